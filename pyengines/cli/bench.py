@@ -12,6 +12,7 @@ from typing import Any
 
 from pyengines import Engine, Limits, _core
 from pyengines.cli import arguments as shared
+from pyengines.engine.beam_search import WIDEST_BEAM
 from pyengines.games import GAMES
 from pyengines.games.game import Game
 from pyengines.nets.model import Model
@@ -22,11 +23,11 @@ _EVALUATIONS = 500_000
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", nargs="?", choices=[*GAMES, "hatetris"], default="chess")
-    for flag, default, text in (
-        ("--nodes", 100_000, "playouts for each position"),
-        ("--width", 10_000, "in HATETRIS, the beam's width"),
+    for flag, default, most, text in (
+        ("--nodes", 100_000, 10**9, "playouts for each position"),
+        ("--width", 10_000, WIDEST_BEAM, "in HATETRIS, the beam's width"),
     ):
-        count = shared.number(1, 10**8, int)
+        count = shared.number(1, most, int)
         parser.add_argument(
             flag, type=count, default=default, metavar="N", help=f"{text} (default {default})"
         )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import os
 import time
 from datetime import timedelta
 from typing import Self
@@ -14,6 +13,7 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
+from pyengines.engine.options import usable_cores
 from pyengines.games.record import one_line, result_text
 from pyengines.match.journal import Entry
 from pyengines.match.openings import Openings
@@ -69,9 +69,9 @@ class Display:
         self._began = self._drawn = time.monotonic()
         if standings.played:
             self.say(f"resuming after {len(standings.played)} games")
-        if concurrency > (os.cpu_count() or concurrency):
+        if concurrency > usable_cores():
             self.warn(
-                f"{concurrency} games at once share {os.cpu_count()} cores; clocks will suffer"
+                f"{concurrency} games at once share {usable_cores()} cores; clocks will suffer"
             )
         if 0 < openings.count < openings.rounds and not standings.sprt:
             self.warn(f"{openings.rounds} rounds will reuse the {openings.count} openings")
