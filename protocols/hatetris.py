@@ -5,15 +5,14 @@ from __future__ import annotations
 import os
 import re
 import signal
-import time
 
 from pyengines import InputError
 from pyengines._core import hatetris as core
-from pyengines.engine.beam_search import choose_move, model_for
+from pyengines.engine.beam_search import choose_move, fitted
 from pyengines.engine.options import OPTIONS, Option, find_option
 from pyengines.games.hatetris import replay
 from pyengines.games.hatetris.game import Hatetris, Landing, Rows
-from pyengines.nets.well_net import WellModel, open_model
+from pyengines.nets.well_net import open_model
 from pyengines.protocols.arguments import apply_arguments
 from pyengines.protocols.gtp.server import GtpServer, command
 from pyengines.protocols.pipes import Output
@@ -36,16 +35,15 @@ class Runner(GtpServer):
         super().__init__()
         self._options = {option.name: option.default for option in HATETRIS_OPTIONS}
         self._game = self._new_game()
-        self._model: WellModel | None = None
+        self._model = open_model("")
 
     def set_option(self, name: str, value: str) -> None:
         """A change of the rules starts a new game."""
         option = find_option(name, HATETRIS_OPTIONS)
         parsed = option.parse(value)
         if option.name == "Model":
-            open_model(str(parsed))
+            self._model = open_model(str(parsed))
         changed, self._options[option.name] = self._options[option.name] != parsed, parsed
-        self._model = None
         if changed and option.name in _RULES:
             self._game = self._new_game()
 
@@ -116,14 +114,10 @@ class Runner(GtpServer):
     @command("genmove")
     def genmove(self, words: list[str]) -> str:
         limit = find_option("MoveTime", OPTIONS).parse(" ".join(words) or self._options["MoveTime"])
-        started = time.monotonic()
-        self._model = self._model or model_for(str(self._options["Model"]), self._game.geometry)
-        seconds, threads = (
-            int(limit) / 1000 + started - time.monotonic(),
-            int(self._options["Threads"]),
-        )
+        model = fitted(self._model, str(self._options["Model"]), self._game.geometry)
+        seconds, threads = int(limit) / 1000, int(self._options["Threads"])
         self._game.place(
-            [choose_move(self._game, self._model, threads, seconds, self.interrupted.is_set)]
+            [choose_move(self._game, model, threads, seconds, self.interrupted.is_set)]
         )
         return self._last_move()
 

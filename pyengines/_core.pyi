@@ -147,6 +147,14 @@ class Game:
     def SelfPlay(self, player: Player, settings: SelfPlaySettings, seed: int, /) -> _SelfPlay: ...  # noqa: N802
     def Duel(self, first: Player, second: Player, playouts: int, /) -> _Duel: ...  # noqa: N802
 
+class RowTable:
+    def __init__(self, weights: NDArray[Any], limit: float, /) -> None: ...
+    def sums(self, inputs: NDArray[Any], owners: NDArray[Any], samples: int, /) -> NDArray[Any]: ...
+    def descend(
+        self, inputs: NDArray[Any], owners: NDArray[Any], slopes: NDArray[Any], rate: float, /
+    ) -> None: ...
+    def weights(self) -> NDArray[Any]: ...
+
 class hatetris:  # noqa: N801 (a submodule)
     UNITS: int
     UNIT_CEILING: int
@@ -185,7 +193,7 @@ class hatetris:  # noqa: N801 (a submodule)
     class Patches:
         inputs: int
         def __init__(
-            self, geometry: hatetris.Geometry, sizes: Sequence[tuple[int, int, int]], /
+            self, geometry: hatetris.Geometry, sizes: Sequence[tuple[int, int, int, int]], /
         ) -> None: ...
         def describe(self, wells: NDArray[Any], /) -> dict[str, NDArray[Any]]: ...
 
@@ -198,6 +206,17 @@ class hatetris:  # noqa: N801 (a submodule)
     class BeamSettings:
         def __init__(
             self, net: hatetris.WellNet | None, width: int, threads: int, quiescence: bool, /
+        ) -> None: ...
+
+    class BackupSettings:
+        def __init__(
+            self,
+            depth: int,
+            discount: float,
+            trace: float,
+            open_row_waste: float,
+            extra_gap_waste: float,
+            /,
         ) -> None: ...
 
     class Beam:
@@ -217,12 +236,16 @@ class hatetris:  # noqa: N801 (a submodule)
     @staticmethod
     def expand_wells(geometry: hatetris.Geometry, wells: NDArray[Any], rounds: int, /) -> int: ...
     @staticmethod
-    def label_wells(
-        geometry: hatetris.Geometry,
-        wells: NDArray[Any],
-        beam: hatetris.BeamSettings,
-        depth: int,
-        by_survival: bool,
-        height_share: float,
-        /,
+    def label_by_survival(
+        geometry: hatetris.Geometry, wells: NDArray[Any], beam: hatetris.BeamSettings, depth: int, /
     ) -> list[float]: ...
+    @staticmethod
+    def back_up_beams(
+        geometry: hatetris.Geometry,
+        starts: NDArray[Any],
+        beam: hatetris.BeamSettings,
+        settings: hatetris.BackupSettings,
+        /,
+    ) -> tuple[NDArray[Any], NDArray[Any]]: ...
+    @staticmethod
+    def funnels(geometry: hatetris.Geometry, count: int, seed: int, /) -> NDArray[Any]: ...

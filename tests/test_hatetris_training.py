@@ -1,31 +1,41 @@
+import functools
+import math
+import re
+
+import hatetris_rules as plain
 import numpy as np
 import pytest
 from command_line import refusal, report
 from conftest import finished_run, train
 
-from pyengines import _core
+from pyengines import InputError, _core
+from pyengines._core import hatetris as core
 from pyengines.nets.well_net import open_model
 
-SMALL = "--well-width 8 --well-height 16 --rectangles 3x2:4,8x1:6 --hidden 32 --minibatch 256"
-QUICK = "--min-positions 20000 --master-width 20 --master-pieces 40 --gate-beams 8 --gate-width 20"
+SMALL = "--well-width 8 --well-height 16 --rectangles Wx1,Wx2/12,3x2:2,Wx1:-4 --hidden 32"
+QUICK = "--min-positions 150000 --rounds 30 --minibatch 256 --gate-beams 8 --gate-width 20"
 RULES = ["--well-width", 8, "--well-height", 16]
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    arguments = f"{SMALL} {QUICK} --aeon first --generations 4"
+    arguments = f"{SMALL} {QUICK} --aeon first --generations 2"
     return finished_run(tmp_path_factory, "hatetris", arguments) / "first"
 
 
-def solve(model, tmp_path):
-    limits = ["--width", 20, "--max-pieces", 200, "--checkpoint", tmp_path / model.name]
+def solve(model, tmp_path, width=20):
+    checkpoint = tmp_path / f"{model.name}-{width}"
+    limits = ["--width", width, "--max-pieces", 200, "--checkpoint", checkpoint]
     return report("hatetris", "solve", *RULES, *limits, "--model", model)
 
 
 def test_a_miniature_run_beats_the_untrained_net(run, tmp_path):
-    trained = solve(run / "best.nnue", tmp_path)
-    assert trained["score"] >= 3 + solve(run / "nets" / "0000" / "net.nnue", tmp_path)["score"]
-    assert solve(run / "best", tmp_path)["replay"] == trained["replay"]
+    untrained, trained = (
+        sum(solve(net, tmp_path, width)["score"] for width in (2, 3, 5, 8, 13, 20))
+        for net in (run / "nets/0000/net.nnue", run / "best.nnue")
+    )
+    assert trained > 1.3 * untrained
+    assert solve(run / "best", tmp_path)["replay"] == solve(run / "best.nnue", tmp_path)["replay"]
     assert "for a well 8 wide" in refusal("hatetris", "solve", "--model", run / "best.nnue")
 
 
@@ -42,11 +52,85 @@ def test_every_kernel_gives_the_saved_models_values(run):
     assert np.abs(served["value"] - values[0]).mean() < 0.01 < np.std(values[0])
 
 
-def test_patches_are_read_from_the_top_of_the_stack():
-    patches = _core.hatetris.Patches(_core.hatetris.Geometry(4, 6), [(3, 2, 2)])
-    inputs = patches.describe(np.array([[0, 0, 0, 0, 0b0001, 0b1011]]))["inputs"]
-    patterns = [0b001_011, 0b000_101, 0b011_111, 0b101_111]  # the floor is filled
-    assert list(inputs) == [64 * place + cells for place, cells in enumerate(patterns)]
+def inputs(rectangles, rows, height=9):
+    """Those that count rows, and those of the patches from 0."""
+    patches = core.Patches(core.Geometry(4, height), rectangles)
+    active = patches.describe(np.array([[0] * (height - len(rows)) + rows]))["inputs"]
+    return list(active[:3] - [0, 32, 64]), list(active[3:] - 96)
+
+
+def test_patches_at_the_top_are_read_upwards_from_a_filled_floor():
+    counts, patches = inputs([(3, 2, 2, 15)], [0b0001, 0b1011])
+    patterns = [0b111_011, 0b011_001, 0b111_101, 0b101_000]
+    assert patches == [64 * place + cells for place, cells in enumerate(patterns)]
+    assert counts == [5 - 2, 5 - 1, 1]
+
+
+def test_other_patches_start_three_rows_below_where_a_wide_piece_gets_to():
+    rows = [0b0001, 0b1001, 0b1101, 0b1100, 0b0101, 0b0111]  # air gets deeper, through a neck
+    counts, patches = inputs([(4, 1, 0, 15), (4, 1, -2, 15)], rows, 12)
+    assert patches == [*rows[4::-1], 16 + 0b0101, 32 + 0b1100]
+    assert counts == [8 - 6, 8 - 4, 2]
+
+
+def test_hashed_patterns_spread_over_their_inputs():
+    rows = range(1, 15)
+    tops = [inputs([(4, 2, 1, 5)], [upper, lower])[1][0] for upper in rows for lower in rows]
+    assert set(tops) == set(range(32))
+    assert max(np.bincount(tops)) < 2 * len(tops) / 32
+
+
+@pytest.mark.parametrize("size", [(4, 6), (10, 20), (14, 30)])
+def test_a_funnel_has_one_gap_in_each_row_and_room_to_play(size):
+    wells = core.funnels(core.Geometry(*size), 300, 1)
+    assert not wells[:, :4].any()
+    assert wells[:, -1].all()
+    for row in np.unique(wells[wells > 0]):
+        assert re.fullmatch("1*0+1*", f"{row:0{size[0]}b}")
+
+
+def waste(well, width):
+    """Rows from the top. The flood is by pairs of cells."""
+    rows, air, buried, total = [row for row in well if row], set(range(width - 1)), False, 0
+    for row in rows:
+        room = {left for left in range(width - 1) if not row >> left & 3}
+        air &= room
+        for _ in range(width):
+            air |= {left + step for left in air for step in (-1, 1)} & room
+        buried = buried or not air
+        total += 1 if buried else 0.25 + 2 * (len(re.findall("0+", f"{row:0{width}b}")) - 1)
+    return total
+
+
+def test_a_beam_that_keeps_everything_labels_each_well_with_its_exact_value():
+    width, discount, geometry = 5, 0.75, core.Geometry(5, 7)
+    lost = 1 - 4 * core.ROW_COST
+
+    @functools.cache
+    def value(well):
+        children = plain.placements(list(well), width, plain.deal(list(well), width, {}))
+        best = max([lost, *(value(tuple(child)) for child in children if not any(child[:4]))])
+        return discount * best + (1 - discount) * (1 - core.ROW_COST * waste(well, width))
+
+    beam, backups = core.BeamSettings(None, 999, 2, False), (99, discount, 1, 0.25, 2)
+    starts = core.funnels(geometry, 20, 1)
+    wells, labels = core.back_up_beams(geometry, starts, beam, core.BackupSettings(*backups))
+    assert len(set(labels)) > 20
+    assert labels == pytest.approx([value(tuple(map(int, well))) for well in wells], abs=1e-5)
+
+
+def test_the_table_sums_its_rows_and_moves_only_those_in_use_against_their_slopes():
+    weights = np.random.default_rng(1).uniform(-0.4, 0.4, (5, 32)).astype(np.float32)
+    table, active = _core.RowTable(weights, 0.5), ([3, 3, 0, 3], [0, 0, 2, 2])
+    sums = [2 * weights[3], 0 * weights[3], weights[0] + weights[3]]
+    assert np.allclose(table.sums(*active, 3), sums)
+
+    table.descend(*active, np.outer([2, 9, -1], np.ones(32)), 0.02)
+    for row, slope in ((0, -1), (3, 3)):
+        weights[row] -= 0.02 * slope / math.sqrt(0.01 * slope**2 + 1e-4)
+    assert np.allclose(table.weights(), weights.clip(-0.5, 0.5), atol=1e-5)
+    with pytest.raises(InputError, match="does not fit"):
+        table.sums([5], [0], 1)
 
 
 def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(run, tmp_path):
@@ -67,16 +151,11 @@ def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(run, t
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("--rectangles 4x4", "at most 15 cells"),
+        ("--rectangles Wx7", "at most 64 cells"),
+        ("--rectangles 4x4", "65,536 inputs"),
         ("--rectangles big", "like 3x4"),
         ("--aeon ../up", "aeon must be"),
     ],
 )
 def test_a_bad_setting_is_named(tmp_path, flags, cause):
     assert cause in refusal("train", "hatetris", "--out", tmp_path, *flags.split())
-
-
-def test_shared_patches_cover_the_rows_that_air_reaches_and_others_count_from_below_them():
-    patches = _core.hatetris.Patches(_core.hatetris.Geometry(4, 9), [(4, 1, 0), (4, 1, -2)])
-    inputs = patches.describe(np.array([[0, 0, 0, 0, 0b0001, 0b0011, 0b1100, 0b0101, 0b0111]]))
-    assert list(inputs["inputs"]) == [0b0001, 0b0011, 0b1100, 16 + 0b1100, 32 + 0b0101]

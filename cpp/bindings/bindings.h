@@ -17,6 +17,7 @@ using Flag = std::atomic<bool>;
 
 /// The classes that every game shares.
 void bind_shared(py::module_& module);
+void bind_row_table(py::module_& module);
 /// One submodule for each game, listed in `module.games`.
 void bind_games(py::module_& module);
 /// The submodule `hatetris`.

@@ -1,4 +1,6 @@
 #include "bindings/bindings.h"
+#include "selfplay/hatetris/backups.h"
+#include "selfplay/hatetris/funnel.h"
 #include "selfplay/hatetris/labels.h"
 
 namespace pyengines::bindings {
@@ -22,6 +24,18 @@ std::vector<Well> read_wells(const Geometry& geometry, const WellArray& array) {
         wells.push_back(Well::from_rows(geometry, rows));
     }
     return wells;
+}
+
+/// `well_of` finds the well in each item.
+template <class Items, class WellOf = std::identity>
+WellArray write_wells(const Geometry& geometry, const Items& items, WellOf well_of = {}) {
+    WellArray array({std::ssize(items), py::ssize_t{geometry.height}});
+    Row* out = array.mutable_data();
+    for (const auto& item : items) {
+        const Row* rows = &std::invoke(well_of, item).rows[Well::kFloor];
+        out = std::reverse_copy(rows, rows + geometry.height, out);
+    }
+    return array;
 }
 
 Piece read_piece(std::string_view letter) {
@@ -103,26 +117,29 @@ void bind_nets(py::module_& module) {
     module.attr("FEATURES") = Patches::kVersion;
 
     py::class_<Patches>(module, "Patches")
-        .def(py::init([](const Geometry& geometry, const std::vector<std::array<int, 3>>& sizes) {
+        .def(py::init([](const Geometry& geometry, const std::vector<std::array<int, 4>>& sizes) {
             std::vector<Rectangle> rectangles(sizes.size());
             std::ranges::transform(sizes, rectangles.begin(), [](const auto& size) {
-                return Rectangle{size[0], size[1], size[2]};
+                return Rectangle{size[0], size[1], size[2], size[3]};
             });
             return Patches(geometry, rectangles);
         }))
         .def_property_readonly("inputs", &Patches::inputs)
         .def("describe", [](const Patches& patches, const WellArray& array) {
-            std::vector<std::int32_t> all, owners, heights;
+            const Geometry& geometry = patches.geometry();
+            std::vector<std::int32_t> all, owners, buried, open;
             Patches::Inputs inputs;
-            for (const Well& well : read_wells(patches.geometry(), array)) {
-                const int active = patches.describe(well, inputs);
+            for (const Well& well : read_wells(geometry, array)) {
+                const Stack stack(geometry, well);
+                const int active = patches.describe(well, stack, geometry.bar(), inputs);
                 all.insert(all.end(), inputs.begin(), inputs.begin() + active);
-                owners.insert(owners.end(), active, static_cast<std::int32_t>(heights.size()));
-                heights.push_back(well.height());
+                owners.insert(owners.end(), active, static_cast<std::int32_t>(open.size()));
+                buried.push_back(stack.buried);
+                open.push_back(stack.open());
             }
             using namespace py::literals;
             return py::dict("inputs"_a = as_array(all), "input_owners"_a = as_array(owners),
-                            "heights"_a = as_array(heights));
+                            "buried"_a = as_array(buried), "open"_a = as_array(open));
         });
 
     py::class_<WellNet, std::shared_ptr<WellNet>>(module, "WellNet")
@@ -132,7 +149,7 @@ void bind_nets(py::module_& module) {
         .def("values", [](const WellNet& net, const WellArray& array, std::string_view kernel) {
             std::vector<float> values;
             for (const Well& well : read_wells(net.geometry(), array)) {
-                const Merit merit = net.evaluate(well, nnue::find_kernels(kernel));
+                const Merit merit = net.evaluate(net.geometry(), well, nnue::find_kernels(kernel));
                 values.push_back(static_cast<float>(merit) / kMeritOne);
             }
             return values;
@@ -162,12 +179,7 @@ void bind_search(py::module_& module) {
                                [](const Beam& beam) { return beam.wells()[0].well.height(); })
         .def("wells",
              [](const Beam& beam, const Geometry& geometry) {
-                 WellArray array({std::ssize(beam.wells()), py::ssize_t{geometry.height}});
-                 Row* out = array.mutable_data();
-                 for (const Beam::Entry& entry : beam.wells()) {
-                     out = std::ranges::copy(entry.well.to_rows(geometry), out).out;
-                 }
-                 return array;
+                 return write_wells(geometry, beam.wells(), &Beam::Entry::well);
              })
         .def("save",
              [](const Beam& beam) {
@@ -176,14 +188,36 @@ void bind_search(py::module_& module) {
              })
         .def("restore",
              [](Beam& beam, const py::buffer& bytes) { beam.restore(as_bytes(bytes.request())); });
+}
 
-    module.def("label_wells",
-               [](const Geometry& geometry, const WellArray& array, const BeamSettings& beam,
-                  int depth, bool by_survival, float height_share) {
-                   const std::vector<Well> wells = read_wells(geometry, array);
-                   const py::gil_scoped_release released;
-                   return label_wells(geometry, wells, {beam, depth, by_survival, height_share});
-               });
+void bind_labels(py::module_& module) {
+    module.def("label_by_survival", [](const Geometry& geometry, const WellArray& array,
+                                       const BeamSettings& beam, int depth) {
+        const std::vector<Well> wells = read_wells(geometry, array);
+        const py::gil_scoped_release released;
+        return label_by_survival(geometry, wells, beam, depth);
+    });
+
+    py::class_<BackupSettings>(module, "BackupSettings")
+        .def(py::init<int, float, float, float, float>());
+    module.def("back_up_beams", [](const Geometry& geometry, const WellArray& array,
+                                   const BeamSettings& beam, const BackupSettings& settings) {
+        const std::vector<Well> starts = read_wells(geometry, array);
+        const std::vector<Labelled> found = [&] {
+            const py::gil_scoped_release released;
+            return back_up_beams(geometry, starts, beam, settings);
+        }();
+        py::array_t<float> labels(std::ssize(found));
+        std::ranges::transform(found, labels.mutable_data(), &Labelled::label);
+        return std::pair(write_wells(geometry, found, &Labelled::well), labels);
+    });
+
+    module.def("funnels", [](const Geometry& geometry, std::size_t count, std::uint64_t seed) {
+        Random random(seed);
+        std::vector<Well> wells(count);
+        for (Well& well : wells) well = random_funnel(geometry, random);
+        return write_wells(geometry, wells);
+    });
 }
 
 }  // namespace
@@ -193,6 +227,7 @@ void bind_hatetris(py::module_& module) {
     bind_rules(submodule);
     bind_nets(submodule);
     bind_search(submodule);
+    bind_labels(submodule);
 }
 
 }  // namespace pyengines::bindings

@@ -1,7 +1,7 @@
 // The inputs of a HATETRIS net.
 #pragma once
 
-#include "games/hatetris/well.h"
+#include "games/hatetris/stack.h"
 
 namespace pyengines::hatetris {
 
@@ -9,35 +9,45 @@ namespace pyengines::hatetris {
 struct Rectangle {
     int width;
     int height;
-    /// Above 0, the stack's top rows. Below 0, rows up from the second that air cannot reach.
-    /// 0 for every row that air can reach and the next, all with the same inputs.
+    /// Above 0, the stack's top rows. Below 0, rows up from the third buried one. 0 for all rows
+    /// from there to the top, which then share their inputs.
     int rows;
+    /// A patch has at most 2 to this power inputs. If it has more patterns, they are hashed.
+    int bits;
 };
 
-/// Each patch has one input for each pattern that it can hold. No input depends on how high the
-/// stack is, so what is learned at one height holds at the others. Below the floor, all is filled.
+/// Each patch has one active input, chosen by the pattern that it holds. Below the floor, all is
+/// filled. Three more inputs give the room above the stack, that above its buried rows, and the
+/// number of its open rows.
 class Patches {
 public:
-    static constexpr int kVersion = 1;
+    static constexpr int kVersion = 2;
     static constexpr int kMostActive = 1024;
-    /// `describe` works on this many patches at once, and may write that far past its last input.
-    static constexpr int kLanes = 4;
-    static constexpr int kMostCells = 15;
-    using Inputs = std::array<std::uint16_t, kMostActive + kLanes>;
+    using Inputs = std::array<std::uint16_t, kMostActive>;
 
     /// Throws InputError if a rectangle does not fit, or if there would be too many inputs.
-    Patches(const Geometry& geometry, std::vector<Rectangle> rectangles);
+    Patches(const Geometry& geometry, const std::vector<Rectangle>& rectangles);
 
-    /// Returns how many inputs are active. One may be listed several times.
-    int describe(const Well& well, Inputs& out) const;
+    /// Returns how many inputs are active. One may be listed several times. `bar` is that of the
+    /// well in play; room beyond what the net's own well has counts for nothing.
+    int describe(const Well& well, const Stack& stack, int bar, Inputs& out) const;
 
     const Geometry& geometry() const { return geometry_; }
     int inputs() const { return inputs_; }
 
 private:
+    /// One column of one rectangle.
+    struct Strip {
+        Rectangle size;
+        int column;
+        int first_input;
+        /// A pattern times this has its input's number in its top bits.
+        std::uint64_t multiplier;
+    };
+
     Geometry geometry_;
-    std::vector<Rectangle> rectangles_;
-    int inputs_ = 0;
+    std::vector<Strip> strips_;
+    int inputs_;
 };
 
 }  // namespace pyengines::hatetris

@@ -13,7 +13,7 @@ namespace pyengines::hatetris {
 using Merit = std::int32_t;
 inline constexpr Merit kMeritOne = nnue::kActivationOne * nnue::kWeightOne;
 
-/// Patches, an accumulator, a small layer and one output, plus a term for the stack's height.
+/// Patches, an accumulator, a small layer and one output, plus terms for buried and open rows.
 /// It serves wells of one width, and of any height.
 class WellNet {
 public:
@@ -23,7 +23,7 @@ public:
     /// Reads the weights of a `.nnue` file, as docs/formats.md lays them out.
     WellNet(std::span<const std::uint8_t> weights, Patches patches, int hidden);
 
-    Merit evaluate(const Well& well, const nnue::Kernels& kernels) const;
+    Merit evaluate(const Geometry& geometry, const Well& well, const nnue::Kernels& kernels) const;
     const Geometry& geometry() const { return patches_.geometry(); }
 
 private:
@@ -35,16 +35,17 @@ private:
     std::vector<std::int32_t> unit_biases_;
     std::vector<std::int16_t> value_weights_;
     std::int32_t value_bias_;
-    std::int32_t height_weight_;
+    std::int32_t buried_weight_;
+    std::int32_t open_weight_;
 };
 
-/// The hand-written heuristic, for wells of any size.
+/// The hand-written heuristic, for wells of any size in which the game goes on.
 Merit builtin_merit(const Geometry& geometry, const Well& well);
 
 /// A net, or without one the heuristic. Any number of threads may share it.
 struct Judge {
     Merit operator()(const Geometry& geometry, const Well& well) const {
-        return net ? net->evaluate(well, *kernels) : builtin_merit(geometry, well);
+        return net ? net->evaluate(geometry, well, *kernels) : builtin_merit(geometry, well);
     }
 
     std::shared_ptr<const WellNet> net;

@@ -12,8 +12,10 @@ namespace {
 /// Parents are expanded in this many batches. Each batch raises the merit that the next one's
 /// candidates need, which bounds their memory and saves sorting them.
 constexpr std::size_t kBatches = 8;
+/// With several threads.
 constexpr std::size_t kSmallestBatch = 256;
 constexpr std::size_t kParentsPerTask = 16;
+constexpr Merit kNoMerit = std::numeric_limits<Merit>::min();
 
 template <class T>
 void put(std::vector<std::uint8_t>& bytes, std::span<const T> items) {
@@ -60,7 +62,9 @@ void Beam::start(const Well& well) {
 bool Beam::advance() {
     if (found_loop() || wells_.front().well.height() > geometry_.bar()) return false;
     best_.clear();
-    const std::size_t batch = std::max(kSmallestBatch, wells_.size() / kBatches + 1);
+    offered_.clear();
+    const std::size_t batch =
+        std::max(settings_.threads > 1 ? kSmallestBatch : 1, wells_.size() / kBatches + 1);
     for (std::size_t first = 0; first < wells_.size(); first += batch) {
         gather(first, std::min(first + batch, wells_.size()));
         if (close_loop()) return false;
@@ -72,7 +76,7 @@ bool Beam::advance() {
 
 void Beam::gather(std::size_t first, std::size_t end) {
     const bool full = std::ssize(best_) == settings_.width;
-    const Merit least = full ? best_.back().merit : std::numeric_limits<Merit>::min();
+    const Merit least = full ? best_.back().merit : kNoMerit;
     const auto threads = std::min(harvests_.size(), 1 + (end - first) / (4 * kParentsPerTask));
     std::atomic<std::size_t> next = first;
     on_threads(static_cast<int>(threads), [&](int thread) {
@@ -86,7 +90,11 @@ void Beam::gather(std::size_t first, std::size_t end) {
         std::sort(harvest.candidates.begin(), harvest.candidates.end());
     });
     for (std::size_t thread = 0; thread < threads; ++thread) {
-        keep_best(harvests_[thread].candidates);
+        auto& candidates = harvests_[thread].candidates;
+        keep_best(candidates);
+        if (settings_.lists_children) {
+            offered_.insert(offered_.end(), candidates.begin(), candidates.end());
+        }
     }
 }
 
@@ -98,6 +106,7 @@ void Beam::expand(std::uint32_t parent, Merit least, Harvest& harvest) const {
         Surface(geometry_, entry.well),
         [&](const Well& well) { return loops_ == Loops::kPrevented ? visits(well) : 0; }, landings);
 
+    Merit best_dropped = kNoMerit;
     for (const auto& [well, placement, lines, lost] : landings) {
         if (lost) continue;
         if (loops_ == Loops::kReported && !harvest.loop && visits(well) > 0) {
@@ -105,7 +114,14 @@ void Beam::expand(std::uint32_t parent, Merit least, Harvest& harvest) const {
         }
         const Merit merit = settings_.quiescence ? quiet_merit(settings_.judge, geometry_, well)
                                                  : settings_.judge(geometry_, well);
-        if (merit >= least) harvest.candidates.push_back({well.key(), merit, parent, placement});
+        if (merit >= least) {
+            harvest.candidates.push_back({well.key(), merit, parent, placement});
+        } else {
+            best_dropped = std::max(best_dropped, merit);
+        }
+    }
+    if (settings_.lists_children && best_dropped != kNoMerit) {
+        harvest.candidates.push_back({0, best_dropped, parent, {}});  // it cannot be kept
     }
 }
 
@@ -153,6 +169,18 @@ void Beam::adopt() {
     std::vector<Lineage::Index*> leaves{&progress_.best_step};
     for (Entry& entry : wells_) leaves.push_back(&entry.step);
     lineage_.prune(leaves);
+}
+
+std::vector<Beam::Child> Beam::children() const {
+    std::vector<Child> found;
+    found.reserve(offered_.size());
+    for (Candidate copy : offered_) {
+        found.push_back({copy.parent, std::nullopt, copy.merit});
+        copy.parent = 0;
+        const auto kept = std::lower_bound(best_.begin(), best_.end(), copy);
+        if (kept != best_.end() && kept->key == copy.key) found.back().place = kept - best_.begin();
+    }
+    return found;
 }
 
 std::vector<Placement> Beam::line(Lineage::Index step) const {

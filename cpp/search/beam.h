@@ -13,6 +13,8 @@ struct BeamSettings {
     int threads = 1;
     bool quiescence = true;
     Judge judge;
+    /// Whether `Beam::children` is wanted.
+    bool lists_children = false;
 };
 
 /// Keeps the best `width` wells at each number of pieces.
@@ -28,6 +30,13 @@ public:
         Lineage::Index step;
     };
 
+    struct Child {
+        /// Its place among the wells before the last piece, and its own among the present ones.
+        std::uint32_t parent;
+        std::optional<std::size_t> place;
+        Merit merit;
+    };
+
     Beam(const Geometry& geometry, BeamSettings settings);
 
     /// Searches on from the game's present well, against its enemy.
@@ -40,6 +49,8 @@ public:
 
     /// Best first.
     const std::vector<Entry>& wells() const { return wells_; }
+    /// After `advance`: each parent's children that were kept, and at least the best of the rest.
+    std::vector<Child> children() const;
     int depth() const { return progress_.depth; }
     int best_score() const { return progress_.best_score; }
     /// Whether the mild enemy has let a path return to one of its wells.
@@ -100,6 +111,7 @@ private:
     std::vector<Entry> next_wells_;
     std::vector<Candidate> best_;
     std::vector<Candidate> merged_;
+    std::vector<Candidate> offered_;
     std::vector<Harvest> harvests_;
 };
 

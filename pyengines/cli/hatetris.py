@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     solve.add_argument(
         "--quiescence",
         action=argparse.BooleanOptionalAction,
-        help="(default: as the model was trained)",
+        help="(default: on only for nets of the published recipe)",
     )
     solve.add_argument(
         "--checkpoint", type=shared.path, metavar="FILE", help="(default: in your cache folder)"

@@ -21,8 +21,11 @@ _LOOKAHEAD = 24
 
 
 def model_for(source: str, geometry: core.Geometry) -> WellModel:
-    """By default the shipped net, or the heuristic for a well of another width."""
-    model = open_model(source)
+    return fitted(open_model(source), source, geometry)
+
+
+def fitted(model: WellModel, source: str, geometry: core.Geometry) -> WellModel:
+    """The heuristic stands in for the default model in a well of another width."""
     if model.fits(geometry):
         return model
     if not source:

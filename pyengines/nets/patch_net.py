@@ -11,7 +11,8 @@ from pyengines.nets.well_net import WellShape
 from pyengines.nets.well_weights import well_layers
 
 WELL_SPECS = {
-    name: tf.TensorSpec([None], tf.int32, name) for name in ("inputs", "input_owners", "heights")
+    name: tf.TensorSpec([None], tf.int32, name)
+    for name in ("inputs", "input_owners", "buried", "open")
 }
 
 
@@ -24,19 +25,29 @@ class PatchNet(NamedModel):
             "input_biases": keras.initializers.Constant(0.4),
             "unit_weights": keras.initializers.RandomNormal(stddev=0.15),
             "unit_biases": keras.initializers.Constant(0.3),
-            "value_weights": keras.initializers.RandomNormal(stddev=0.1),
-            "height_weight": keras.initializers.Constant(-core.ROW_COST),
+            "value_weights": keras.initializers.RandomNormal(stddev=0.05),
+            "value_bias": keras.initializers.Constant(0.75),
+            "buried_weight": keras.initializers.Constant(-0.8 * core.ROW_COST),
+            "open_weight": keras.initializers.Constant(-0.2 * core.ROW_COST),
         }
         self.add_layers(well_layers(shape), starts)
 
     def call(self, inputs: Inputs) -> dict[str, Tensor]:
-        count = tf.size(inputs["heights"])
+        count = tf.size(inputs["open"])
         sums = sum_rows(self.input_weights, inputs["inputs"], inputs["input_owners"], count)
+        return {"value": self.values(sums, inputs)}
+
+    def values(self, sums: Tensor, inputs: Inputs) -> Tensor:
+        """From each well's sum of its input weights."""
         active = tf.square(tf.clip_by_value(sums + self.input_biases, 0, 1))
         units = tf.matmul(active, self.unit_weights, transpose_b=True) + self.unit_biases
         units = tf.clip_by_value(units, 0, core.UNIT_CEILING)
-        shape_value = tf.linalg.matvec(units, self.value_weights) + self.value_bias
-        return {"value": shape_value + self.height_weight * tf.cast(inputs["heights"], tf.float32)}
+        return (
+            tf.linalg.matvec(units, self.value_weights)
+            + self.value_bias
+            + self.buried_weight * tf.cast(inputs["buried"], tf.float32)
+            + self.open_weight * tf.cast(inputs["open"], tf.float32)
+        )
 
     def grow_from(self, narrower: Weights) -> None:
         """Takes a net that is no wider. New units start unheard, so it values wells the same."""

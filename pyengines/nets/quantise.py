@@ -42,12 +42,12 @@ def layers(shape: _core.FeatureShape, hidden: int, policy_hidden: int) -> list[L
 
 
 def pack(layers: Iterable[Layer], weights: Weights) -> bytes:
-    return b"".join(
-        np.rint(weights[layer.name].clip(-layer.limit, layer.limit).astype(np.float64) * layer.one)
-        .astype(layer.dtype)
-        .tobytes()
-        for layer in layers
-    )
+    def integers(layer: Layer) -> bytes:
+        numbers = weights[layer.name].clip(-layer.limit, layer.limit)
+        numbers *= layer.one  # a power of two, so nothing is rounded yet
+        return bytes(np.rint(numbers, out=numbers).astype(layer.dtype).data)
+
+    return b"".join(map(integers, layers))
 
 
 def unpack(layers: Iterable[Layer], body: memoryview) -> Weights:

@@ -15,6 +15,9 @@ from pyengines.nets.net_file import NET, check_identity
 
 IDENTITY = {"game": "hatetris", "features": core.FEATURES}
 
+_RECTANGLE = re.compile(r"(\d\d?|W)X(\d\d?)(?::(-?\d\d?))?(?:/(\d\d?))?", re.ASCII | re.IGNORECASE)
+_MOST_BITS = 15
+
 
 class WellShape(NamedTuple):
     well_width: int
@@ -35,14 +38,13 @@ class WellShape(NamedTuple):
         return core.Geometry(self.well_width, self.well_height)
 
     def patches(self) -> core.Patches:
-        """A rectangle that is wider than the well is cut to fit, so one list suits every well."""
         sizes = []
         for text in self.rectangles.split(","):
-            found = re.fullmatch(r"\s*([0-9]{1,2})[xX]([0-9]{1,2})(?::(-?[0-9]{1,2}))?\s*", text)
-            if not found:
-                raise InputError(f"rectangles must be like 3x4,10x1:-5; not {text[:100]!r}")
-            width, height, rows = (int(number or 0) for number in found.groups())
-            sizes.append((min(width, self.well_width), height, rows))
+            if not (found := _RECTANGLE.fullmatch(text.strip())):
+                raise InputError(f"rectangles must be like 3x4,Wx2:-5/12; not {text[:100]!r}")
+            width, height, rows, bits = found.groups()
+            columns = int(width) if width.isdigit() else self.well_width
+            sizes.append((columns, int(height), int(rows or 0), int(bits or _MOST_BITS)))
         return core.Patches(self.geometry, sizes)
 
     def net(self, body: bytes | memoryview) -> core.WellNet:
@@ -55,7 +57,7 @@ class WellModel(NamedTuple):
     net: core.WellNet | None = None
     shape: WellShape | None = None
     #: Whether its trainer used quiescence, and so whether it should be searched with it.
-    quiescence: bool = True
+    quiescence: bool = False
     #: Tells one model from another.
     checksum: int = 0
 

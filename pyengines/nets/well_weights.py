@@ -23,7 +23,8 @@ def well_layers(shape: WellShape) -> list[Layer]:
         Layer("unit_biases", (units,), "<i4", activation * weight, 32),
         Layer("value_weights", (units,), "<i2", weight, 4),
         Layer("value_bias", (1,), "<i4", activation * weight, 32),
-        Layer("height_weight", (1,), "<i4", activation * weight, 1),
+        Layer("buried_weight", (1,), "<i4", activation * weight, 1),
+        Layer("open_weight", (1,), "<i4", activation * weight, 1),
     ]
 
 

@@ -10,7 +10,7 @@ from pyengines._storage import Header
 from pyengines.errors import InputError
 from pyengines.games import GAMES
 from pyengines.games.game import Game
-from pyengines.training.hatetris_settings import PUBLISHED, HatetrisSettings
+from pyengines.training.hatetris.settings import PUBLISHED, HatetrisSettings
 from pyengines.training.self_play_settings import Settings
 from pyengines.training.settings import RunSettings, Values
 
@@ -86,9 +86,11 @@ class HatetrisCourse(Course):
         return header.get("training", {}), shape | _widths(header, given, "hidden"), weights
 
     def recipe(self, folder: RunFolder, state: RunState, display: Display) -> Recipe[Any]:
-        from pyengines.training.hatetris_recipe import HatetrisRecipe
+        from pyengines.training.hatetris.backups import BackupRecipe
+        from pyengines.training.hatetris.published import PublishedRecipe
 
-        return HatetrisRecipe(folder, state, display)
+        recipes = {"backups": BackupRecipe, "published": PublishedRecipe}
+        return recipes[state.settings["recipe"]](folder, state, display)
 
     def folder(self, out: Path, given: Values) -> Path:
         return out / HatetrisSettings(aeon=given.get("aeon", "")).aeon

@@ -3,32 +3,24 @@
 from __future__ import annotations
 
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from pyengines.nets.architectures import Inputs, NamedModel
+from pyengines.nets.architectures import Inputs
 from pyengines.nets.sparse_ops import Tensor
 from pyengines.nets.tensorflow_setup import keras, tf
 
 
-class Descent:
+class Descent(ABC):
     """Each `run` anneals its own learning rate from a fresh optimiser, so that a checkpoint needs
     nothing but weights."""
 
-    def __init__(
-        self,
-        net: NamedModel,
-        loss: Callable[[Inputs], Tensor],
-        specs: Mapping[str, Tensor],
-        epsilon: float = 1e-7,
-    ) -> None:
-        self._net = net
-        self._loss = loss
-        self._optimiser = keras.optimizers.Adam(0.0, beta_2=0.99, epsilon=epsilon)
-        self._optimiser.build(net.trainable_weights)
-        scalar = tf.TensorSpec([])
-        self._step = tf.function(self._descend, input_signature=[specs, scalar, scalar])
+    def __init__(self, weights: list[Tensor]) -> None:
+        self._weights = weights
+        self._optimiser = keras.optimizers.Adam(0.0, beta_2=0.99)
+        self._optimiser.build(weights)
 
     def run(
         self,
@@ -56,15 +48,33 @@ class Descent:
                 on_progress(done)
         return step
 
-    def _descend(self, batch: Inputs, rate: Tensor, decay: Tensor) -> None:
-        with tf.GradientTape() as tape:
-            loss = self._loss(batch)
-        gradients = tape.gradient(loss, self._net.trainable_weights)
-        tf.function(self._apply, jit_compile=True)(gradients, rate, decay)
+    @abstractmethod
+    def _step(self, batch: Mapping[str, Any], rate: float, decay: float) -> None: ...
 
     def _apply(self, gradients: list[Tensor], rate: Tensor, decay: Tensor) -> None:
-        for weight in self._net.trainable_weights:
+        for weight in self._weights:
             if len(weight.shape) > 1:  # biases do not decay
                 weight.assign(weight * (1 - decay))
         self._optimiser.learning_rate = rate
-        self._optimiser.apply(gradients, self._net.trainable_weights)
+        self._optimiser.apply(gradients, self._weights)
+
+
+class GraphDescent(Descent):
+    """A whole step is one TensorFlow graph."""
+
+    def __init__(
+        self, weights: list[Tensor], loss: Callable[[Inputs], Tensor], specs: Mapping[str, Tensor]
+    ) -> None:
+        super().__init__(weights)
+        self._loss = loss
+        scalar = tf.TensorSpec([])
+        self._graph = tf.function(self._descend, input_signature=[specs, scalar, scalar])
+
+    def _step(self, batch: Mapping[str, Any], rate: float, decay: float) -> None:
+        self._graph(batch, rate, decay)
+
+    def _descend(self, batch: Inputs, rate: Tensor, decay: Tensor) -> None:
+        with tf.GradientTape() as tape:
+            loss = self._loss(batch)
+        gradients = tape.gradient(loss, self._weights)
+        tf.function(self._apply, jit_compile=True)(gradients, rate, decay)

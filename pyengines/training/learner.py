@@ -12,7 +12,7 @@ from pyengines.nets.saved_model import INPUT_SPECS
 from pyengines.nets.sparse_ops import Tensor
 from pyengines.nets.tensorflow_setup import tf
 from pyengines.training._loader import Loader
-from pyengines.training.descent import Descent
+from pyengines.training.descent import GraphDescent
 from pyengines.training.self_play_settings import Settings
 
 _METRICS = ("value_loss", "policy_loss", "policy_entropy")
@@ -30,7 +30,7 @@ class Learner:
     def __init__(self, net: Net, settings: Settings) -> None:
         self._net = net
         self._settings = settings
-        self._descent = Descent(net, self._loss, _SAMPLE_SPECS)
+        self._descent = GraphDescent(net.trainable_weights, self._loss, _SAMPLE_SPECS)
         self._measure = tf.function(self._losses, input_signature=[_SAMPLE_SPECS])
 
     def fit(

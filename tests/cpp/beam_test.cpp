@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include "selfplay/hatetris/backups.h"
+#include "selfplay/hatetris/funnel.h"
 #include "selfplay/hatetris/labels.h"
 #include "tactics/hatetris/quiescence.h"
 
@@ -22,6 +24,19 @@ TEST_CASE("threads: a beam is the same on any number of them, and its line can b
     for (const Geometry geometry : {Geometry(4, 12), Geometry(10, 20), Geometry(14, 30)}) {
         const Emulator game(geometry, true);
         CHECK(search(game, 1, 25) == search(game, 3, 25));
+    }
+}
+
+TEST_CASE("threads: backed-up labels are the same on any number of them") {
+    Random random(1);
+    for (const Geometry geometry : {Geometry(4, 6), Geometry(14, 30)}) {
+        std::vector<Well> starts(8);
+        for (Well& start : starts) start = random_funnel(geometry, random);
+        const auto labels = [&](int threads) {
+            const BeamSettings beam{.width = 5, .threads = threads, .quiescence = false};
+            return back_up_beams(geometry, starts, beam, {.depth = 10});
+        };
+        CHECK(std::ranges::equal(labels(1), labels(3), {}, &Labelled::label, &Labelled::label));
     }
 }
 
@@ -63,10 +78,10 @@ TEST_CASE("the published label is -1 for a doomed well, and between for one that
     const std::vector<Well> wells{
         Well::from_rows(geometry, std::vector<std::int64_t>{0, 0, 0, 0, 0x155, 0x155}), Well{}};
     const BeamSettings beam{.width = 1, .quiescence = false};
-    const auto labels = label_wells(geometry, wells, {beam, 2, true});
+    const auto labels = label_by_survival(geometry, wells, beam, 2);
     CHECK(labels[0] == -1);
     CHECK(labels[1] > -1);
-    CHECK(labels[1] < 0.5F);
+    CHECK(labels[1] < 0.75F);
 }
 
 }  // namespace

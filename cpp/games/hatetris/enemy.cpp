@@ -67,7 +67,7 @@ int lowest(const Surface& surface, int enough) {
     int best = Geometry::kTallest;
     surface.drop<kPiece>([&](int bottom, Wave wave) {
         for (int turns = 0; turns < 4; ++turns) {
-            const int rows = (static_cast<int>(std::bit_width(kShapes[kPiece][turns])) + 15) / 16;
+            const int rows = rows_used(kShapes[kPiece][turns]);
             const int height = std::max(surface.height(), bottom + rows - Well::kFloor);
             best = std::min(best, wave >> (16 * turns) & 0xffff ? height : best);
         }

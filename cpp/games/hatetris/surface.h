@@ -27,7 +27,7 @@ inline void lock(const Geometry& geometry, const Well& well, Placement placement
     const Shape cells = placement.cells();
     const std::uint64_t box = well.box(placement.bottom) | cells;
     std::memcpy(&rows[placement.bottom], &box, sizeof box);
-    const int top = placement.bottom + (static_cast<int>(std::bit_width(cells)) + 15) / 16;
+    const int top = placement.bottom + rows_used(cells);
     landing.lost = top - Well::kFloor > geometry.bar();
     // Adding one carries out of a full row.
     if (landing.lost || !((box + kEachTurn) & kEachTurn << geometry.width)) return;

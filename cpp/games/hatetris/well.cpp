@@ -1,5 +1,7 @@
 #include "games/hatetris/well.h"
 
+#include <algorithm>
+
 namespace pyengines::hatetris {
 
 using std::to_string;
@@ -18,10 +20,11 @@ Well Well::from_rows(const Geometry& geometry, std::span<const std::int64_t> top
                          to_string(top_first.size()));
     }
     Well well{};
+    // A piece that ends the game clears nothing, so only then can a row be full.
+    const bool lost =
+        std::ranges::count(top_first.first(Geometry::kSpawnRows), 0) < Geometry::kSpawnRows;
+    const int most = geometry.full_row() - int{!lost};
     for (int index = 0; index < geometry.height; ++index) {
-        // A piece that ends the game clears nothing, so only then can a row be full.
-        const bool lost = well.height() > geometry.bar() || index < Geometry::kSpawnRows;
-        const int most = geometry.full_row() - int{!lost};
         if (top_first[index] < 0 || top_first[index] > most) {
             throw InputError("row " + to_string(index) + " must be from 0 to " + to_string(most) +
                              ", not " + to_string(top_first[index]));

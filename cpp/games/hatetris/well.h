@@ -31,15 +31,9 @@ struct Geometry {
     int height;
 };
 
-/// The cells of a row that air gets to from those of the row above.
-inline Row air_below(Row above, Row row, const Geometry& geometry) {
-    const unsigned empty = geometry.full_row() & ~row;
-    unsigned air = above & empty;
-    for (unsigned before = 0; air != before;) {
-        before = air;
-        air |= (air << 1 | air >> 1) & empty;
-    }
-    return static_cast<Row>(air);
+/// How many rows of a box its cells reach up through.
+constexpr int rows_used(std::uint64_t box) {
+    return (static_cast<int>(std::bit_width(box)) + 15) / 16;
 }
 
 /// One cache line. It has no initialiser, so that lists of wells cost nothing; `Well{}` is empty.
@@ -62,7 +56,7 @@ struct Well {
     int height() const {
         for (int bottom = static_cast<int>(rows.size()) - 4; bottom >= 0; bottom -= 4) {
             if (const std::uint64_t cells = box(bottom)) {
-                return bottom + (static_cast<int>(std::bit_width(cells)) + 15) / 16 - kFloor;
+                return bottom + rows_used(cells) - kFloor;
             }
         }
         return 0;

@@ -1,8 +1,5 @@
 #include "selfplay/hatetris/labels.h"
 
-#include <cmath>
-#include <limits>
-
 #include "search/parallel.h"
 
 namespace pyengines::hatetris {
@@ -25,33 +22,19 @@ float by_survival(Beam& beam, int depth) {
     return -1 + (best + 1) * static_cast<float>(beam.depth() - depth) / static_cast<float>(depth);
 }
 
-/// Its fixed point is a discounted mean of the heights to come. The beam has the tallest well to
-/// play in, so that a row costs the same at every height, and each sample teaches about all.
-float by_height(Beam& beam, const LabelSettings& settings) {
-    run_to(beam, settings.depth);
-    float best = std::numeric_limits<float>::lowest();
-    for (const Beam::Entry& entry : beam.wells()) {
-        const float room = 1 - kRowCost * static_cast<float>(entry.well.height());
-        best = std::max(best, std::lerp(value_of(entry), room, settings.height_share));
-    }
-    return best;
-}
-
 }  // namespace
 
-std::vector<float> label_wells(const Geometry& geometry, std::span<const Well> wells,
-                               const LabelSettings& settings) {
+std::vector<float> label_by_survival(const Geometry& geometry, std::span<const Well> wells,
+                                     const BeamSettings& settings, int depth) {
     std::vector<float> labels(wells.size());
-    BeamSettings alone = settings.beam;
+    BeamSettings alone = settings;
     alone.threads = 1;
     std::atomic<std::size_t> next = 0;
-    on_threads(settings.beam.threads, [&](int) {
-        Beam beam({geometry.width, settings.by_survival ? geometry.height : Geometry::kTallest},
-                  alone);
+    on_threads(settings.threads, [&](int) {
+        Beam beam(geometry, alone);
         for (std::size_t index; (index = next++) < wells.size();) {
             beam.start(wells[index]);
-            labels[index] = settings.by_survival ? by_survival(beam, settings.depth)
-                                                 : by_height(beam, settings);
+            labels[index] = by_survival(beam, depth);
         }
     });
     return labels;

@@ -1,24 +1,13 @@
-// Training targets for HATETRIS wells, from small beams.
+// The published recipe's training targets: one small beam for each well.
 #pragma once
 
 #include "search/beam.h"
 
 namespace pyengines::hatetris {
 
-/// What each row of the stack takes from a well's value.
-inline constexpr float kRowCost = 0.125F;
-
-struct LabelSettings {
-    BeamSettings beam;
-    int depth = 8;
-    /// The published recipe: search to twice the depth, and judge by how long the beam lives.
-    bool by_survival = false;
-    /// Otherwise: the share of a label that is the height reached, rather than the net's opinion.
-    float height_share = 0.2F;
-};
-
-/// One label for each well. The settings' threads share the wells.
-std::vector<float> label_wells(const Geometry& geometry, std::span<const Well> wells,
-                               const LabelSettings& settings);
+/// Each beam runs to twice the depth. Its label is -1 if it dies within the depth, its best value
+/// at that depth if it lives to the end, and in proportion between. The threads share the wells.
+std::vector<float> label_by_survival(const Geometry& geometry, std::span<const Well> wells,
+                                     const BeamSettings& settings, int depth);
 
 }  // namespace pyengines::hatetris

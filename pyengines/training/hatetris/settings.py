@@ -9,7 +9,6 @@ from pyengines.training.settings import RunSettings, setting
 
 #: Where the published recipe differs from the default one.
 PUBLISHED = {
-    "master_beams": 1,
     "master_width": 10_000,
     "training_width": 64,
     "training_depth": 10,
@@ -17,7 +16,7 @@ PUBLISHED = {
     "max_positions": 200_000,
     "epochs": 10.0,
     "minibatch": 512,
-    "quiescent_share": 1.0,
+    "optimism": 0.5,
 }
 
 
@@ -25,28 +24,37 @@ PUBLISHED = {
 class HatetrisSettings(RunSettings):
     aeon: str = setting("", "the run's name; it is kept in a folder of that name within --out")
     recipe: str = setting(
-        "height", "what labels measure", choices=("height", "published"), fixed=True
+        "backups", "how wells are labelled", choices=("backups", "published"), fixed=True
     )
     well_width: int = setting(10, "columns", 4, 14, fixed=True)
     well_height: int = setting(20, "rows, four of them above the bar", 6, 30, fixed=True)
     rectangles: str = setting(
-        "3x4,10x1,10x1:-5,3x2:-4", "patches, each WIDTHxHEIGHT or WIDTHxHEIGHT:ROWS", fixed=True
+        "Wx1/10,Wx2/13,Wx3/15,Wx1:-5/10,Wx1:2/10",
+        "patches, each WIDTHxHEIGHT[:ROWS][/BITS]",
+        fixed=True,
     )
     hidden: int = setting(64, "accumulator width", 32, 2048, multiple_of=32, fixed=True)
 
-    master_beams: int = setting(40, "master beams at once; more run if wells are lacking", 1, 1e5)
-    master_width: int = setting(100, "their width", 1, 1e7)
+    master_width: int = setting(100, "width of the beams whose wells are sampled", 1, 1e7)
     master_pieces: int = setting(400, "the most pieces in a master beam", 1, 1e6)
-    training_width: int = setting(4, "width of the beam that labels a well", 1, 1e6)
-    training_depth: int = setting(6, "its depth", 1, 1000)
-    height_share: float = setting(0.05, "recipe height: the height's share of a label", 0.001, 1)
-    quiescent_share: float = setting(0.5, "the share of master beams that use quiescence", 0, 1)
-    min_positions: int = setting(50_000, "wells labelled in the smallest generation", 100)
-    max_positions: int = setting(1_000_000, "wells labelled in the largest generation", 100)
+    training_width: int = setting(12, "width of the beams that label wells", 1, 1e4)
+    training_depth: int = setting(40, "their depth", 1, 1000)
+    min_positions: int = setting(500_000, "wells labelled in the smallest generation", 100)
+    max_positions: int = setting(10_000_000, "wells labelled in the largest generation", 100)
 
-    minibatch: int = setting(2048, "wells in a training step", 1, 65_536)
-    epochs: float = setting(2.0, "passes over a generation's wells", 0.01, 1000)
+    rounds: int = setting(50, "backups: how often in a generation labels use a newer net", 1, 1e6)
+    funnel_share: float = setting(0.5, "backups: the share of beams from made-up wells", 0, 1)
+    discount: float = setting(0.98, "backups: the weight of waste a piece later", 0, 1)
+    trace: float = setting(0.8, "backups: the share of a label that its parents take", 0, 1)
+    open_row_waste: float = setting(0.1, "backups: waste in an open row; a buried one is 1", 0, 1)
+    extra_gap_waste: float = setting(1.0, "backups: waste in each more gap of an open row", 0, 10)
+
+    minibatch: int = setting(1024, "wells in a training step", 1, 65_536)
+    epochs: float = setting(1.0, "passes over each well", 0.01, 1000)
     learning_rate: float = setting(0.003, "peak rate; it falls as the run's data grows", 0, 1)
+    optimism: float = setting(
+        0.95, "the expectile of labels to learn; 0.5 is the mean", 0.01, 0.999
+    )
 
     gate_beams: int = setting(32, "beams whose mean score judges a net", 2, 1e5)
     gate_width: int = setting(50, "their width", 1, 1e7)

@@ -1,0 +1,95 @@
+"""The default recipe: every well that a small beam expands is labelled from that same beam."""
+
+from __future__ import annotations
+
+import math
+import random
+import time
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import numpy as np
+
+from pyengines._core import hatetris as core
+from pyengines.training.hatetris.beams import Wells
+from pyengines.training.hatetris.recipe import HatetrisRecipe, Labels
+
+#: Of the starts that are not funnels. The others are wells of the round before.
+_MASTER_SHARE = 0.4
+#: The worst wells are too near their end to start from.
+_HOPELESS_SHARE = 0.2
+#: Keeps a round short enough for the time limit and Ctrl-C, whatever the settings.
+_LARGEST_ROUND = 1_000_000
+
+
+class BackupRecipe(HatetrisRecipe):
+    """Labels are as cheap as learning them, and stale a moment later, so none is stored."""
+
+    QUIESCENCE = False
+
+    def _play(self) -> None:
+        self._go_to("train")
+
+    def _train(self) -> None:
+        state, settings = self._state, self._settings
+        state.current = {"generation": state.generation, "positions": 0}
+        wanted, seed = self._wanted_positions(), f"{settings.seed} {state.generation}"
+        starts = math.ceil(wanted / (settings.training_width * settings.training_depth))
+        self._reporter("master beams")(0)
+        deadline = self._deadline(0.2)
+        masters, state.current["master_score"] = self._beams(state.generation - 1).sample_many(
+            round(starts * (1 - settings.funnel_share) * _MASTER_SHARE),
+            random.Random(seed),
+            lambda: time.monotonic() > deadline,
+        )
+
+        chance = np.random.default_rng(list(seed.encode()))
+        count = max(settings.rounds, wanted / _LARGEST_ROUND)
+        with closing(self._rounds(masters, math.ceil(starts / count), chance)) as rounds:
+            self._learn(self._batches(rounds, chance), wanted)
+            self._finish_training(*next(rounds))
+
+    def _rounds(
+        self, masters: Wells, starts: int, chance: np.random.Generator
+    ) -> Generator[tuple[Wells, Labels], None, None]:
+        """While the net learns one round, a copy of it labels the next."""
+        settings, geometry = self._settings, self._shape.geometry
+        backups = core.BackupSettings(
+            settings.training_depth,
+            settings.discount,
+            settings.trace,
+            settings.open_row_waste,
+            settings.extra_gap_waste,
+        )
+
+        def label(earlier: Wells) -> tuple[Wells, Labels]:
+            funnels = chance.binomial(starts, settings.funnel_share)
+            mastered = chance.binomial(starts - funnels, _MASTER_SHARE)
+            sources = [
+                core.funnels(geometry, funnels, int(chance.integers(2**63))),
+                chance.choice(masters, mastered),
+                chance.choice(earlier, starts - funnels - mastered),
+            ]
+            beam = core.BeamSettings(
+                self._snapshot(), settings.training_width, settings.thread_count, False
+            )
+            return core.back_up_beams(geometry, np.concatenate(sources), beam, backups)
+
+        with ThreadPoolExecutor(1) as pool:
+            upcoming = pool.submit(label, masters)
+            while True:
+                wells, labels = upcoming.result()
+                hopeful = wells[labels >= np.quantile(labels, _HOPELESS_SHARE)]
+                upcoming = pool.submit(label, hopeful)
+                yield wells, labels
+
+    def _batches(
+        self, rounds: Iterator[tuple[Wells, Labels]], chance: np.random.Generator
+    ) -> Iterator[tuple[Wells, Labels]]:
+        settings = self._settings
+        for wells, labels in rounds:
+            self._state.current["positions"] += len(labels)
+            count = max(1, round(settings.epochs * len(labels) / settings.minibatch))
+            for picks in np.resize(chance.permutation(len(labels)), (count, settings.minibatch)):
+                yield wells[picks], labels[picks]
