@@ -5,16 +5,18 @@ from __future__ import annotations
 import os
 import re
 import signal
+from collections.abc import Mapping
 
 from pyengines import InputError
 from pyengines._core import hatetris as core
 from pyengines.engine.beam_search import choose_move, fitted
-from pyengines.engine.options import OPTIONS, Option, find_option
+from pyengines.engine.options import OPTIONS, Option, OptionValue, find_option
 from pyengines.games.hatetris import replay
 from pyengines.games.hatetris.game import Hatetris, Landing, Rows
 from pyengines.nets.well_net import open_model
 from pyengines.protocols.arguments import apply_arguments
-from pyengines.protocols.gtp.server import GtpServer, command
+from pyengines.protocols.gtp.parameters import ServerWithOptions
+from pyengines.protocols.gtp.server import command
 from pyengines.protocols.pipes import Output
 
 HATETRIS_OPTIONS = (
@@ -28,14 +30,17 @@ HATETRIS_OPTIONS = (
 _RULES = ("WellWidth", "WellHeight", "LoopPrevention")
 
 
-class Runner(GtpServer):
+class Runner(ServerWithOptions):
     NAME = "pyengines-hatetris"
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(HATETRIS_OPTIONS)
         self._options = {option.name: option.default for option in HATETRIS_OPTIONS}
         self._game = self._new_game()
         self._model = open_model("")
+
+    def options(self) -> Mapping[str, OptionValue]:
+        return self._options
 
     def set_option(self, name: str, value: str) -> None:
         """A change of the rules starts a new game."""
@@ -46,17 +51,6 @@ class Runner(GtpServer):
         changed, self._options[option.name] = self._options[option.name] != parsed, parsed
         if changed and option.name in _RULES:
             self._game = self._new_game()
-
-    @command("pyengines-param")
-    @command("kata-set-param")
-    def parameters(self, words: list[str]) -> list[str]:
-        if words:
-            self.set_option(words[0], " ".join(words[1:]))
-            return []
-        return [
-            f"[bool] {name} {value:d}" if isinstance(value, bool) else f"[string] {name} {value}"
-            for name, value in self._options.items()
-        ]
 
     @command("clear_board")
     def clear_board(self, _: list[str]) -> None:
@@ -117,7 +111,7 @@ class Runner(GtpServer):
         model = fitted(self._model, str(self._options["Model"]), self._game.geometry)
         seconds, threads = int(limit) / 1000, int(self._options["Threads"])
         self._game.place(
-            [choose_move(self._game, model, threads, seconds, self.interrupted.is_set)]
+            [choose_move(self._game, model, threads, seconds, self.request.interrupted.is_set)]
         )
         return self._last_move()
 

@@ -46,4 +46,4 @@ def input_lines(on_too_long: Callable[[str], None]) -> Iterator[str]:
                     line = stdin.readline(LONGEST_LINE)
             else:
                 text = line.removeprefix(codecs.BOM_UTF8).decode(errors="surrogateescape")
-                yield from text.rstrip("\r\n").split("\r")
+                yield text.rstrip("\r\n")

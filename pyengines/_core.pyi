@@ -37,16 +37,23 @@ class Network:
 
 class EvalQueue:
     def take(self, positions: int, /) -> dict[str, NDArray[Any]] | None: ...
+    def take_packed(self, positions: int, /) -> NDArray[Any] | None: ...
     def answer(self, value_logits: NDArray[Any], move_logits: NDArray[Any], /) -> None: ...
     def close(self) -> None: ...
 
 class Player:
     network: Network | None
     queue: EvalQueue | None
+    value_queue: EvalQueue | None
+    rollout_queue: EvalQueue | None
+    rollout_mix: float
+    rollout_temperature: float
+    transpositions: bool
     batch_size: int
     tactics: bool
     kernel: str
     parameters: Any
+    def set_book(self, entries: bytes, /) -> None: ...
 
 class TimeControl:
     move_time: float | None
@@ -65,6 +72,7 @@ class SearchLimits:
     lines: int
     temperature: float
     prior_visits: float
+    handicapped: bool
     seed: int
 
 class Line:
@@ -74,6 +82,7 @@ class Line:
     score: float
     chances: tuple[float, float, float]
     proof: tuple[int, int] | None  # the outcome (1, 0 or -1) and its plies
+    proven: bool
 
 class Report:
     lines: list[Line]
@@ -123,7 +132,7 @@ class Searcher:
     def stop(self) -> None: ...
     def ponder_hit(self) -> None: ...
     def wait(self, seconds: float, /) -> bool: ...
-    def report(self) -> Report: ...
+    def report(self, every_move: bool, /) -> Report: ...
 
 class SelfPlay:
     def play(self, positions: int, cancel: Flag, /) -> PlayedGames: ...
@@ -138,6 +147,7 @@ _Duel = Duel
 class Game:
     shape: FeatureShape
     has_solver: bool
+    has_exact_solver: bool
     def parse(self, text: str | bytes, variant: str | bytes, /) -> tuple[Board, list[str]]: ...
     def evaluate(
         self, player: Player, board: Board, /
@@ -154,6 +164,35 @@ class RowTable:
         self, inputs: NDArray[Any], owners: NDArray[Any], slopes: NDArray[Any], rate: float, /
     ) -> None: ...
     def weights(self) -> NDArray[Any]: ...
+
+class connect4:  # noqa: N801 (a submodule)
+    PLANES: int
+    PLANES_VERSION: int
+    PLAYABLE_PLANE: int
+
+    class Prover:
+        def __init__(self, size: int, player: Player, /) -> None: ...
+        def clear(self) -> None: ...
+        def nodes(self) -> int: ...
+        def decide(self, board: Board, /) -> tuple[int, int]: ...
+        def solve(self, board: Board, /) -> tuple[int, int]: ...
+        def note_results(self, nodes: int, /) -> None: ...
+        def take_notes(self) -> list[int]: ...
+
+    @staticmethod
+    def book_entry(board: Board, low: int, high: int, /) -> int: ...
+    @staticmethod
+    def threats(board: Board, side: int, /) -> int: ...
+    @staticmethod
+    def opponent_move(board: Board, opponent: int, seed: int, /) -> str: ...
+    @staticmethod
+    def opponent_moves(positions: NDArray[Any], opponent: int, seed: int, /) -> NDArray[Any]: ...
+    @staticmethod
+    def planes(positions: NDArray[Any], /) -> NDArray[Any]: ...
+    @staticmethod
+    def play(
+        positions: NDArray[Any], columns: NDArray[Any], /
+    ) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]: ...
 
 class hatetris:  # noqa: N801 (a submodule)
     UNITS: int

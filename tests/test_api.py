@@ -8,7 +8,7 @@ import chess
 import chess.variant
 import numpy as np
 import pytest
-from uci_client import program
+from engine_pipe import program
 
 from pyengines import Engine, InputError, Limits, _core
 

@@ -3,7 +3,7 @@
 import chess
 import chess.engine
 import pytest
-from uci_client import PATIENCE, program
+from engine_pipe import PATIENCE, program
 
 
 @pytest.fixture

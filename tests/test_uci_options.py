@@ -6,7 +6,8 @@ from pathlib import Path
 
 import psutil
 import pytest
-from uci_client import UciClient, program
+from engine_pipe import program
+from uci_client import UciClient
 
 import pyengines
 

@@ -4,9 +4,9 @@ import os
 import subprocess
 
 import pytest
+from engine_pipe import PATIENCE, program
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from uci_client import PATIENCE, program
 
 
 def run(data, **environment):

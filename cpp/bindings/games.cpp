@@ -71,6 +71,7 @@ template <Game G>
 void bind_game(py::module_& module) {
     module.attr("shape") = Features<G>::kShape;
     module.attr("has_solver") = HasSolver<G>;
+    module.attr("has_exact_solver") = HasExactSolver<G>;
     bind_board<G>(module);
     module.def(
         "evaluate",

@@ -6,5 +6,6 @@ PYBIND11_MODULE(_core, module) {
     pyengines::bindings::bind_shared(module);
     pyengines::bindings::bind_row_table(module);
     pyengines::bindings::bind_games(module);
+    pyengines::bindings::bind_connect4(module);
     pyengines::bindings::bind_hatetris(module);
 }

@@ -12,6 +12,12 @@ std::span<const float> as_span(const Floats& array) {
     return {array.data(), static_cast<std::size_t>(array.size())};
 }
 
+std::optional<Batch> take(EvalQueue& queue, int positions) {
+    const py::gil_scoped_release released;
+    Batch batch;
+    return queue.take(batch, positions) ? std::optional(std::move(batch)) : std::nullopt;
+}
+
 void bind_nets(py::module_& module) {
     module.attr("ACTIVATION_ONE") = nnue::kActivationOne;
     module.attr("WEIGHT_ONE") = nnue::kWeightOne;
@@ -46,12 +52,16 @@ void bind_nets(py::module_& module) {
         .def(py::init())
         .def("take",
              [](EvalQueue& queue, int positions) -> std::optional<py::dict> {
-                 Batch batch;
-                 {
-                     const py::gil_scoped_release released;
-                     if (!queue.take(batch, positions)) return std::nullopt;
-                 }
-                 return batch_arrays(batch);
+                 const auto batch = take(queue, positions);
+                 return batch ? std::optional(batch_arrays(*batch)) : std::nullopt;
+             })
+        .def("take_packed",
+             [](EvalQueue& queue, int positions) -> std::optional<py::array> {
+                 const auto batch = take(queue, positions);
+                 if (!batch) return std::nullopt;
+                 const py::ssize_t count = batch->size();
+                 return py::array_t<std::uint8_t>({count, std::ssize(batch->packed) / count},
+                                                  batch->packed.data());
              })
         .def("answer", [](EvalQueue& queue, const Floats& values,
                           const Floats& moves) { queue.answer(as_span(values), as_span(moves)); })
@@ -69,8 +79,19 @@ void bind_search(py::module_& module) {
         .def(py::init<const Player&>())
         .def_readwrite("network", &Player::network)
         .def_readwrite("queue", &Player::queue)
+        .def_readwrite("value_queue", &Player::value_queue)
+        .def_readwrite("rollout_queue", &Player::rollout_queue)
+        .def_readwrite("rollout_mix", &Player::rollout_mix)
+        .def_readwrite("rollout_temperature", &Player::rollout_temperature)
+        .def_readwrite("transpositions", &Player::transpositions)
         .def_readwrite("batch_size", &Player::batch_size)
         .def_readwrite("tactics", &Player::tactics)
+        .def("set_book",
+             [](Player& player, std::string_view entries) {
+                 Book book(entries.size() / sizeof(Book::value_type));
+                 entries.copy(reinterpret_cast<char*>(book.data()), std::span(book).size_bytes());
+                 player.book = std::make_shared<const Book>(std::move(book));
+             })
         .def_readwrite("parameters", &Player::parameters)
         .def_property(
             "kernel", [](const Player& player) { return player.kernels->name; },
@@ -98,10 +119,12 @@ void bind_search(py::module_& module) {
         .def_readwrite("lines", &SearchLimits::lines)
         .def_readwrite("temperature", &SearchLimits::temperature)
         .def_readwrite("prior_visits", &SearchLimits::prior_visits)
+        .def_readwrite("handicapped", &SearchLimits::handicapped)
         .def_readwrite("seed", &SearchLimits::seed);
 
     py::class_<Line>(module, "Line")
         .def_readonly("moves", &Line::moves)
+        .def_readonly("proven", &Line::proven)
         .def_readonly("visits", &Line::visits)
         .def_readonly("prior", &Line::prior)
         .def_property_readonly("score", [](const Line& line) { return line.value.score; })

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
+#include <span>
 
 namespace pyengines {
 
@@ -23,6 +25,17 @@ public:
 
     /// Uniform in (0, 1).
     float unit() { return (static_cast<float>(next() >> 41) + 0.5F) * 0x1p-23F; }
+
+    /// An index, in proportion to its weight. At least one weight is positive.
+    int pick(std::span<const float> weights) {
+        float remaining = unit() * std::accumulate(weights.begin(), weights.end(), 0.0F);
+        int picked = 0;
+        for (int i = 0; i < std::ssize(weights) && remaining > 0; ++i) {
+            if (weights[i] > 0) picked = i;
+            remaining -= weights[i];
+        }
+        return picked;
+    }
 
 private:
     std::uint64_t state_;

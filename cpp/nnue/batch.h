@@ -16,12 +16,15 @@ struct Batch {
     std::vector<std::int32_t> buckets;
     std::vector<std::int32_t> moves;  // MoveFeatures: two outputs, then three traits
     std::vector<std::int32_t> move_owners;
+    /// The positions themselves, for a net with other inputs.
+    std::vector<std::uint8_t> packed;
 
     int size() const { return static_cast<int>(buckets.size()); }
     int move_count() const { return static_cast<int>(move_owners.size()); }
 
     void clear() {
         for (auto* list : {&inputs, &input_owners, &buckets, &moves, &move_owners}) list->clear();
+        packed.clear();
     }
 
     template <Game G>
@@ -40,6 +43,8 @@ struct Batch {
         }
         move_owners.resize(move_owners.size() + legal.size(), size());
         buckets.push_back(Features<G>::bucket(position));
+        const typename G::Packed bytes = position.pack();
+        packed.insert(packed.end(), bytes.begin(), bytes.end());
     }
 
     void append(const Batch& other) {
@@ -48,6 +53,7 @@ struct Batch {
         inputs.insert(inputs.end(), other.inputs.begin(), other.inputs.end());
         moves.insert(moves.end(), other.moves.begin(), other.moves.end());
         buckets.insert(buckets.end(), other.buckets.begin(), other.buckets.end());
+        packed.insert(packed.end(), other.packed.begin(), other.packed.end());
     }
 };
 

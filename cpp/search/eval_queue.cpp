@@ -4,14 +4,18 @@
 
 namespace pyengines {
 
-void EvalQueue::evaluate(Request& request) {
+void EvalQueue::post(Request& request) {
     request.values.assign(request.batch.size(), {});
     request.logits.assign(request.batch.move_count(), 0);
     request.answered = false;
-    std::unique_lock lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (closed_) return;
     waiting_.push_back(&request);
     arrived_.notify_one();
+}
+
+void EvalQueue::wait(Request& request) {
+    std::unique_lock lock(mutex_);
     answered_.wait(lock, [&] { return request.answered || closed_; });
 }
 

@@ -20,9 +20,15 @@ public:
         bool answered = false;
     };
 
-    /// Waits for the answer. Once the queue is closed every position looks even, so that a search
-    /// ends properly even if its server has died.
-    void evaluate(Request& request);
+    /// The request must then be left alone until `wait` has returned.
+    void post(Request& request);
+    /// Once the queue is closed every position looks even, so that a search ends properly even if
+    /// its server has died.
+    void wait(Request& request);
+    void evaluate(Request& request) {
+        post(request);
+        wait(request);
+    }
 
     /// For the server: waits for requests and merges them, up to about `positions`.
     /// Returns false once the queue is closed.
@@ -40,30 +46,31 @@ private:
     bool closed_ = false;
 };
 
-/// Asks the queue about one position at a time.
+/// Asks about one position at a time.
 template <Game G>
 class QueuedEvaluator final : public Evaluator<G> {
 public:
-    explicit QueuedEvaluator(EvalQueue& queue) : queue_(queue) {}
+    QueuedEvaluator(EvalQueue& priors, EvalQueue& values) : priors_(priors), values_(values) {}
 
     Value value(TreeBoard<G>& board) override {
-        ask(board, board.legal_moves());
+        ask(values_, board, board.legal_moves());
         return request_.values[0];
     }
 
     void policy(TreeBoard<G>& board, const typename G::MoveList& moves, float* logits) override {
-        ask(board, moves);
+        ask(priors_, board, moves);
         std::ranges::copy(request_.logits, logits);
     }
 
 private:
-    void ask(TreeBoard<G>& board, const typename G::MoveList& moves) {
+    void ask(EvalQueue& queue, TreeBoard<G>& board, const typename G::MoveList& moves) {
         request_.batch.clear();
         request_.batch.add(board.position(), moves);
-        queue_.evaluate(request_);
+        queue.evaluate(request_);
     }
 
-    EvalQueue& queue_;
+    EvalQueue& priors_;
+    EvalQueue& values_;
     EvalQueue::Request request_;
 };
 

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <span>
 
+#include "games/pages.h"
 #include "search/node.h"
-#include "search/pages.h"
 
 namespace pyengines {
 

@@ -36,7 +36,7 @@ public:
         root_ = std::make_unique<Root>(lead.first_impression(start.legal_moves()),
                                        std::move(candidates));
 
-        if (keep_visits) inherit_visits(start.search_key());
+        if (keep_visits) inherit_visits(player_.node_key(start));
         settle_path_draws(start);
         update_node(root_->node(), root_->children(), player_.parameters);
         const TreeBoard<G> marked = start;

@@ -5,6 +5,7 @@
 #include "nnue/nnue_evaluator.h"
 #include "search/eval_queue.h"
 #include "search/parameters.h"
+#include "tactics/book.h"
 
 namespace pyengines {
 
@@ -14,14 +15,33 @@ struct Player {
     std::shared_ptr<const nnue::Network> network;
     const nnue::Kernels* kernels = &nnue::find_kernels("auto");
     std::shared_ptr<EvalQueue> queue;
+    /// A split model answers only priors from `queue`, and has these two as well.
+    std::shared_ptr<EvalQueue> value_queue;
+    std::shared_ptr<EvalQueue> rollout_queue;
+    /// The rollout's share of a leaf's value.
+    float rollout_mix = 0;
+    float rollout_temperature = 1;
     /// The leaves that each thread gathers before it asks the queue.
     int batch_size = 1;
     bool tactics = true;
+    std::shared_ptr<const Book> book;
+    /// Off only to measure what they are worth.
+    bool transpositions = true;
     SearchParameters parameters;
+
+    /// Positions with the same key share a node.
+    template <Game G>
+    Key node_key(const TreeBoard<G>& board) const {
+        Key key = board.search_key();
+        for (int ply = 0; !transpositions && ply < board.ply(); ++ply) key += board.key_at(ply);
+        return key;
+    }
 
     template <Game G>
     std::unique_ptr<Evaluator<G>> make_evaluator() const {
-        if (queue) return std::make_unique<QueuedEvaluator<G>>(*queue);
+        if (queue)
+            return std::make_unique<QueuedEvaluator<G>>(*queue,
+                                                        value_queue ? *value_queue : *queue);
         if (network) return std::make_unique<nnue::NnueEvaluator<G>>(network, *kernels);
         return std::make_unique<BuiltinEvaluator<G>>();
     }

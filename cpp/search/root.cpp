@@ -24,6 +24,12 @@ void Root::settle(int index, Proof proof) {
     if (proof.is_win()) node_.proof.set(std::max(node_.proof.get(), proof));
 }
 
+Proof Root::best_win() const {
+    Proof best;
+    for (int i = 0; i < size(); ++i) best = std::max(best, link(i).proof.get());
+    return best.is_win() ? best : Proof();
+}
+
 Value Root::value(int index) const {
     if (const Proof proof = link(index).proof.get()) return proof.value();
     if (link(index).visits.get() > 0) return link(index).value();
@@ -102,12 +108,7 @@ int Root::sample(float temperature, float prior_visits, Random& random) const {
     }
     if (choices.empty()) return best;
     softmax(chances.data(), static_cast<int>(chances.size()), temperature);
-    float remaining = random.unit();
-    for (std::size_t i = 0; i < choices.size(); ++i) {
-        remaining -= chances[i];
-        if (remaining <= 0) return choices[i];
-    }
-    return best;
+    return choices[random.pick(chances)];
 }
 
 }  // namespace pyengines

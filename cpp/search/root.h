@@ -25,6 +25,8 @@ public:
 
     /// Takes a result that was proven outside the graph.
     void settle(int index, Proof proof);
+    /// The quickest proven win, or nothing.
+    Proof best_win() const;
 
     /// The move to explore next, such that the best `lines` all get a fair share of playouts.
     /// kNoChild once those lines are proven.

@@ -4,10 +4,10 @@
 #include <condition_variable>
 #include <limits>
 #include <utility>
-#include <variant>
 
 #include "search/lines.h"
 #include "search/mcts.h"
+#include "search/root_solver.h"
 #include "search/time_manager.h"
 
 namespace pyengines {
@@ -30,6 +30,8 @@ struct SearchLimits {
     /// Visits that the priors add before that, so that even an unsearched move may be chosen.
     float prior_visits = 0;
     std::uint64_t seed = 0;
+    /// A weaker level, which a solver that decides whole games would make perfect.
+    bool handicapped = false;
 };
 
 struct Line {
@@ -37,6 +39,8 @@ struct Line {
     Value value;
     /// A win or a loss is reported only with a line that plays it out.
     Proof proof;
+    /// Whether the result is certain, with such a line or without.
+    bool proven = false;
     std::uint32_t visits = 0;
     float prior = 0;
 };
@@ -50,22 +54,14 @@ struct Report {
     int usage = 0;
 };
 
-template <class G>
-struct SolverOf {
-    using Type = std::monostate;
-};
-template <HasSolver G>
-struct SolverOf<G> {
-    using Type = typename Tactics<G>::Solver;
-};
-
 /// Runs one search at a time in the background: playouts, the game's solver and the clock.
 /// `stop`, `ponder_hit`, `wait` and `report` may be called from any thread.
 template <Game G>
 class Searcher {
 public:
-    Searcher(Player player, int threads, std::size_t bytes)
-        : mcts_(std::move(player), threads, bytes) {
+    Searcher(const Player& player, int threads, std::size_t bytes)
+        : mcts_(player, threads, bytes - RootSolver<G>::memory(player, bytes)),
+          solver_(player, bytes) {
         clear();
     }
 
@@ -76,7 +72,7 @@ public:
     void clear() {
         finish();
         mcts_.clear();
-        if constexpr (HasSolver<G>) solver_.clear();
+        solver_.clear();
     }
 
     void start(const TreeBoard<G>& board, const SearchLimits& limits) {
@@ -89,7 +85,7 @@ public:
         pondering_ = limits.ponder;
         board_ = board;
         board_->mark_root();
-        solved_line_.clear();
+        findings_.clear();
         chosen_ = kNoChild;
 
         typename G::MoveList moves;
@@ -122,20 +118,21 @@ public:
                                  [&] { return done_; });
     }
 
-    Report report() {
+    /// With `every_move`, a line for each root move rather than as many as the limits ask for.
+    Report report(bool every_move = false) {
         const std::scoped_lock lock(mutex_);
         Report report;
         report.seconds = seconds_between(started_, done_ ? ended_ : Clock::now());
         if (!has_root_) {
             const bool over = board_ && board_->legal_moves().empty();
             const Proof proof = over ? Proof::of(board_->position().outcome()) : Proof();
-            report.lines.push_back({{}, over ? proof.value() : kDrawn, proof});
+            report.lines.push_back({{}, over ? proof.value() : kDrawn, proof, over});
             return report;
         }
         const auto graph_lock = mcts_.hold_graph();
         std::vector<int> order = mcts_.root().ranking();
         std::ranges::stable_partition(order, [&](int index) { return index == chosen_; });
-        order.resize(std::min<std::size_t>(order.size(), limits_.lines));
+        if (!every_move) order.resize(std::min<std::size_t>(order.size(), limits_.lines));
         for (const int index : order) report.lines.push_back(line(index));
         report.playouts = mcts_.playouts();
         report.deepest = mcts_.deepest();
@@ -165,7 +162,10 @@ private:
         changed_.wait(lock, [&] { return stopped_ || !(limits_.infinite || pondering_); });
         Random random(limits_.seed ^ board_->search_key());
         if (has_root_) {
-            chosen_ = mcts_.root().sample(limits_.temperature, limits_.prior_visits, random);
+            const Move preferred = uses_solver() ? solver_.preferred() : kNoMove;
+            chosen_ = preferred != kNoMove
+                          ? mcts_.root().index_of(preferred)
+                          : mcts_.root().sample(limits_.temperature, limits_.prior_visits, random);
         }
         ended_ = Clock::now();
         done_ = true;
@@ -185,15 +185,15 @@ private:
             next_check = playouts + check_interval;
             if (playouts >= next_slice) {
                 next_slice = playouts + kPlayoutsPerSlice;
-                solve(solver_share());
+                solve(solver_.share(mcts_.root()));
             }
-            return !must_end(time);
+            return !must_end(time) && !is_solved();
         });
 
-        // Playouts stop at the first proof. The solver may still find a quicker win.
-        const bool won = mcts_.root().node().proof.get().is_win();
+        // Playouts stop at the first proof. The solver may still find a better move.
+        const bool more = HasExactSolver<G> || mcts_.root().node().proof.get().is_win();
         for (std::uint64_t spent = mcts_.playouts();
-             won && spent < limit && !must_end(time) && solve(1);) {
+             more && spent < limit && !must_end(time) && solve(1);) {
             spent += kPlayoutsPerSlice;
         }
     }
@@ -209,75 +209,54 @@ private:
     }
 
     bool mate_search_is_over() {
-        if (best_win() >= Proof::win(limits_.win_plies)) return true;
-        if constexpr (HasSolver<G>) return solver_.finished();
-        return false;
+        return mcts_.root().best_win() >= Proof::win(limits_.win_plies) ||
+               (HasSolver<G> && solver_.finished());
     }
 
-    Proof best_win() {
-        Proof best;
-        for (int i = 0; i < mcts_.root().size(); ++i)
-            best = std::max(best, mcts_.root().link(i).proof.get());
-        return best.is_win() ? best : Proof();
-    }
+    bool is_solved() const { return HasExactSolver<G> && uses_solver() && solver_.finished(); }
 
     bool uses_solver() const {
-        return HasSolver<G> && (mcts_.player().tactics || limits_.win_plies > 0);
-    }
-
-    /// The solver's work, relative to the playouts'.
-    float solver_share() {
-        if (limits_.win_plies > 0) return 4;
-        return mcts_.root().node().score.get() > 0.8F ? 0.5F : 0.02F;
+        return limits_.win_plies > 0 ||
+               (mcts_.player().tactics && !(HasExactSolver<G> && limits_.handicapped));
     }
 
     void start_solver() {
-        if constexpr (HasSolver<G>) {
-            if (!uses_solver()) return;
-            std::vector<Move> moves(mcts_.root().size());
-            for (int i = 0; i < mcts_.root().size(); ++i) moves[i] = mcts_.root().move(i);
-            std::unique_lock lock(mutex_);
-            solver_.start(*board_, moves);
-            lock.unlock();
-            if (limits_.win_plies > 0) solver_.limit_plies(limits_.win_plies);
-            solver_credit_ = 0;
-            solve(0);
-        }
+        if (!uses_solver()) return;
+        std::unique_lock lock(mutex_);
+        solver_.start(*board_, mcts_.root(),
+                      {limits_.lines > 1 || limits_.infinite, limits_.win_plies});
+        lock.unlock();
+        solve(HasExactSolver<G> ? 1 : 0);
     }
 
     /// One slice of the solver. Returns whether it has more to do.
-    bool solve([[maybe_unused]] float share) {
-        if constexpr (HasSolver<G>) {
-            if (!uses_solver()) return false;
-            if (const Proof known = best_win()) solver_.limit_plies(known.plies());
-            // Each slice first walks back to where the last one stopped, so short ones get nowhere.
-            solver_credit_ += share;
-            if (solver_credit_ >= 0.5F) {
-                solver_.advance(static_cast<int>(std::exchange(solver_credit_, 0) *
-                                                 kPlayoutsPerSlice * solver_.kNodesPerPlayout));
+    bool solve(float share) {
+        if (!uses_solver()) return false;
+        Root& root = mcts_.root();
+        solver_.work(root, share * kPlayoutsPerSlice);
+        if (std::vector<Finding> found = solver_.findings(); found != findings_) {
+            const std::scoped_lock lock(mutex_);
+            for (const auto& [proof, moves] : found) {
+                const int index = root.index_of(moves.front());
+                root.settle(index, Proof::tighter(proof, root.link(index).proof.get()));
             }
-            const std::vector<Move>& found = solver_.line();
-            if (!found.empty() && found != solved_line_) {
-                const std::scoped_lock lock(mutex_);
-                const int index = mcts_.root().index_of(found.front());
-                const Proof proof = Proof::win(static_cast<int>(found.size()));
-                mcts_.root().settle(index, std::max(proof, mcts_.root().link(index).proof.get()));
-                solved_line_ = found;
-            }
-            return !solver_.finished();
+            findings_ = std::move(found);
         }
-        return false;
+        return !solver_.finished();
     }
 
     Line line(int index) {
         const Root& root = mcts_.root();
         const Link& link = root.link(index);
-        Line line{{}, root.value(index), link.proof.get(), link.visits.get(), root.prior(index)};
-        const bool solved = !solved_line_.empty() && solved_line_.front() == root.move(index) &&
-                            line.proof == Proof::win(static_cast<int>(solved_line_.size()));
-        line.moves = solved ? solved_line_
-                            : principal_variation(mcts_.graph(), *board_, root.move(index), link);
-        if (line.proof && !line.proof.is_draw() && !plays_out(line)) line.proof = {};
+        const Proof proof = link.proof.get();
+        Line line{{}, root.value(index), proof, bool{proof}, link.visits.get(), root.prior(index)};
+        const auto found = std::ranges::find_if(findings_, [&](const Finding& finding) {
+            return finding.line.front() == root.move(index) && finding.proof == proof;
+        });
+        line.moves = found != findings_.end()
+                         ? found->line
+                         : principal_variation(mcts_.graph(), *board_, root.move(index), link);
+        if (proof && !proof.is_draw() && !plays_out(line)) line.proof = {};
         return line;
     }
 
@@ -290,8 +269,7 @@ private:
     }
 
     Mcts<G> mcts_;
-    typename SolverOf<G>::Type solver_;
-    float solver_credit_ = 0;
+    RootSolver<G> solver_;
     SearchLimits limits_;
     std::thread thread_;
     std::atomic<bool> stopped_ = false;
@@ -302,7 +280,7 @@ private:
     std::mutex mutex_;  // guards what follows
     std::condition_variable changed_;
     std::optional<TreeBoard<G>> board_;
-    std::vector<Move> solved_line_;
+    std::vector<Finding> findings_;
     Clock::time_point ended_;
     int chosen_ = kNoChild;
     bool has_root_ = false;

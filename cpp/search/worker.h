@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "search/batch_evaluator.h"
 #include "search/graph.h"
-#include "search/player.h"
 #include "search/root.h"
 #include "tactics/tactics.h"
 
@@ -20,7 +20,7 @@ public:
     static constexpr int kDeepest = 200;
 
     Worker(Graph& graph, const Player& player)
-        : graph_(graph), player_(player), evaluator_(player.make_evaluator<G>()) {
+        : graph_(graph), player_(player), evaluator_(player.make_evaluator<G>()), batch_(player) {
         path_.reserve(kDeepest + 1);
     }
 
@@ -126,7 +126,7 @@ private:
     Arrival evaluate_leaf() {
         const Proof proof = prove_leaf();
         const Value value = proof ? proof.value() : first_impression(legal_);
-        return attach(Node(board_->search_key(), value, proof));
+        return attach(Node(player_.node_key(*board_), value, proof));
     }
 
     Arrival attach(const Node& leaf) {
@@ -145,7 +145,7 @@ private:
     bool find_child() {
         Step& step = path_.back();
         if (step.child != nullptr) return true;
-        const Key key = board_->search_key();
+        const Key key = player_.node_key(*board_);
         if (const Offset cached = step.link->child.get();
             cached != 0 && graph_.node(cached).key == key) {
             step.child = &graph_.node(cached);
@@ -201,7 +201,7 @@ private:
 
     template <class Choose>
     int play_out_batch(int limit, Choose choose) {
-        request_.batch.clear();
+        batch_.clear();
         pending_.clear();
         int playouts = 0;
         for (int attempt = 0; attempt < limit && !graph_.is_full(); ++attempt) {
@@ -212,12 +212,12 @@ private:
         }
         if (pending_.empty()) return playouts;
 
-        player_.queue->evaluate(request_);
-        float* logits = request_.logits.data();
+        batch_.evaluate();
+        float* logits = batch_.logits();
         for (std::size_t i = 0; i < pending_.size(); ++i) {
             const Pending& leaf = pending_[i];
             path_ = leaf.path;
-            const Arrival arrival = attach(Node(leaf.key, request_.values[i], {}));
+            const Arrival arrival = attach(Node(leaf.key, batch_.value(static_cast<int>(i)), {}));
             if (arrival == Arrival::kKnown) {
                 expand(*path_.back().child, leaf.moves, logits);
                 path_.back().done = 1;
@@ -234,13 +234,13 @@ private:
         enter(root_->node(), root_->children(), root_index, 1);
         Arrival arrival = descend();
         if (arrival == Arrival::kLeaf) {
-            const Key key = board_->search_key();
+            const Key key = player_.node_key(*board_);
             if (const Proof proof = prove_leaf()) {
                 arrival = attach(Node(key, proof.value(), proof));
             } else if (std::ranges::find(pending_, key, &Pending::key) != pending_.end()) {
                 arrival = Arrival::kFull;  // already on its way: withdraw without counting
             } else {
-                request_.batch.add(board_->position(), legal_);
+                batch_.add(board_->position(), legal_);
                 pending_.push_back({path_, legal_, key});
                 path_.clear();
                 board_->pop_to_root();
@@ -260,7 +260,7 @@ private:
     std::vector<Step> path_;
     typename G::MoveList legal_;
     std::vector<Pending> pending_;
-    EvalQueue::Request request_;
+    BatchEvaluator<G> batch_;
     Relaxed<int> deepest_;
 };
 

@@ -24,6 +24,11 @@ public:
         return outcome == Outcome::kWin ? win(0) : loss(0);
     }
 
+    /// Of a proof and perhaps another of the same result, the one with fewer plies.
+    static constexpr Proof tighter(Proof proof, Proof other) {
+        return other && !other.is_draw() && other.plies() < proof.plies() ? other : proof;
+    }
+
     constexpr explicit operator bool() const { return code_ != 0; }
     constexpr bool is_win() const { return code_ > kDecisive / 2; }
     constexpr bool is_loss() const { return code_ < 0; }

@@ -13,12 +13,15 @@ namespace pyengines {
 ///     static bool is_quiet(position, best_move)     whether `value` would rest on this position,
 ///                                                   so that the net should learn to judge it
 ///
-/// A game may also name a `Solver`, which looks for a forced win from the root in slices of work
-/// between playouts. chess::MateSolver shows the interface.
+/// A game may also name a `Solver`, which works on the root in slices between playouts. It either
+/// looks for a forced win, as chess::MateSolver does, or is exact, as connect4::Solver is.
 template <Game G>
 struct Tactics;
 
 template <class G>
 concept HasSolver = requires { typename Tactics<G>::Solver; };
+
+template <class G>
+concept HasExactSolver = HasSolver<G> && Tactics<G>::Solver::kIsExact;
 
 }  // namespace pyengines

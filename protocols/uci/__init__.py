@@ -14,6 +14,7 @@ def main() -> None:
     commands = Commands()
     apply_arguments("A chess engine that speaks UCI on stdin and stdout.", commands.set_option)
     commands.connect(Output())
-    Dispatcher(commands).serve(input_lines(commands.inform))
+    lines = (part for line in input_lines(commands.inform) for part in line.split("\r"))
+    Dispatcher(commands).serve(lines)
     # Nothing is left to flush, and shutting TensorFlow down could keep a manager waiting.
     os._exit(0)

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from rich.console import Group
 
 _SHOWN_PLIES = 10
+_SHOWN_PLIES_OF_A_WIN = 21
+#: An exact solver ends the search itself, nearly always much sooner.
+_SOLVING_SECONDS = 60
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +31,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a FEN, moves from the start, a FEN and then 'moves ...', or a game's file",
     )
     parser.add_argument(
-        "--lines", type=shared.number(1, 256, int), default=3, metavar="N", help="(default 3)"
+        "--lines",
+        type=shared.number(1, 256, int),
+        metavar="N",
+        help="(default 3; in Connect4, all)",
     )
     shared.add_variant(parser)
     shared.add_engine(parser, "the search, which Ctrl-C ends early", 3)
@@ -42,7 +48,11 @@ def run(arguments: argparse.Namespace) -> None:
     setup = shared.setup_of(shared.position(game, " ".join(arguments.position), arguments.variant))
     board = game.board(setup)
     outcome = board.outcome()
-    with shared.engine(game, arguments, MultiPV=arguments.lines) as engine:
+    solves = game.core.has_exact_solver
+    lines = arguments.lines or (256 if solves else 3)
+    if solves and not arguments.set:
+        arguments.usual_seconds = _SOLVING_SECONDS
+    with shared.engine(game, arguments, MultiPV=lines) as engine:
         engine.set_position(setup.start, setup.moves, variant=setup.variant)
         if not arguments.json:
             console.print(board_text(board, console), end="\n\n")
@@ -82,9 +92,10 @@ def _table(analysis: Analysis, board: Board) -> Group:
         table.add_column(title, justify="right", no_wrap=True)
     table.add_column("line")
     for line in analysis.lines:
-        moves = line.moves if line.mate else line.moves[:_SHOWN_PLIES]
+        moves = line.moves[: _SHOWN_PLIES_OF_A_WIN if line.mate else _SHOWN_PLIES]
         table.add_row(score_text(line), *percentages(line), board.write_line(moves))
-    effort = f"playouts: {analysis.nodes:,} in {analysis.time:.1f} s"
+    solved = all(line.proven for line in analysis.lines)
+    effort = f"{'proven' if solved else f'playouts: {analysis.nodes:,}'} in {analysis.time:.1f} s"
     return Group(table, f"Figures are for {board.SIDES[board.side]}; {effort}.")
 
 

@@ -14,9 +14,12 @@ _LAST_MOVE = "on #c5c56a"
 _STONES = ("bold red", "bold yellow")
 
 
-def board_text(board: Board, console: Console, *, turned: bool = False) -> Text:
+def board_text(
+    board: Board, console: Console, *, turned: bool = False, threats: bool = False
+) -> Text:
     """Brackets mark the last move where there is no colour for it."""
     diagram = board.diagram()
+    marks = _threat_marks(board) if threats and not board.outcome() else {}
     order = -1 if turned and board.TURNS_ROUND else 1
     columns = list(enumerate(diagram.columns))[::order]
     rich_squares = console.color_system in ("256", "truecolor") and not console.no_color
@@ -27,10 +30,22 @@ def board_text(board: Board, console: Console, *, turned: bool = False) -> Text:
         for column, _ in columns:
             if chequered:
                 text.append(*_square(diagram, (column, row)))
+            elif (column, row) in marks:
+                text.append(*marks[column, row])
             else:
                 text.append(*_plain_point(diagram, (column, row), isinstance(board, StoneBoard)))
         text.append("\n")
     return text.append("   " + "".join(f"{label:^3}" for _, label in columns))
+
+
+def _threat_marks(board: Board) -> dict[Point, tuple[str, str]]:
+    assert isinstance(board, StoneBoard)
+    marks: dict[Point, tuple[str, str]] = {}
+    for side, letter, _ in board.STONES:
+        for point in board.threats(side):
+            own = f" {letter.lower()}!", _STONES[side].removeprefix("bold ")
+            marks[point] = (" *!", "") if point in marks else own
+    return marks
 
 
 def _square(diagram: Diagram, point: Point) -> tuple[str, str]:
@@ -47,6 +62,8 @@ def _plain_point(diagram: Diagram, point: Point, is_stone: bool) -> tuple[str, s
 
 
 def score_text(line: Line) -> str:
+    if line.mate is None and line.proven:
+        return "win" if line.score > 0 else "loss" if line.score < 0 else "draw"
     if line.mate is None:
         return str(score_of(line))
     return f"{'win' if line.mate > 0 else 'loss'} in {abs(line.mate)}"

@@ -18,9 +18,9 @@ from pyengines.games.record import Record
 
 def configure(parser: argparse.ArgumentParser) -> None:
     games = parser.add_subparsers(dest="game", required=True)
-    for name in GAMES:
+    for name, game in GAMES.items():
         _configure_for_two(
-            games.add_parser(name, help="add --help for its flags", allow_abbrev=False)
+            game, games.add_parser(name, help="add --help for its flags", allow_abbrev=False)
         )
     alone = games.add_parser("hatetris", help="against the worst pieces", allow_abbrev=False)
     alone.add_argument("--from", dest="replay", default="", help="go on from a replay")
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     hatetris.add_model(alone)
 
 
-def _configure_for_two(parser: argparse.ArgumentParser) -> None:
+def _configure_for_two(game: Game, parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--side",
         "--color",
@@ -38,6 +38,10 @@ def _configure_for_two(parser: argparse.ArgumentParser) -> None:
     strength = parser.add_mutually_exclusive_group()
     strength.add_argument("--level", metavar="N", help="from 1, a beginner, to 10 (the default)")
     strength.add_argument("--elo", metavar="N", help="a rating to play at, in chess")
+    parser.set_defaults(opponent=None, threats=False)
+    if game.opponents:
+        strength.add_argument("--opponent", choices=game.opponents, help="a simple player")
+        parser.add_argument("--threats", action="store_true", help="mark the points that would win")
     parser.add_argument(
         "--from",
         dest="position",
@@ -72,20 +76,22 @@ def _play_against_the_engine(arguments: argparse.Namespace) -> None:
     earlier = _earlier_opponent(record)
     to_move = game.board(shared.setup_of(record)).side
     side = _side(game, arguments.side, 1 - earlier[0] if earlier else to_move)
-    if earlier and not (arguments.level or arguments.elo):
+    if earlier and not (arguments.level or arguments.elo or arguments.opponent):
         setattr(arguments, earlier[1], earlier[2])
     source = shared.path(arguments.position)
     own_file = source if earlier and len(GameFile(source, game)) == 1 else None
     with shared.engine(game, arguments, **_strength(game, arguments)) as opponent:
         opponent.prepare()
         limits, flags = shared.limits(arguments), _opponent_flags(arguments)
-        TerminalGame(game, record, side, opponent, limits, flags, own_file).run()
+        TerminalGame(
+            game, record, side, opponent, limits, flags, own_file, threats=arguments.threats
+        ).run()
 
 
 def _earlier_opponent(record: Record) -> tuple[int, str, str] | None:
     """If `save` wrote the record: the engine's side, and the flag and value of its strength."""
     for side, name in enumerate(record.players):
-        found = re.fullmatch(r"pyengines \((level|Elo) ([0-9]+)\)", name)
+        found = re.fullmatch(r"pyengines \((level|Elo|opponent) (\w+)\)", name)
         if found and record.players[1 - side] == "Player":
             return side, found[1].lower(), found[2]
     return None
@@ -96,11 +102,15 @@ def _strength(game: Game, arguments: argparse.Namespace) -> dict[str, object]:
         raise InputError(f"{game.name} has no ratings; give --level")
     if arguments.elo:
         return {"UCI_LimitStrength": True, "UCI_Elo": arguments.elo}
+    if arguments.opponent:
+        return {"Opponent": arguments.opponent}
     return {"Level": arguments.level} if arguments.level else {}
 
 
 def _opponent_flags(arguments: argparse.Namespace) -> list[str]:
-    given = [(name, getattr(arguments, name)) for name in ("level", "elo", "time", "nodes")]
+    given = [
+        (name, getattr(arguments, name)) for name in ("level", "elo", "opponent", "time", "nodes")
+    ]
     given += [("set", assignment) for assignment in arguments.set]
     return [word for name, value in given if value for word in (f"--{name}", str(value))]
 

@@ -39,9 +39,12 @@ class TerminalGame:
         limits: Limits,
         flags: list[str],
         own_file: Path | None,
+        *,
+        threats: bool,
     ) -> None:
         """`flags` set up this opponent again. `own_file` holds this game, and may be saved over."""
-        self._flags = flags
+        self._flags = flags + ["--threats"] * threats
+        self._threats = threats
         self._given_moves = [] if own_file else record.moves
         self._game = game
         self._record = record
@@ -65,6 +68,8 @@ class TerminalGame:
         if isinstance(self._board, StoneBoard):
             you += f" ({self._board.STONES[self._side].letter})"
         self._say(f"You are {you}, against {self._opponent_name()}. Type a move, or help.")
+        if self._threats:
+            self._say("x! marks where X would win, o! where O would, and *! where either would.")
         try:
             self._go_on()
             while not self._quitting:
@@ -122,7 +127,8 @@ class TerminalGame:
         """the best move, found at full strength"""
         self._require_game()
         strong = {"Level": 10, "Temperature": 0}
-        options = {n: v for n, v in self._opponent.options.items() if not n.startswith("UCI_")}
+        weakening = ("UCI_", "Opponent")
+        options = {n: v for n, v in self._opponent.options.items() if not n.startswith(weakening)}
         with Engine(self._game.name, options | strong) as adviser:
             line = self._best_line(adviser)
         chances = "win {}, draw {}, loss {}".format(*percentages(line))
@@ -144,7 +150,8 @@ class TerminalGame:
     def board(self, _: str) -> None:
         """show the board again"""
         self._console.print()
-        self._console.print(board_text(self._board, self._console, turned=self._turned), end="\n\n")
+        drawn = board_text(self._board, self._console, turned=self._turned, threats=self._threats)
+        self._console.print(drawn, end="\n\n")
 
     @_command("flip")
     def flip(self, _: str) -> None:
@@ -225,6 +232,8 @@ class TerminalGame:
         options = self._opponent.options
         if options.get("UCI_LimitStrength"):
             return f"pyengines (Elo {options['UCI_Elo']})"
+        if options.get("Opponent", "none") != "none":
+            return f"pyengines (opponent {options['Opponent']})"
         return f"pyengines (level {options['Level']})"
 
     def _finished_record(self) -> Record:

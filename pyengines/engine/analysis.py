@@ -17,6 +17,8 @@ class Line:
     loss: float
     #: Moves to a proven win, or negative to a proven loss; 0 if the game is already lost.
     mate: int | None
+    #: Whether the result is certain. A win's or a loss's distance may still be unknown.
+    proven: bool
     visits: int
     prior: float
 

@@ -9,19 +9,27 @@ from typing import TYPE_CHECKING, Self
 from pyengines import _core
 from pyengines.engine.analysis import Analysis
 from pyengines.engine.limits import Limits
-from pyengines.engine.options import OptionValue, find_option, options_of
+from pyengines.engine.options import SPLIT_MODEL_OPTIONS, OptionValue, find_option, options_of
 from pyengines.engine.search import Search
 from pyengines.engine.strength import PRIOR_VISITS, handicap
 from pyengines.errors import InputError
 from pyengines.games import find_game
 from pyengines.games.board import LONGEST_GAME, encoded
 from pyengines.games.game import Setup
+from pyengines.nets.book_file import read_book, shipped_book
 from pyengines.nets.model import Model
 
 if TYPE_CHECKING:
     import chess
 
-_SEARCHER_OPTIONS = ("Threads", "Hash", "Tactics", "BatchSize", "Kernel")
+_SEARCHER_OPTIONS = (
+    "Threads",
+    "Hash",
+    "Tactics",
+    "BatchSize",
+    "Kernel",
+    *(o.name for o in SPLIT_MODEL_OPTIONS),
+)
 
 
 class Engine:
@@ -143,7 +151,7 @@ class Engine:
         self._end_search()
         searcher, board = self._ready_searcher(), self._board.copy()
         searcher.start(board, core_limits)
-        self._search = Search(searcher, board, self._ready_model())
+        self._search = Search(searcher, board, self._ready_model(), core_limits.lines)
         return self._search
 
     def close(self) -> None:
@@ -195,8 +203,20 @@ class Engine:
         if level := handicap(self._game, self._options):
             core.playouts = min(core.playouts, level.playouts)
             core.temperature = max(core.temperature, level.temperature)
-            core.prior_visits = PRIOR_VISITS
+            core.prior_visits, core.handicapped = PRIOR_VISITS, True
+        if (
+            limits.moves is None
+            and not limits.infinite
+            and (move := self._opponents_move(core.seed))
+        ):
+            core.moves, core.playouts, core.handicapped = [self._board.parse_move(move)], 1, True
         return core
+
+    def _opponents_move(self, seed: int) -> str | None:
+        game, name = self._game, self._options.get("Opponent")
+        if not game.opponent_move or name not in game.opponents or not self.legal_moves():
+            return None
+        return game.opponent_move(self._board, game.opponents.index(name), seed)
 
     def _number(self, option: str) -> int:
         return int(self._options[option])
@@ -212,8 +232,15 @@ class Engine:
     def _new_searcher(self, options: Mapping[str, OptionValue]) -> _core.Searcher:
         player = self._ready_model().player()
         player.tactics = bool(options["Tactics"])
+        if player.tactics and (book := shipped_book(self._game.name)):
+            player.set_book(read_book(book)[1].tobytes())
         player.batch_size = int(options["BatchSize"])
         player.kernel = str(options["Kernel"])
+        if player.rollout_queue:
+            prior, player.rollout_temperature, player.rollout_mix = (
+                int(options[option.name]) / 100 for option in SPLIT_MODEL_OPTIONS
+            )
+            player.parameters.policy_temperature = player.parameters.root_temperature = prior
         try:
             return self._game.core.Searcher(
                 player, int(options["Threads"]), int(options["Hash"]) << 20

@@ -50,7 +50,7 @@ class Option:
 
 OPTIONS = (
     Option("Threads", 1, "Search threads.", 1, 128),
-    Option("Hash", 128, "MiB for the search graph, and at least 1 for each thread.", 1, 65_536),
+    Option("Hash", 128, "MiB for the search, and at least 1 for each thread.", 1, 65_536),
     Option(
         "Model",
         "",
@@ -95,6 +95,12 @@ _RATING_OPTIONS = (
     ),
 )
 
+SPLIT_MODEL_OPTIONS = (
+    Option("PriorTemperature", 1500, "With alpha4's nets: in hundredths, for priors.", 1, 100_000),
+    Option("RolloutTemperature", 500, "The same for the moves of a rollout.", 1, 100_000),
+    Option("RolloutMix", 50, "The rollout's percentage of a leaf's value.", 0, 100),
+)
+
 
 def usable_cores() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
@@ -102,7 +108,18 @@ def usable_cores() -> int:
 
 
 def options_of(game: Game) -> tuple[Option, ...]:
-    return OPTIONS + (_RATING_OPTIONS if game.levels[-1].elo else ())
+    opponent = Option(
+        "Opponent",
+        "none",
+        "A simple player moves, without a search.",
+        choices=("none", *game.opponents),
+    )
+    return (
+        *OPTIONS,
+        *(_RATING_OPTIONS if game.levels[-1].elo else ()),
+        *([opponent] if game.opponents else []),
+        *(SPLIT_MODEL_OPTIONS if game.has_split_models else ()),
+    )
 
 
 def find_option(name: str, options: tuple[Option, ...]) -> Option:

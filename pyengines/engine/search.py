@@ -14,10 +14,13 @@ _WAIT_SLICE = 0.05
 class Search:
     """A search in the background, from `Engine.start`. Any thread may call its methods."""
 
-    def __init__(self, searcher: _core.Searcher, board: _core.Board, model: Model) -> None:
+    def __init__(
+        self, searcher: _core.Searcher, board: _core.Board, model: Model, lines: int
+    ) -> None:
         self._searcher: _core.Searcher | None = searcher
         self._board = board
         self._model = model
+        self._lines = lines
         self._final: _core.Report | None = None
         self._lock = threading.Lock()
 
@@ -43,13 +46,14 @@ class Search:
                 return False
         return True
 
-    def analysis(self) -> Analysis:
-        """What the search has found so far."""
+    def analysis(self, *, every_move: bool = False) -> Analysis:
+        """What the search has found so far. `every_move` adds the lines past `MultiPV`, which have
+        had only the playouts that the search saw fit to give them."""
         with self._lock:
-            report = self._searcher.report() if self._searcher else self._final
+            report = self._searcher.report(every_move) if self._searcher else self._final
         assert report is not None
         return Analysis(
-            lines=tuple(map(self._line, report.lines)),
+            lines=tuple(map(self._line, report.lines[: None if every_move else self._lines])),
             nodes=report.playouts,
             time=report.seconds,
             depth=max(1, report.playouts.bit_length() - 1) if report.lines[0].moves else 0,
@@ -69,7 +73,7 @@ class Search:
         self.wait()
         with self._lock:
             if self._searcher:
-                self._final, self._searcher = self._searcher.report(), None
+                self._final, self._searcher = self._searcher.report(True), None
 
     def _line(self, line: _core.Line) -> Line:
         win, draw, loss = (max(0.0, chance) for chance in line.chances)
@@ -81,6 +85,7 @@ class Search:
             draw=draw,
             loss=loss,
             mate=outcome * ((plies + 1) // 2) if outcome else None,
+            proven=line.proven,
             visits=line.visits,
             prior=line.prior,
         )

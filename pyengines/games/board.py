@@ -169,6 +169,9 @@ class StoneBoard(Board):
     RECORD_FORMAT = "sgf"
     PROTOCOL = "gtp"
     STONES = (Piece(0, "X", "X"), Piece(1, "O", "O"))
+    VERTEX = re.compile(r"([A-HJ-Z])([0-9]{1,2})")
+    #: What GTP takes as a move besides a vertex, legal or not.
+    SHORT_MOVES: ClassVar[frozenset[str]] = frozenset()
 
     width: int
     height: int
@@ -191,12 +194,16 @@ class StoneBoard(Board):
     def points(self) -> list[Point]:
         """Where each move so far went."""
 
+    @abstractmethod
+    def threats(self, side: int) -> set[Point]:
+        """The empty points where a stone of that side would win."""
+
     def vertex(self, point: Point) -> str:
         return f"{_GTP_COLUMNS[point[0]]}{self.height - point[1]}"
 
     def read_vertex(self, text: str) -> str:
         """The legal move at one of GTP's vertices."""
-        vertex = re.fullmatch(r"([A-HJ-Z])([0-9]{1,2})", text.upper())
+        vertex = self.VERTEX.fullmatch(text.upper())
         if not vertex:
             raise InputError(f"{text[:100]!r} is not a point of the board")
         return self.move_at((_GTP_COLUMNS.index(vertex[1]), self.height - int(vertex[2])))

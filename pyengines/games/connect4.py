@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+import string
 from typing import Self
 
+from pyengines import _core
 from pyengines.errors import InputError
 from pyengines.games.board import Diagram, Point, StoneBoard
 from pyengines.games.game import Game, Level
@@ -16,6 +18,7 @@ _LETTERS = "abcdefg"
 class Connect4Board(StoneBoard):
     GAME = "connect4"
     MOVE_EXAMPLES = "4, d or d1"
+    SHORT_MOVES = frozenset(string.ascii_uppercase + string.digits)
     width, height = 7, 6
 
     @classmethod
@@ -60,6 +63,10 @@ class Connect4Board(StoneBoard):
             for ply, move in enumerate(self.moves)
         ]
 
+    def threats(self, side: int) -> set[Point]:
+        cells = _core.connect4.threats(self._core, side)
+        return {(bit // 7, self.height - 1 - bit % 7) for bit in range(49) if cells >> bit & 1}
+
     def diagram(self) -> Diagram:
         points = self.points()
         stones = {point: self.STONES[ply % 2] for ply, point in enumerate(points)}
@@ -86,4 +93,7 @@ GAME = Game(
     training_defaults={"hidden": 128, "policy_hidden": 32, "batch_size": 256},
     bench_positions=("", "4453", "17264", "44443525", "3457721"),
     bench_perft_depth=9,
+    opponents=("random", "blocker", "threats"),
+    opponent_move=_core.connect4.opponent_move,
+    has_split_models=True,
 )

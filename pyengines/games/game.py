@@ -37,6 +37,11 @@ class Game(NamedTuple):
     bench_perft_depth: int
     #: Reads another library's board; None if the object is not one.
     read_board: Callable[[object], Setup | None] = lambda _: None
+    #: Simple players by name, and the move that one of them makes, given its number and a seed.
+    opponents: Sequence[str] = ()
+    opponent_move: Callable[[_core.Board, int, int], str] | None = None
+    #: Whether a model may be a policy net and a value net, searched with rollouts.
+    has_split_models: bool = False
 
     @property
     def core(self) -> _core.Game:

@@ -12,6 +12,7 @@ from pyengines.nets.net_file import read_network, shipped_net
 
 BUILTIN = "builtin"
 SHIPPED = "shipped"
+_QUEUES = ("queue", "value_queue", "rollout_queue")
 
 
 def find_model(game_name: str, source: str | Path) -> Path | None:
@@ -20,48 +21,62 @@ def find_model(game_name: str, source: str | Path) -> Path | None:
         return shipped_net(game_name)
     if source == BUILTIN:
         return None
+    for named in Path(__file__).parent.glob(f"{game_name}-*"):
+        if named.name == f"{game_name}-{source}":
+            return named
     try:
         path = Path(source).expanduser()
         is_folder = path.is_dir()
     except (OSError, RuntimeError) as error:
         raise InputError(f"cannot read the net {str(source)[:200]}: {error}") from None
-    if is_folder and not (path / "saved_model.pb").exists():
+    if is_folder and not (path / "saved_model.pb").exists() and not is_split(path):
         raise InputError(f"the folder {path} is not a SavedModel: it has no saved_model.pb")
     return path
 
 
+def is_split(path: Path) -> bool:
+    """Whether the folder holds a policy net and a value net as two SavedModels."""
+    return (path / "policy" / "saved_model.pb").exists()
+
+
 class Model:
-    """A `.nnue` file, a SavedModel's folder, `builtin`, or "" for the game's default."""
+    """A `.nnue` file, a folder, a shipped model's name, `builtin`, or "" for the default."""
 
     def __init__(self, game: Game, source: str | Path = "") -> None:
         self._network = None
-        self._server = None
+        self._servers = []
         path = find_model(game.name, source)
-        if path and path.is_dir():
-            from pyengines.nets.saved_model import Server
+        if path and is_split(path):
+            from pyengines.nets import alpha4
 
-            self._server = Server(path, game)
+            self._servers = alpha4.serve(path, game)
+        elif path and path.is_dir():
+            from pyengines.nets import saved_model
+
+            self._servers = [saved_model.serve(path, game)]
         elif path:
             self._network = read_network(path, game)
 
     def player(self) -> _core.Player:
         player = _core.Player()
         player.network = self._network
-        player.queue = self._server.queue if self._server else None
+        for name, server in zip(_QUEUES, self._servers, strict=False):
+            setattr(player, name, server.queue)
         return player
 
     @property
     def is_batched(self) -> bool:
-        return self._server is not None
+        return bool(self._servers)
 
     def check(self) -> None:
         """Raises if the model has stopped answering, since results are then worthless."""
-        if self._server and self._server.failure:
-            raise InputError(f"the SavedModel failed: {self._server.failure}")
+        for server in self._servers:
+            if server.failure:
+                raise InputError(f"the SavedModel failed: {server.failure}")
 
     def close(self) -> None:
-        if self._server:
-            self._server.close()
+        for server in self._servers:
+            server.close()
 
     def __enter__(self) -> Self:
         return self

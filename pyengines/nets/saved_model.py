@@ -6,7 +6,7 @@ import atexit
 import shutil
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from pyengines import _core
@@ -56,20 +56,37 @@ def read_weights(folder: Path) -> Weights:
     return {each.name.rpartition("/")[2].partition(":")[0]: each.numpy() for each in variables}
 
 
-class Server:
-    """A thread that answers `queue` from a SavedModel until it is closed."""
+def signature(folder: Path, example: Mapping[str, object]) -> Callable[..., Tensor]:
+    """The net as a function. Its first call is slow, and no clock should pay for that."""
+    try:
+        model = _load(folder)
+        model.signatures["serving_default"](**example)
+    except Exception as error:  # TensorFlow raises many kinds for a damaged folder
+        raise InputError(f"cannot use the SavedModel {folder}: {_summary(error)}") from None
+    return lambda **inputs: model.signatures["serving_default"](**inputs)
 
-    def __init__(self, folder: Path, game: Game) -> None:
-        check_identity(LABEL.read(folder / LABEL_NAME)[0], identity(game), folder)
+
+def serve(folder: Path, game: Game) -> Server:
+    check_identity(LABEL.read(folder / LABEL_NAME)[0], identity(game), folder)
+    net = signature(folder, game.core.parse("", "")[0].model_inputs())
+
+    def answer(queue: _core.EvalQueue) -> bool:
+        if (batch := queue.take(LARGEST_BATCH)) is None:
+            return False
+        outputs = net(**batch)
+        queue.answer(outputs["value"].numpy(), outputs["policy"].numpy())
+        return True
+
+    return Server(answer)
+
+
+class Server:
+    """A thread that answers `queue`. `answer` takes one batch, and is False at the end."""
+
+    def __init__(self, answer: Callable[[_core.EvalQueue], bool]) -> None:
         self.queue = _core.EvalQueue()
         self.failure: str | None = None
-        try:
-            self._model = _load(folder)
-            self._answer = self._model.signatures["serving_default"]
-            # The first call is slow, and no clock should pay for it.
-            self._answer(**game.core.parse("", "")[0].model_inputs())
-        except Exception as error:  # TensorFlow raises many kinds for a damaged folder
-            raise InputError(f"cannot use the SavedModel {folder}: {_summary(error)}") from None
+        self._answer = answer
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
         atexit.register(self.close)
@@ -81,9 +98,8 @@ class Server:
 
     def _serve(self) -> None:
         try:
-            while (batch := self.queue.take(LARGEST_BATCH)) is not None:
-                outputs = self._answer(**batch)
-                self.queue.answer(outputs["value"].numpy(), outputs["policy"].numpy())
+            while self._answer(self.queue):
+                pass
         except Exception as error:  # whatever it is, searches must not wait for ever
             self.failure = _summary(error)
             self.queue.close()

@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from pyengines._storage import Header
 from pyengines.errors import InputError
-from pyengines.games import GAMES
+from pyengines.games import GAMES, connect4
 from pyengines.games.game import Game
+from pyengines.nets.model import SHIPPED, find_model
+from pyengines.nets.net_file import shipped_net
+from pyengines.training.alpha4.settings import ALPHA4, Connect4Settings
 from pyengines.training.hatetris.settings import PUBLISHED, HatetrisSettings
 from pyengines.training.self_play_settings import Settings
 from pyengines.training.settings import RunSettings, Values
@@ -17,7 +20,7 @@ from pyengines.training.settings import RunSettings, Values
 if TYPE_CHECKING:
     from pyengines.nets.quantise import Weights
     from pyengines.training.progress import Display
-    from pyengines.training.recipe import Recipe
+    from pyengines.training.recipe import Run
     from pyengines.training.run_folder import RunFolder, RunState
 
 
@@ -34,14 +37,17 @@ class Course(ABC):
         """What a net has cost, the settings that its shape fixes, and its weights."""
 
     @abstractmethod
-    def recipe(self, folder: RunFolder, state: RunState, display: Display) -> Recipe[Any]: ...
+    def recipe(self, folder: RunFolder, state: RunState, display: Display) -> Run[Any]: ...
 
     def folder(self, out: Path, given: Values) -> Path:
         return out
 
+    def shipped(self, given: Values) -> Path | None:
+        return shipped_net(self.game)
+
 
 class SelfPlayCourse(Course):
-    settings = Settings
+    settings: type[Settings] = Settings
 
     def __init__(self, game: Game) -> None:
         self.game = game.name
@@ -62,10 +68,40 @@ class SelfPlayCourse(Course):
             weights,
         )
 
-    def recipe(self, folder: RunFolder, state: RunState, display: Display) -> Recipe[Any]:
+    def recipe(self, folder: RunFolder, state: RunState, display: Display) -> Run[Any]:
         from pyengines.training.self_play_recipe import SelfPlayRecipe
 
-        return SelfPlayRecipe(self._game, folder, state, display)
+        return SelfPlayRecipe(self._game, self.settings(**state.settings), folder, state, display)
+
+
+class Connect4Course(SelfPlayCourse):
+    settings = Connect4Settings
+
+    def defaults(self, given: Values) -> Values:
+        if given.get("recipe") != "alpha4" and given.get("stage", "all") != "all":
+            raise InputError("only --recipe alpha4 has stages that run singly")
+        return {**super().defaults(given), **(ALPHA4 if given.get("recipe") == "alpha4" else {})}
+
+    def shipped(self, given: Values) -> Path | None:
+        return find_model(self.game, "alpha4" if given.get("recipe") == "alpha4" else SHIPPED)
+
+    def read_start(self, net: Path, given: Values) -> tuple[Header, Values, Weights]:
+        if given.get("recipe") != "alpha4":
+            return super().read_start(net, given)
+        from pyengines.nets import alpha4
+        from pyengines.training.run_folder import read_checkpoint
+
+        label = alpha4.read_label(net, self.game)
+        if given.get("filters", label["filters"]) != label["filters"]:
+            raise InputError(f"filters must be the starting net's, which is {label['filters']}")
+        return label["training"], {"filters": label["filters"]}, read_checkpoint(net)
+
+    def recipe(self, folder: RunFolder, state: RunState, display: Display) -> Run[Any]:
+        if state.settings["recipe"] != "alpha4":
+            return super().recipe(folder, state, display)
+        from pyengines.training.alpha4.recipe import Alpha4Recipe
+
+        return Alpha4Recipe(folder, state, display)
 
 
 class HatetrisCourse(Course):
@@ -85,7 +121,7 @@ class HatetrisCourse(Course):
                 raise InputError(f"{name} must be the starting net's, which is {value}")
         return header.get("training", {}), shape | _widths(header, given, "hidden"), weights
 
-    def recipe(self, folder: RunFolder, state: RunState, display: Display) -> Recipe[Any]:
+    def recipe(self, folder: RunFolder, state: RunState, display: Display) -> Run[Any]:
         from pyengines.training.hatetris.backups import BackupRecipe
         from pyengines.training.hatetris.published import PublishedRecipe
 
@@ -103,6 +139,5 @@ def _widths(header: Header, given: Values, *names: str) -> dict[str, Any]:
     return {name: given.get(name, header[name]) for name in names}
 
 
-COURSES = {
-    course.game: course for course in (*map(SelfPlayCourse, GAMES.values()), HatetrisCourse())
-}
+COURSES: dict[str, Course] = {game.name: SelfPlayCourse(game) for game in GAMES.values()}
+COURSES |= {course.game: course for course in (Connect4Course(connect4.GAME), HatetrisCourse())}

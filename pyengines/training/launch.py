@@ -8,7 +8,6 @@ from pathlib import Path
 
 from pyengines.errors import InputError
 from pyengines.nets.model import SHIPPED
-from pyengines.nets.net_file import shipped_net
 from pyengines.nets.quantise import Weights
 from pyengines.training.courses import Course
 from pyengines.training.run_folder import Record, RunFolder, RunState
@@ -67,7 +66,7 @@ def _new_run(course: Course, given: Values) -> tuple[RunState, Weights | None]:
     if not start:
         return RunState(course.game, dataclasses.asdict(resumed(course.settings, {}, values))), None
 
-    path = shipped_net(course.game) if start == SHIPPED else Path(start).expanduser()
+    path = course.shipped(given) if start == SHIPPED else Path(start).expanduser()
     if path is None:
         raise InputError(f"{course.game} has no shipped net")
     cost, shape, weights = course.read_start(path, given)

@@ -1,4 +1,4 @@
-"""The frame of every recipe: play, train, gate, repeat.
+"""The frame of every recipe.
 
 Each stage starts from what the run folder holds and ends by naming the next one there, so a run
 that dies repeats at most its unfinished stage, and keeps that stage's shards.
@@ -20,7 +20,9 @@ from pyengines.training.run_folder import RunFolder, RunState, Stage
 from pyengines.training.settings import S
 
 
-class Recipe(ABC, Generic[S]):
+class Run(ABC, Generic[S]):
+    """Keeps a run's state and its clocks."""
+
     def __init__(self, settings: S, folder: RunFolder, state: RunState, display: Display) -> None:
         self._settings = settings
         self._folder = folder
@@ -35,37 +37,10 @@ class Recipe(ABC, Generic[S]):
         state = self._state
         self._started = time.monotonic() - state.seconds
         self._cpu_started = time.process_time() - state.cpu_seconds
-        if state.stage == "start":
-            if starting_weights is not None:
-                self._grow_from(starting_weights)
-            self._save_net()
-            state.generation = 1
-            self._go_to("play")
-        self._folder.publish_best(state.best)
-        while state.stage != "play" or self._has_time_for_more():
-            if state.stage == "play":
-                self._play()
-            elif state.stage == "train":
-                self._train()
-            elif not self._gate():
-                break
-        return self._folder.publish_best(state.best)
+        return self._run(starting_weights)
 
     @abstractmethod
-    def _grow_from(self, weights: Weights) -> None: ...
-
-    @abstractmethod
-    def _play(self) -> None: ...
-
-    @abstractmethod
-    def _train(self) -> None: ...
-
-    @abstractmethod
-    def _gate(self) -> bool:
-        """False if time ran out too early to judge. The next start then tries again."""
-
-    @abstractmethod
-    def _save_net(self) -> None: ...
+    def _run(self, starting_weights: Weights | None) -> Path: ...
 
     @abstractmethod
     def _new_positions(self) -> int:
@@ -102,6 +77,48 @@ class Recipe(ABC, Generic[S]):
             return self._seconds_left()
         return min(self._seconds_left(), self._state.seconds / done * (wanted - done))
 
+    def _reporter(self, stage: str) -> Callable[[float], None]:
+        name = f"generation {self._state.generation}: {stage}"
+        return lambda done: self._display.stage(name, done, self._eta())
+
+
+class Recipe(Run[S]):
+    """Play, train, gate, repeat."""
+
+    def _run(self, starting_weights: Weights | None) -> Path:
+        state = self._state
+        if state.stage == "start":
+            if starting_weights is not None:
+                self._grow_from(starting_weights)
+            self._save_net()
+            state.generation = 1
+            self._go_to("play")
+        self._folder.publish_best(state.best)
+        while state.stage != "play" or self._has_time_for_more():
+            if state.stage == "play":
+                self._play()
+            elif state.stage == "train":
+                self._train()
+            elif not self._gate():
+                break
+        return self._folder.publish_best(state.best)
+
+    @abstractmethod
+    def _grow_from(self, weights: Weights) -> None: ...
+
+    @abstractmethod
+    def _play(self) -> None: ...
+
+    @abstractmethod
+    def _train(self) -> None: ...
+
+    @abstractmethod
+    def _gate(self) -> bool:
+        """False if time ran out too early to judge. The next start then tries again."""
+
+    @abstractmethod
+    def _save_net(self) -> None: ...
+
     def _deadline(self, share: float) -> float:
         """A stage may take this share of the time left, so that the later ones get their turn."""
         return time.monotonic() + max(5, share * self._seconds_left())
@@ -113,7 +130,3 @@ class Recipe(ABC, Generic[S]):
         if self._new_positions():
             return True
         return self._seconds_left() > min(60, 3 * settings.minutes)
-
-    def _reporter(self, stage: str) -> Callable[[float], None]:
-        name = f"generation {self._state.generation}: {stage}"
-        return lambda done: self._display.stage(name, done, self._eta())

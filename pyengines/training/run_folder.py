@@ -101,3 +101,16 @@ def write_checkpoint(folder: Path, weights: Weights) -> None:
 def read_checkpoint(folder: Path) -> Weights:
     _, body = CHECKPOINT.read(folder / "weights.checkpoint")
     return dict(np.load(io.BytesIO(body), allow_pickle=False))
+
+
+def join_nets(nets: dict[str, Weights]) -> Weights:
+    """For one checkpoint that holds several."""
+    return {f"{net}:{name}": array for net in nets for name, array in nets[net].items()}
+
+
+def split_nets(checkpoint: Weights) -> dict[str, Weights]:
+    nets: dict[str, Weights] = {}
+    for key, array in checkpoint.items():
+        net, _, name = key.partition(":")
+        nets.setdefault(net, {})[name] = array
+    return nets

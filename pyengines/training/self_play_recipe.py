@@ -49,8 +49,9 @@ _OUTCLASSED = 0.93
 
 
 class SelfPlayRecipe(Recipe[Settings]):
-    def __init__(self, game: Game, folder: RunFolder, state: RunState, display: Display) -> None:
-        settings = Settings(**state.settings)
+    def __init__(
+        self, game: Game, settings: Settings, folder: RunFolder, state: RunState, display: Display
+    ) -> None:
         super().__init__(settings, folder, state, display)
         self._game = game
         self._shards = ShardStore(folder.shards, game, display.warn)

@@ -20,7 +20,8 @@ Values = Mapping[str, Any]
 
 
 def setting(default: T, text: str, low: float = 0, high: float = 1e12, **more: object) -> T:
-    """`more` may hold `choices`, `multiple_of`, and `fixed` if a run cannot change it."""
+    """`more` may hold `choices`, `multiple_of`, `fixed` if a run cannot change it, and `once`
+    if a run does not remember it."""
     metadata = {"help": text, "low": low, "high": high, **more}
     return dataclasses.field(default=default, metadata=metadata)
 
@@ -33,7 +34,7 @@ class RunSettings:
     generations: int = setting(0, "also stop after this many generations; 0 for no limit")
     threads: int = setting(0, "threads for every stage; 0 for all cores", 0, 1024)
     seed: int = setting(0, "seed for games and weights", 0, 2**31 - 1)
-    start: str = setting("", "a .nnue file to start from, or 'shipped'", fixed=True)
+    start: str = setting("", "a net to start from, or 'shipped'", fixed=True)
 
     @property
     def thread_count(self) -> int:
@@ -105,7 +106,8 @@ def resumed(kind: type[S], stored: Values, given: Values) -> S:
                 f"this run has {name} = {stored[name]!r}, which cannot become {value!r}; "
                 "leave it out to resume, or give a new --out folder"
             )
-    settings = kind(**{**stored, **given})
+    once = {name for name, field in kind.fields().items() if field.metadata.get("once")}
+    settings = kind(**{**{n: v for n, v in stored.items() if n not in once}, **given})
     if given.get("min_positions", 0) > (most := getattr(settings, "max_positions", math.inf)):
         raise InputError(f"min_positions is above max_positions, which is {most}")
     return settings

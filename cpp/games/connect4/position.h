@@ -18,6 +18,9 @@ using Cells = std::uint64_t;
 inline constexpr int kStride = kRows + 1;
 inline constexpr Cells kBottomRow = 0x40810204081;
 inline constexpr Cells kAllCells = kBottomRow * 63;
+/// The first, third and fifth rows, and the others.
+inline constexpr Cells kOddRows = kBottomRow * 0b010101;
+inline constexpr Cells kEvenRows = kOddRows << 1;
 
 constexpr Cells column_cells(int column) { return Cells{63} << (kStride * column); }
 
@@ -95,6 +98,16 @@ public:
     int landing_cell(Move move) const { return std::countr_zero(playable() & column_cells(move)); }
     /// The empty cells that would give `side` four in a row.
     Cells threats(int side) const { return completing_cells(stones_[side]) & ~occupied(); }
+    /// The playable cells that would give it a new threat.
+    Cells threatening_moves(int side) const {
+        const Cells known = threats(side) | occupied();
+        Cells moves = 0;
+        for (Cells rest = playable(); rest; rest &= rest - 1) {
+            const Cells cell = rest & -rest;
+            if (completing_cells(stones_[side] | cell) & ~known) moves |= cell;
+        }
+        return moves;
+    }
 
     bool operator==(const Position&) const = default;
 

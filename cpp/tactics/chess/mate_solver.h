@@ -20,6 +20,7 @@ namespace pyengines::chess {
 /// would make table entries depend on the path.
 class MateSolver {
 public:
+    static constexpr bool kIsExact = false;
     /// About as much work as one playout.
     static constexpr int kNodesPerPlayout = 32;
 

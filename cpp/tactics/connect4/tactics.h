@@ -1,6 +1,7 @@
 #pragma once
 
 #include "nnue/connect4_features.h"
+#include "tactics/connect4/solver.h"
 #include "tactics/tactics.h"
 
 namespace pyengines {
@@ -9,16 +10,13 @@ template <>
 struct Tactics<connect4::Position> {
     using Position = connect4::Position;
     using Board = TreeBoard<Position>;
+    using Solver = connect4::Solver;
 
     /// Sees a four that can be made now, and one that no move can prevent.
     static Proof prove(Board& board, const Position::MoveList& /*legal*/) {
-        const Position& position = board.position();
-        const connect4::Cells playable = position.playable();
-        if (position.threats(position.side()) & playable) return Proof::win(1);
-        const connect4::Cells theirs = position.threats(position.side() ^ 1);
-        const connect4::Cells urgent = theirs & playable;
-        const connect4::Cells safe = (urgent ? urgent : playable) & ~(theirs >> 1);
-        return std::popcount(urgent) > 1 || !safe ? Proof::loss(2) : Proof();
+        const auto standing = connect4::Standing::of(board.position());
+        if (standing.our_threats & standing.playable()) return Proof::win(1);
+        return standing.safe_moves() ? Proof() : Proof::loss(2);
     }
 
     static Value value(Board& board, const Position::MoveList& /*legal*/,

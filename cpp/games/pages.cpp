@@ -1,4 +1,4 @@
-#include "search/pages.h"
+#include "games/pages.h"
 
 #include <cstdlib>
 #include <new>

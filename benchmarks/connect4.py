@@ -1,0 +1,165 @@
+"""Connect4's accuracy, strength and speed. `perfect` and `solver` need PyPI's bitbully."""
+
+import argparse
+import json
+import math
+import random
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pyengines import Engine, Limits, _core
+from pyengines.games.connect4 import GAME
+from pyengines.games.game import Setup
+from pyengines.match.statistics import PairScores
+from pyengines.nets.model import Model, find_model
+from pyengines.protocols.arguments import read_assignment
+
+Mover = Callable[[str], str]
+
+
+def engine(arguments: argparse.Namespace) -> Engine:
+    result = Engine("connect4", dict(map(read_assignment, arguments.set)))
+    result.prepare()
+    return result
+
+
+def share(count: float, total: int) -> str:
+    margin = 1.96 * math.sqrt(count * (total - count) / total**3)
+    return f"{count:g} of {total}, {count / total:.2%} ± {margin:.2%}"
+
+
+def play(first: Mover, second: Mover) -> float:
+    """The first player's points."""
+    board = GAME.board(Setup())
+    while not (outcome := board.outcome()):
+        board.play((first, second)[board.side]("".join(board.moves)))
+    return outcome.points
+
+
+def mover(player: Engine) -> Mover:
+    def move(moves: str) -> str:
+        if len(moves) < 2:
+            player.new_game()
+        return str(player.search(position=moves).move)
+
+    return move
+
+
+def peer_board(moves: str) -> Any:
+    import bitbully
+
+    return bitbully.Board([int(move) - 1 for move in moves])
+
+
+def moves(arguments: argparse.Namespace) -> None:
+    """The share of moves that keep the best result, each from an empty memory."""
+    player, kept = engine(arguments), 0
+    cases = [json.loads(line) for line in arguments.files[0].read_text().splitlines()]
+    for case in cases:
+        results = [None if s is None else (s > 0) - (s < 0) for s in case["scores"]]
+        player.new_game()
+        move = int(str(player.search(position=case["moves"]).move))
+        kept += results[move - 1] == max(result for result in results if result is not None)
+    print(share(kept, len(cases)))
+
+
+def perfect(arguments: argparse.Namespace) -> None:
+    """Moving first against a player that picks at random among its three slowest losses."""
+    import bitbully
+
+    peer, chance = bitbully.BitBully(), random.Random(1)
+
+    def defend(moves: str) -> str:
+        scores = peer.score_all_moves(peer_board(moves))
+        ranked = sorted(scores, key=lambda column: (-scores[column], chance.random()))
+        return str(1 + chance.choice(ranked[: 3 if scores[ranked[0]] < 0 else 1]))
+
+    ours = mover(engine(arguments))
+    print(share(sum(play(ours, defend) == 1 for _ in range(arguments.games)), arguments.games))
+
+
+def solver(arguments: argparse.Namespace) -> None:
+    """Pons's sets, beside bitbully. Neither has a book; each keeps its table through a set."""
+    import bitbully
+
+    for file in arguments.files:
+        ours, peer = _core.connect4.Prover(64 << 20, _core.Player()), bitbully.BitBully(None)
+        right, our_seconds, peer_seconds = 0, 0.0, 0.0
+        cases = [line.split() for line in file.read_text().splitlines()]
+        for played, score in cases:
+            board, other = GAME.core.parse(played, "")[0], peer_board(played)
+            started = time.process_time()
+            right += ours.solve(board)[0] == int(score)
+            between = time.process_time()
+            peer.mtdf(other)
+            our_seconds += between - started
+            peer_seconds += time.process_time() - between
+        print(
+            f"{file.name}: {right} of {len(cases)} right in {our_seconds:.2f} s,"
+            f" {our_seconds / peer_seconds:.2f} of bitbully's time",
+            flush=True,
+        )
+
+
+def opponents(arguments: argparse.Namespace) -> None:
+    """The score against each simple opponent, with colours in turn."""
+    ours = mover(engine(arguments))
+    for name in GAME.opponents:
+        other = mover(Engine("connect4", {"Opponent": name, "Model": "builtin", "Hash": 1}))
+        points = sum(play(ours, other) + 1 - play(other, ours) for _ in range(arguments.games // 2))
+        print(f"{name}: {share(points, arguments.games // 2 * 2)}", flush=True)
+
+
+def transpositions(arguments: argparse.Namespace) -> None:
+    """A search with them against the same search without, at equal playouts and with no solver."""
+    options, scores = engine(arguments).options, PairScores()
+    with Model(GAME, str(options["Model"])) as model:
+        shared, plain = model.player(), model.player()
+        plain.transpositions = False
+        duel = GAME.core.Duel(shared, plain, int(options["Nodes"]) or 1000)
+        for pair in range(arguments.games // 2):
+            scores.add(duel.play_pair(pair, 6, _core.Flag()) or 0)
+    print(f"{scores.score:.1%}, {scores.elo:+.0f} ± {scores.elo_margin:.0f} Elo")
+
+
+def serving(arguments: argparse.Namespace) -> None:
+    """Net evaluations a second within a search by alpha4's nets, as a share of the net's alone."""
+    from pyengines.nets import alpha4, saved_model
+
+    arguments.set[:0] = ["Model=alpha4", "Tactics=false", "RolloutMix=0"]
+    player = engine(arguments)
+    folder = find_model(GAME.name, str(player.options["Model"]))
+    assert folder
+    batch = {"planes": _core.connect4.planes(alpha4.empty_boards(int(player.options["BatchSize"])))}
+    nets = [saved_model.signature(folder / name, batch) for name in ("policy", "value")]
+    for position in GAME.bench_positions:
+        started, count = time.perf_counter(), 0
+        while time.perf_counter() - started < 2:
+            count += min(len(logits) for net in nets for logits in net(**batch).values())
+        alone = count / (time.perf_counter() - started)
+        player.new_game()
+        analysis = player.search(Limits(time=2), position)
+        print(
+            f"alone {alone:,.0f} a second; searching {analysis.nodes / analysis.time / alone:.0%}"
+        )
+
+
+def main() -> None:
+    tasks = {f.__name__: f for f in (moves, perfect, solver, opponents, transpositions, serving)}
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="\n".join(f"{name}: {task.__doc__}" for name, task in tasks.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("task", choices=tasks)
+    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--set", action="append", default=[], metavar="Name=value")
+    arguments = parser.parse_args()
+    tasks[arguments.task](arguments)
+
+
+if __name__ == "__main__":
+    main()

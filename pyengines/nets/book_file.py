@@ -1,0 +1,28 @@
+"""A solver's opening book: 64-bit entries in ascending order, stored as compressed differences."""
+
+from __future__ import annotations
+
+import itertools
+import zlib
+from array import array
+from collections.abc import Iterable
+from pathlib import Path
+
+from pyengines._storage import Format, Header
+
+BOOK = Format("book", b"PYENGBOK", 1)
+
+
+def shipped_book(game_name: str) -> Path | None:
+    path = Path(__file__).with_name(f"{game_name}.book")
+    return path if path.exists() else None
+
+
+def write_book(path: Path, header: Header, entries: Iterable[int]) -> None:
+    steps = array("Q", (high - low for low, high in itertools.pairwise([0, *sorted(entries)])))
+    BOOK.write(path, header, zlib.compress(steps, 9))
+
+
+def read_book(path: Path) -> tuple[Header, array[int]]:
+    header, body = BOOK.read(path)
+    return header, array("Q", itertools.accumulate(array("Q", zlib.decompress(body))))

@@ -1,0 +1,81 @@
+#include "fixtures.h"
+#include "search/searcher.h"
+
+namespace pyengines::connect4 {
+namespace {
+
+/// By alpha-beta with nothing but the rules.
+int exact_score(Position& position, int alpha = -kCells, int beta = kCells) {
+    Position::MoveList moves;
+    position.legal_moves(moves);
+    if (moves.empty()) {
+        const int stones_left = (kCells - std::popcount(position.occupied())) / 2;
+        return position.outcome() == Outcome::kDraw ? 0 : -1 - stones_left;
+    }
+    for (const Move move : moves) {
+        const auto delta = position.make(move);
+        alpha = std::max(alpha, -exact_score(position, -beta, -alpha));
+        position.undo(delta);
+        if (alpha >= beta) break;
+    }
+    return alpha;
+}
+
+Position quiet_position(int stones, Random& random) {
+    Position position;
+    while (std::popcount(position.occupied()) < stones) {
+        const Cells safe = Standing::of(position).safe_moves();
+        const auto move = static_cast<Move>(random.below(kColumns));
+        if (!safe) position = {};
+        if (safe & column_cells(move)) position.make(move);
+    }
+    return position;
+}
+
+TEST_CASE("the bounds of a standing hold its score, and follow-up narrows them for both sides") {
+    Random random(1);
+    std::array<int, 2> narrowed{};
+    for (int trial = 0; trial < 3000; ++trial) {
+        Position position = quiet_position(28 + trial % 6, random);
+        const Standing standing = Standing::of(position);
+        const Bounds bounds = standing.bounds();
+        const int score = exact_score(position);
+        REQUIRE(bounds.low <= score);
+        REQUIRE(score <= bounds.high);
+        narrowed[position.side()] += int{standing.safe_moves() != 0 && bounds.high <= 0};
+    }
+    CHECK(std::ranges::min(narrowed) > 50);
+}
+
+TEST_CASE("the prover finds the score in the smallest table, however often it is paused") {
+    Random random(2);
+    Prover prover(0, nullptr);
+    for (int trial = 0; trial < 200; ++trial) {
+        Position position = quiet_position(25 + trial % 4, random);
+        const Standing standing = Standing::of(position);
+        Bounds bounds = prover.recall(standing);
+        do {
+            prover.allow(1 + random.below(5));
+        } while (!prover.solve(standing, bounds));
+        REQUIRE(bounds.low == exact_score(position));
+    }
+}
+
+TEST_CASE("threads: a split model's three queues are all asked, and rollouts see a result") {
+    const std::array<FakeServer, 3> servers;
+    Searcher<Position> searcher({.queue = servers[0].queue,
+                                 .value_queue = servers[1].queue,
+                                 .rollout_queue = servers[2].queue,
+                                 .rollout_mix = 0.5F,
+                                 .batch_size = 8,
+                                 .tactics = false},
+                                2, 1);
+    // The nets call everything even, so only rollouts can show what the centre is worth.
+    searcher.start(board_from<Position>("4141"), {.playouts = 1500});
+    REQUIRE(searcher.wait(120));
+    CHECK(searcher.report().lines[0].value.score > 0.03F);
+    for (const FakeServer& server : servers) CHECK(server.largest_batch >= 8);
+}
+
+}  // namespace
+}  // namespace pyengines::connect4
