@@ -74,16 +74,30 @@ def test_when_lost_it_leaves_more_ways_to_go_wrong_than_the_other_slowest_losses
 
 def test_a_search_cut_short_never_claims_a_wrong_result():
     chance, claims = random.Random(2), Counter()
+    judge = _core.connect4.Prover(1 << 23, _core.Player())
     with Engine("connect4", {"MultiPV": 7, "Hash": 8}) as engine:
         for _ in range(25):
             moves = rules.quiet_game(16, chance)
             engine.new_game()
-            hurried = engine.search(Limits(nodes=chance.choice([1, 300, 2000])), moves).lines
-            exact = {line.moves[0]: line for line in engine.search(UNHURRIED, moves).lines}
-            for line in hurried:
+            lines = engine.search(Limits(nodes=chance.choice([1, 300, 2000])), moves).lines
+            results = [-sign(sum(judge.decide(board(moves + line.moves[0])))) for line in lines]
+            for line, result in zip(lines, results, strict=True):
                 claims[line.proven] += 1
-                assert not line.proven or line.score == exact[line.moves[0]].score
+                assert not line.proven or sign(line.score) == result
+                assert results[0] == 1 or not (line.proven and result == 1)
     assert min(claims[True], claims[False]) > 10
+
+
+@pytest.mark.parametrize("moves", ["22627174774", "67646662241"])
+def test_a_hard_favourite_does_not_starve_another_moves_easy_win(moves):
+    with Engine("connect4", {"Model": "builtin", "Hash": 2}) as engine:
+        assert engine.search(Limits(nodes=4000), moves).best.score == 3
+
+
+def test_a_mate_limit_alone_ends_at_move_time():
+    with Engine("connect4", {"MoveTime": 20}) as engine:
+        assert engine.search(Limits(mate=1), "141414").best.mate == 1
+        assert engine.search(Limits(mate=1), "4").best.mate != 1
 
 
 @pytest.mark.parametrize("options", [{"Tactics": False}, {"Level": 9}])
@@ -108,7 +122,8 @@ def test_scores_agree_with_the_quicker_of_ponss_sets(shared_data, name):
 def test_a_built_book_answers_as_the_search_does_with_no_work(tmp_path):
     start, path = rules.quiet_game(14, random.Random(1)), tmp_path / "small.book"
     command = [sys.executable, ROOT / "tools" / "connect4_book.py", path, "--start", start]
-    subprocess.run([*command, "--plies", "16", "--exact-plies", "15"], check=True)
+    for exact_plies in ("0", "15"):  # the second run adds to the first one's file
+        subprocess.run([*command, "--plies", "16", "--exact-plies", exact_plies], check=True)
     player = _core.Player()
     player.set_book(read_book(path)[1].tobytes())
     booked, bare = (_core.connect4.Prover(1 << 22, each) for each in (player, _core.Player()))

@@ -215,6 +215,12 @@ def test_loadsgf_stops_before_the_move_and_a_failure_keeps_the_game(gtp, tmp_pat
     assert gtp.ask("undo") == "="
 
 
+def test_a_loaded_games_passes_are_steps_of_undo(gtp, tmp_path):
+    (tmp_path / "won.sgf").write_text("(;SZ[7];B[ag];W[bg];B[af];W[bf];B[ae];W[be];B[ad];W[];B[])")
+    assert gtp.ask("loadsgf won.sgf; undo; undo; final_score") == "= B+1"
+    assert gtp.ask("loadsgf won.sgf 9; undo; undo; final_score") == "? cannot score"
+
+
 def test_any_words_after_any_command_get_exactly_one_reply(gtp):
     chance = random.Random(3)
     names = [n for n in gtp.ask("list_commands")[2:].split() if n != "quit" and "-analyze" not in n]

@@ -144,6 +144,8 @@ private:
     using Clock = std::chrono::steady_clock;
 
     static constexpr int kPlayoutsPerSlice = 256;
+    /// TensorFlow makes a playout at least a hundred times dearer.
+    static constexpr int kQueuedPlayoutsPerSlice = 2;
     /// Reading the clock after every playout would cost a few percent.
     static constexpr int kPlayoutsPerCheck = 16;
 
@@ -162,7 +164,8 @@ private:
         changed_.wait(lock, [&] { return stopped_ || !(limits_.infinite || pondering_); });
         Random random(limits_.seed ^ board_->search_key());
         if (has_root_) {
-            const Move preferred = uses_solver() ? solver_.preferred() : kNoMove;
+            const Move preferred =
+                uses_solver() && !mcts_.root().best_win() ? solver_.preferred() : kNoMove;
             chosen_ = preferred != kNoMove
                           ? mcts_.root().index_of(preferred)
                           : mcts_.root().sample(limits_.temperature, limits_.prior_visits, random);
@@ -175,20 +178,8 @@ private:
     void search() {
         const TimeManager time(limits_.time);
         const std::uint64_t limit = std::max<std::uint64_t>(1, limits_.playouts);
-        const std::uint64_t check_interval = mcts_.player().queue ? 1 : kPlayoutsPerCheck;
-        std::uint64_t next_check = 1;
-        std::uint64_t next_slice = 0;
         start_solver();
-        mcts_.run(limit, limits_.lines, [&] {
-            const std::uint64_t playouts = mcts_.playouts();
-            if (playouts < next_check) return true;
-            next_check = playouts + check_interval;
-            if (playouts >= next_slice) {
-                next_slice = playouts + kPlayoutsPerSlice;
-                solve(solver_.share(mcts_.root()));
-            }
-            return !must_end(time) && !is_solved();
-        });
+        mcts_.player().queue ? run_batches(limit, time) : run_playouts(limit, time);
 
         // Playouts stop at the first proof. The solver may still find a better move.
         const bool more = HasExactSolver<G> || mcts_.root().node().proof.get().is_win();
@@ -198,13 +189,43 @@ private:
         }
     }
 
-    bool must_end(const TimeManager& time) {
+    void run_playouts(std::uint64_t limit, const TimeManager& time) {
+        std::uint64_t next_check = 1;
+        std::uint64_t next_slice = 0;
+        mcts_.run(limit, limits_.lines, [&] {
+            const std::uint64_t playouts = mcts_.playouts();
+            if (playouts < next_check) return true;
+            next_check = playouts + kPlayoutsPerCheck;
+            if (playouts >= next_slice) {
+                next_slice = playouts + kPlayoutsPerSlice;
+                solve(solver_.share(mcts_.root()));
+            }
+            return !must_end(time) && !is_solved();
+        });
+    }
+
+    /// A batch is slow and cannot be cut short, so none starts that might pass the deadline.
+    void run_batches(std::uint64_t limit, const TimeManager& time) {
+        std::uint64_t next_slice = 0;
+        double slowest = 0;
+        auto batch_started = Clock::now();
+        mcts_.run(limit, limits_.lines, [&] {
+            slowest = std::max(slowest, seconds_between(batch_started, Clock::now()));
+            for (; next_slice < mcts_.playouts(); next_slice += kQueuedPlayoutsPerSlice) {
+                if (must_end(time) || !solve(solver_.share(mcts_.root()))) break;
+            }
+            batch_started = Clock::now();
+            return !must_end(time, 1.5 * slowest) && !is_solved();
+        });
+    }
+
+    bool must_end(const TimeManager& time, double seconds_needed = 0) {
         if (stopped_) return true;
         if (limits_.win_plies > 0 && mate_search_is_over()) return true;
         if (pondering_ || limits_.infinite) return false;
         // Pondering counts towards the thought that a move deserves, but not against the clock.
         const auto now = Clock::now();
-        return seconds_between(clock_started_, now) >= time.deadline() ||
+        return seconds_between(clock_started_, now) + seconds_needed >= time.deadline() ||
                seconds_between(started_, now) >= time.target(mcts_.root());
     }
 

@@ -89,6 +89,7 @@ class Referee(ServerWithOptions, ABC):
         with refused_as("cannot load file"):
             record = GameFile(Path(unquoted(name)), self.game, "sgf").read(0)
             self.start_game(self._board(Setup(record.start, record.moves[:plies], record.variant)))
+        self._passes = len(range(len(record.plies) + record.passes)[len(record.plies) : plies])
 
     @command("final_score")
     def final_score(self, _: list[str]) -> str:

@@ -190,7 +190,8 @@ class Engine:
         core.time.increment = max(0, limits.increment)
         core.time.moves_to_go = _within(limits.moves_to_go or 0, 0, 1000)
         core.time.overhead = self._number("Move Overhead") / 1000
-        solver_ends_it = limits.mate is not None and self._game.core.has_solver
+        finds_wins = self._game.core.has_solver and not self._game.core.has_exact_solver
+        solver_ends_it = limits.mate is not None and finds_wins
         if not playouts and not solver_ends_it and limits.time is limits.clock is None:
             core.time.move_time = self._number("MoveTime") / 1000
 

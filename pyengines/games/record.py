@@ -89,6 +89,8 @@ class Record:
     tags: dict[str, str] = field(default_factory=dict)
     comment: str = ""
     properties: dict[str, list[str]] = field(default_factory=dict)
+    #: Those that a Go program wrote after the end.
+    passes: int = 0
 
     @classmethod
     def of(cls, board: Board) -> Record:

@@ -61,8 +61,18 @@ def read(text: str, start: int, end: int, board_class: type[Board], variant: str
     )
     kept = [name for name in root.properties if name not in ("B", "W", "AB", "AW", "AE")]
     record.properties = {name: root.properties.pop(name) for name in kept}
+    turns = _count_turns(root)
     record.plies = _read_line(root, board, height, 0)
+    record.passes = turns - len(record.plies)
     return record
+
+
+def _count_turns(root: _Node) -> int:
+    turns, nodes = 0, [root]
+    while nodes:
+        turns += bool({"B", "W"} & nodes[0].properties.keys())
+        nodes = nodes[0].children
+    return turns
 
 
 def _read_tree(text: str, start: int) -> tuple[_Node, int]:

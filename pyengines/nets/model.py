@@ -21,9 +21,8 @@ def find_model(game_name: str, source: str | Path) -> Path | None:
         return shipped_net(game_name)
     if source == BUILTIN:
         return None
-    for named in Path(__file__).parent.glob(f"{game_name}-*"):
-        if named.name == f"{game_name}-{source}":
-            return named
+    if named := named_model(game_name, str(source)):
+        return named
     try:
         path = Path(source).expanduser()
         is_folder = path.is_dir()
@@ -32,6 +31,12 @@ def find_model(game_name: str, source: str | Path) -> Path | None:
     if is_folder and not (path / "saved_model.pb").exists() and not is_split(path):
         raise InputError(f"the folder {path} is not a SavedModel: it has no saved_model.pb")
     return path
+
+
+def named_model(game_name: str, name: str) -> Path | None:
+    """A shipped model other than the default."""
+    shipped = {path.name: path for path in Path(__file__).parent.glob(f"{game_name}-*")}
+    return shipped.get(f"{game_name}-{name}")
 
 
 def is_split(path: Path) -> bool:

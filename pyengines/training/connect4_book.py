@@ -19,7 +19,7 @@ from pyengines.nets.book_file import read_book, write_book
 
 #: About 20 ms of search.
 _COSTLY_NODES = 150_000
-_TABLE_BYTES = 1 << 30
+_TABLE_BYTES = 1 << 29
 _SAVE_SECONDS = 60
 
 
@@ -29,14 +29,12 @@ def build(path: Path, plies: int, exact_plies: int, start: str = "") -> None:
     header, stored = read_book(path) if path.exists() else ({"game": GAME.name}, array("Q"))
     if header.get("game") != GAME.name:
         raise InputError(f"the book {path} is not for {GAME.name}")
-    entries, player = set(stored), _core.Player()
-    player.set_book(stored.tobytes())
-    prover = core.Prover(_TABLE_BYTES if not start else 1 << 24, player)
-    prover.note_results(_COSTLY_NODES)
+    entries = set(stored)
     saved_at = time.monotonic()
     for ply, layer in reversed(
         list(enumerate(_layers(start, max(plies, exact_plies)), len(start)))
     ):
+        prover = _prover(entries, _TABLE_BYTES if len(start) < 8 else 1 << 24)
         for done, moves in enumerate(layer, 1):
             board, _ = GAME.core.parse(moves, "")
             bounds = prover.solve(board) if ply <= exact_plies else prover.decide(board)
@@ -46,6 +44,14 @@ def build(path: Path, plies: int, exact_plies: int, start: str = "") -> None:
                 write_book(path, header, entries)
                 saved_at = time.monotonic()
                 print(f"{ply} stones: {done:,} of {len(layer):,} positions", flush=True)
+
+
+def _prover(entries: set[int], table_bytes: int) -> core.Prover:
+    player = _core.Player()
+    player.set_book(array("Q", sorted(entries)).tobytes())
+    prover = core.Prover(table_bytes, player)
+    prover.note_results(_COSTLY_NODES)
+    return prover
 
 
 def _layers(start: str, last_ply: int) -> Iterator[list[str]]:

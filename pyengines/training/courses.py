@@ -10,7 +10,7 @@ from pyengines._storage import Header
 from pyengines.errors import InputError
 from pyengines.games import GAMES, connect4
 from pyengines.games.game import Game
-from pyengines.nets.model import SHIPPED, find_model
+from pyengines.nets.model import named_model
 from pyengines.nets.net_file import shipped_net
 from pyengines.training.alpha4.settings import ALPHA4, Connect4Settings
 from pyengines.training.hatetris.settings import PUBLISHED, HatetrisSettings
@@ -78,12 +78,14 @@ class Connect4Course(SelfPlayCourse):
     settings = Connect4Settings
 
     def defaults(self, given: Values) -> Values:
-        if given.get("recipe") != "alpha4" and given.get("stage", "all") != "all":
-            raise InputError("only --recipe alpha4 has stages that run singly")
         return {**super().defaults(given), **(ALPHA4 if given.get("recipe") == "alpha4" else {})}
 
     def shipped(self, given: Values) -> Path | None:
-        return find_model(self.game, "alpha4" if given.get("recipe") == "alpha4" else SHIPPED)
+        return (
+            named_model(self.game, "alpha4")
+            if given.get("recipe") == "alpha4"
+            else shipped_net(self.game)
+        )
 
     def read_start(self, net: Path, given: Values) -> tuple[Header, Values, Weights]:
         if given.get("recipe") != "alpha4":

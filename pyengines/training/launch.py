@@ -34,7 +34,7 @@ def train(course: Course, out: Path, given: Values) -> Record:
             best = course.recipe(folder, state, display).run(weights)
         except tf.errors.OpError as error:
             raise OSError(errno.EIO, " ".join(error.message.split())[:300]) from None
-        if 0 < state.settings["generations"] <= generations:
+        if len(state.history) == generations >= state.settings["generations"] > 0:
             display.say(f"the run has its {generations} generations; raise --generations to go on")
         elif state.stage == "gate":
             display.say("time ran out before the last net was judged; raise --minutes to go on")

@@ -60,17 +60,37 @@ void Solver::advance(int nodes, std::span<const Move> ranking) {
 }
 
 bool Solver::find_results() {
-    for (Branch& branch : branches_) {
-        if (assured() > 0 && !every_move_) break;
+    while (assured() <= 0 || every_move_) {
+        Branch* const branch = next_undecided();
+        if (branch == nullptr) break;
         // With a draw in hand, first ask whether the move is safe. If time ran out after learning
         // only that it does not win, the playouts might still prefer it.
         const int first = assured() == 0 ? 1 : 0;
-        if (!prover_.test(branch.standing, first, branch.bounds) ||
-            !prover_.test(branch.standing, 1 - first, branch.bounds)) {
-            return false;
-        }
+        const std::uint64_t nodes_before = prover_.nodes();
+        const bool decided = prover_.test(branch->standing, first, branch->bounds) &&
+                             prover_.test(branch->standing, 1 - first, branch->bounds);
+        branch->nodes += prover_.nodes() - nodes_before;
+        if (!decided) return false;
     }
     return true;
+}
+
+/// The favourite gets most of the work, but a hard one cannot starve another move's easy proof.
+/// Work is compared by its logarithm, since each change of move costs the prover its stack.
+Solver::Branch* Solver::next_undecided() {
+    Branch* next = nullptr;
+    int least = std::numeric_limits<int>::max();
+    int handicap = 0;
+    for (Branch& branch : branches_) {
+        if (branch.bounds.is_decided()) continue;
+        const int work = static_cast<int>(std::bit_width(branch.nodes)) + handicap;
+        if (work < least) {
+            least = work;
+            next = &branch;
+        }
+        handicap = std::min(handicap + 2, 4);
+    }
+    return next;
 }
 
 bool Solver::find_shortest_win() {

@@ -34,6 +34,8 @@ private:
         Standing standing;
         /// For the opponent.
         Bounds bounds;
+        /// Spent on its result so far.
+        std::uint64_t nodes = 0;
 
         /// The replies that have been judged, those that look sound, and those that only look so.
         Cells judged = 0;
@@ -53,6 +55,7 @@ private:
     bool judge_replies(Branch& branch);
     bool trace(Branch& branch);
 
+    Branch* next_undecided();
     /// The score that is certain so far.
     int assured() const;
     bool is_contender(const Branch& branch) const;

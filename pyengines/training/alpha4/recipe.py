@@ -57,7 +57,6 @@ class Alpha4Recipe(Run[Connect4Settings]):
         for name, stage in stages.items():
             if self._settings.stage in ("all", name) and self._has_time_for(name):
                 stage()
-                self._publish()
         return self._publish()
 
     def _start(self, weights: Weights) -> None:
@@ -83,8 +82,9 @@ class Alpha4Recipe(Run[Connect4Settings]):
         if not (self._done("policy") or settings.start):
             raise InputError("this run has no policy yet; run --stage policy first")
         for turn in self._rounds("positions"):
-            parts, count = [], min(_LABELLED_AT_ONCE, settings.round_games)
-            for played in range(count, settings.round_games + 1, count):
+            parts = []
+            for played in range(0, settings.round_games, _LABELLED_AT_ONCE):
+                count = min(_LABELLED_AT_ONCE, settings.round_games - played)
                 parts.append(positions.label(mover, count, settings.random_plies, turn.random))
                 turn.report(played / settings.round_games)
                 if time.monotonic() > turn.deadline:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pyengines.errors import InputError
 from pyengines.training.self_play_settings import Settings
 from pyengines.training.settings import setting
 
@@ -24,3 +25,7 @@ class Connect4Settings(Settings):
     entropy_weight: float = setting(0.03, "alpha4: the reward for an undecided policy", 0, 10)
     clone_score: float = setting(0.7, "alpha4: the score against all that earns a clone", 0, 1)
     round_games: int = setting(20_000, "alpha4: games between checkpoints", 100, 1e7)
+
+    def __post_init__(self) -> None:
+        if self.recipe != "alpha4" and self.stage != "all":
+            raise InputError("only --recipe alpha4 has stages that run singly")
