@@ -11,8 +11,14 @@ namespace pyengines {
 
 struct SelfPlaySettings {
     GumbelSettings search;
-    /// Softens the root's priors, or each generation would sharpen the last one's policy further.
-    float prior_temperature = 1.6F;
+    /// Searches this short do better if they explore less than those of timed games. The root's
+    /// priors are still softened, or each generation would sharpen the last one's policy further.
+    SearchParameters parameters{.exploration = 1,
+                                .exploration_floor = 0.4F,
+                                .first_play_reduction = 0.12F,
+                                .policy_temperature = 1.15F,
+                                .root_temperature = 1.6F,
+                                .refuted_discount = 6};
     /// Each game starts with up to this many random moves.
     int random_plies = 8;
     /// Moves are sampled from the improved policy for this many plies; then the noise is lower.
@@ -61,7 +67,7 @@ private:
     };
 
     static Player teacher(Player player, const SelfPlaySettings& settings) {
-        player.parameters.root_temperature = settings.prior_temperature;
+        player.parameters = settings.parameters;
         return player;
     }
 
