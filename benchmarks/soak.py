@@ -23,6 +23,8 @@ def main() -> None:
                 nodes, memory = analysis.info["nodes"], process.memory_info().rss >> 20
                 print(f"minute {minute}: {nodes - earlier:,} playouts, {memory} MiB", flush=True)
                 earlier = nodes
+            analysis.stop()
+            analysis.wait()
 
 
 if __name__ == "__main__":
