@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from pyengines import Analysis, InputError, Line
+from pyengines.engine.analysis import expected_points
 from pyengines.games.board import StoneBoard
 
 #: Go GUIs ask for these by habit. Each takes a value, and none changes the search.
@@ -47,7 +48,7 @@ class Format(NamedTuple):
         # A solved move may have no visits, and GUIs divide by them.
         return (
             f"info move {vertices[0]} visits {max(1, line.visits)}"
-            f" winrate {self._rate(line.win + line.draw / 2)} prior {self._rate(line.prior)}"
+            f" winrate {self._rate(expected_points(line))} prior {self._rate(line.prior)}"
             f" order {order} pv {' '.join(vertices)}"
         )
 

@@ -89,7 +89,9 @@ class Referee(ServerWithOptions, ABC):
         with refused_as("cannot load file"):
             record = GameFile(Path(unquoted(name)), self.game, "sgf").read(0)
             self.start_game(self._board(Setup(record.start, record.moves[:plies], record.variant)))
-        self._passes = len(range(len(record.plies) + record.passes)[len(record.plies) : plies])
+        self._passes = record.passes
+        if plies is not None:
+            self._passes = min(record.passes, plies - len(self.board.moves))
 
     @command("final_score")
     def final_score(self, _: list[str]) -> str:

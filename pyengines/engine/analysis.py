@@ -52,6 +52,10 @@ def score_of(line: Line) -> Score:
     return Score(centipawns(line.score), line.mate)
 
 
+def expected_points(line: Line) -> float:
+    return line.win + line.draw / 2
+
+
 def rounded_chances(line: Line, total: int) -> tuple[int, int, int]:
     """Win, draw and loss, rounded so that they add up to `total`."""
     win = round(total * line.win)

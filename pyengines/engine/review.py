@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pyengines.engine.analysis import Line, score_of
+from pyengines.engine.analysis import Line, expected_points, score_of
 from pyengines.engine.engine import Engine
 from pyengines.engine.limits import Limits
 from pyengines.games.board import Board
@@ -34,7 +34,7 @@ class Finding(NamedTuple):
 
     @property
     def loss(self) -> float:
-        return _points(self.best) - _points(self.played)
+        return expected_points(self.best) - expected_points(self.played)
 
 
 def review(
@@ -71,7 +71,7 @@ def _judge(engine: Engine, limits: Limits, move: str) -> tuple[Line, Line]:
 
 def _mark(played: Line, best: Line) -> Mark | None:
     for least, mark in _MARKS:
-        if _points(best) - _points(played) >= least:
+        if expected_points(best) - expected_points(played) >= least:
             return mark
     missed = 0 < (best.mate or 0) <= _PLAIN_WIN and (played.mate or 0) <= 0
     allowed = -_PLAIN_WIN <= (played.mate or 0) < 0 and best.mate is None
@@ -89,7 +89,3 @@ def _annotate(ply: Ply, finding: Finding) -> None:
         line = [Ply(move) for move in (best.moves if best.mate else best.moves[:_SHOWN_PLIES])]
         line[0].score = score_of(best)
         ply.variations.append(line)
-
-
-def _points(line: Line) -> float:
-    return line.win + line.draw / 2
