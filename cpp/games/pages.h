@@ -4,6 +4,13 @@
 
 namespace pyengines {
 
+/// Starts to bring memory into the cache.
+inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#endif
+}
+
 /// A large zeroed block that goes straight back to the system when it is destroyed.
 class Pages {
 public:

@@ -74,6 +74,8 @@ public:
     /// The move, and its delta, that led to the position at `ply`.
     Move move_at(int ply) const { return frames_[ply].move; }
     const typename G::Delta& delta_at(int ply) const { return frames_[ply].delta; }
+    /// The last move, or the one `back` plies before it; kNoMove before the first.
+    Move recent_move(int back) const { return frames_[std::max(0, ply_ - back)].move; }
 
     /// Whether the search scores this path as a draw. One repetition is enough from the root on,
     /// since whoever chose it can choose it again.

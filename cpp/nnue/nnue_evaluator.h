@@ -18,6 +18,7 @@ public:
           kernels_(kernels),
           accumulators_(*network_, kernels),
           activations_(std::size_t{2} * network_->hidden),
+          shown_activations_(std::size_t{2} * network_->hidden),
           policy_units_(network_->policy_hidden),
           policy_sums_(network_->policy_hidden),
           every_policy_row_(network_->policy_hidden) {
@@ -25,7 +26,7 @@ public:
     }
 
     Value value(TreeBoard<G>& board) override {
-        activate(board);
+        activate(board, activations_);
         const auto win = static_cast<std::uint16_t>(3 * Features<G>::bucket(board.position()));
         const std::array<std::uint16_t, 4> rows{win, static_cast<std::uint16_t>(win + 1),
                                                 static_cast<std::uint16_t>(win + 2), win};
@@ -41,7 +42,7 @@ public:
     }
 
     void policy(TreeBoard<G>& board, const typename G::MoveList& moves, float* logits) override {
-        activate(board);
+        activate(board, activations_);
         fill_policy_units();
 
         PerMove<G, MoveFeatures> features;
@@ -70,13 +71,17 @@ public:
         }
     }
 
+    std::span<const std::int16_t> activations(TreeBoard<G>& board) override {
+        activate(board, shown_activations_);
+        return {shown_activations_.data(), std::size_t{2} * network_->hidden};
+    }
+
 private:
-    void activate(TreeBoard<G>& board) {
+    void activate(TreeBoard<G>& board, AlignedVector& out) {
         const int side = board.position().side();
         const int width = network_->hidden;
-        kernels_.activate(activations_.data(), accumulators_.current(board, side), width);
-        kernels_.activate(activations_.data() + width, accumulators_.current(board, side ^ 1),
-                          width);
+        kernels_.activate(out.data(), accumulators_.current(board, side), width);
+        kernels_.activate(out.data() + width, accumulators_.current(board, side ^ 1), width);
     }
 
     void fill_policy_units() {
@@ -97,6 +102,7 @@ private:
     const Kernels& kernels_;
     Accumulators<G> accumulators_;
     AlignedVector activations_;
+    AlignedVector shown_activations_;
     AlignedVector policy_units_;
     std::vector<std::int32_t> policy_sums_;
     std::vector<std::uint16_t> every_policy_row_;

@@ -66,11 +66,9 @@ Offset Graph::allocate(std::size_t bytes, Reserve& reserve) {
     return reserve.next - units;
 }
 
-void Graph::prefetch([[maybe_unused]] Key key) const {
-#ifdef __GNUC__
-    __builtin_prefetch(active_.slots + first_slot(key));
-    __builtin_prefetch(older_.slots + first_slot(key));
-#endif
+void Graph::prefetch(Key key) const {
+    pyengines::prefetch(active_.slots + first_slot(key));
+    pyengines::prefetch(older_.slots + first_slot(key));
 }
 
 Offset Graph::look_up(const Half& half, Key key) const {

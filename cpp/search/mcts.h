@@ -18,7 +18,10 @@ public:
         }
     }
 
-    void clear() { graph_.clear(); }
+    void clear() {
+        graph_.clear();
+        for (auto& worker : workers_) worker->clear();
+    }
 
     /// Prepares to search `moves`, which are legal and not empty. Without `keep_visits` the root
     /// counts afresh, though the graph below it is still used.

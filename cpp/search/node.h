@@ -88,6 +88,7 @@ struct Node {
     Node(Key position, Value value, Proof proven)
         : key(position),
           score(value.score),
+          evaluated(value.score),
           own_score(value.score),
           proof(proven),
           draw(pack_draw(value.draw)),
@@ -100,6 +101,8 @@ struct Node {
     Pointer expansion;
     Relaxed<std::uint32_t> visits = 1;
     Relaxed<float> score;
+    /// The position's score before any search: the evaluator's, and that with corrections.
+    float evaluated = 0;
     float own_score = 0;
     Relaxed<Proof> proof;
     Relaxed<std::uint8_t> draw;

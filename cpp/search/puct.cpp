@@ -19,8 +19,16 @@ float exploration(const Node& node, const SearchParameters& parameters) {
     const float variance = std::max(0.0F, 1 - value.draw - value.score * value.score);
     const float growth =
         visits < 64 ? 0 : parameters.exploration_growth * portable_log(1 + visits / 1024);
+    const float surprise = std::min(0.5F, std::abs(value.score - node.own_score));
     return (parameters.exploration + growth) * std::sqrt(visits) *
+           (1 + parameters.surprise_exploration * surprise) *
            (parameters.exploration_floor + (1 - parameters.exploration_floor) * variance);
+}
+
+float refuted_discount(const Node& node, const SearchParameters& parameters) {
+    const float newness = 32 / (32 + as_float(node.visits.get()));
+    return parameters.late_refuted_discount +
+           (parameters.refuted_discount - parameters.late_refuted_discount) * newness;
 }
 
 }  // namespace
@@ -107,9 +115,10 @@ void update_link(Link& link, const Node& child, int playouts) {
 void update_node(Node& node, const Children& children, const SearchParameters& parameters) {
     const float earlier_score = node.score.get();
     std::uint32_t visits = 1;
-    float weights = 1;
-    float score = node.own_score;
-    float draw = node.own_draw;
+    const float discount = refuted_discount(node, parameters);
+    float weights = parameters.own_weight;
+    float score = weights * node.own_score;
+    float draw = weights * static_cast<float>(node.own_draw);
     Proof best_proof = Proof::loss(0);
     int proven = 0;
     for (int i = 0; i < children.tried; ++i) {
@@ -124,7 +133,7 @@ void update_node(Node& node, const Children& children, const SearchParameters& p
         // A plain mean would blame the node for bad moves that were only tried to be refuted.
         const float link_score = link.score.get();
         const float shortfall = std::max(0.0F, earlier_score - link_score);
-        const float weight = as_float(link_visits) / (1 + parameters.refuted_discount * shortfall);
+        const float weight = as_float(link_visits) / (1 + discount * shortfall);
         weights += weight;
         score += weight * link_score;
         draw += weight * static_cast<float>(link.draw.get());

@@ -5,6 +5,44 @@
 #include <tuple>
 
 namespace pyengines {
+namespace {
+
+/// The lead in score that makes up for each factor of e in visits.
+constexpr float kScorePerLogVisits = 0.0154F;
+/// A move with less than this part of the favourite's visits is too little known to overtake it.
+constexpr std::uint32_t kFewestVisitsDivisor = 64;
+
+struct Merit {
+    Proof proof;
+    std::uint32_t visits = 0;
+    float score = 0;
+
+    auto operator<=>(const Merit&) const = default;
+};
+
+/// The best unproven move. One that overtakes the most visited is credited with as many visits.
+Merit find_favourite(std::vector<Merit>& merits, bool scores_overtake) {
+    Merit most_visited;
+    for (const Merit& merit : merits) {
+        if (!merit.proof && merit.visits > most_visited.visits) most_visited = merit;
+    }
+    if (!scores_overtake) return most_visited;
+
+    Merit* overtaker = nullptr;
+    float best = most_visited.score;
+    for (Merit& merit : merits) {
+        if (merit.proof || merit.visits <= most_visited.visits / kFewestVisitsDivisor) continue;
+        const float ratio =
+            static_cast<float>(most_visited.visits) / static_cast<float>(merit.visits);
+        const float worth = merit.score - kScorePerLogVisits * portable_log(ratio);
+        if (worth > best) std::tie(overtaker, best) = std::pair(&merit, worth);
+    }
+    if (overtaker == nullptr) return most_visited;
+    overtaker->visits = most_visited.visits;
+    return *overtaker;
+}
+
+}  // namespace
 
 Root::Root(Value value, std::vector<Candidate> candidates)
     : node_(0, value, {}),
@@ -72,21 +110,17 @@ int Root::select_among_lines(const SearchParameters& parameters, int lines) cons
 
 std::vector<int> Root::ranking() const {
     // A snapshot, since other threads may change the links during the sort.
-    std::vector<std::tuple<Proof, std::uint32_t, float>> merits;
+    std::vector<Merit> merits;
     merits.reserve(size());
-    std::uint32_t most_visits = 0;
-    float favourite_score = 0;
     for (int i = 0; i < size(); ++i) {
-        const auto [proof, visits, score] =
-            merits.emplace_back(link(i).proof.get(), link(i).visits.get(), value(i).score);
-        if (!proof && visits > most_visits)
-            std::tie(most_visits, favourite_score) = std::pair(visits, score);
+        merits.push_back({link(i).proof.get(), link(i).visits.get(), value(i).score});
     }
+    const Merit favourite = find_favourite(merits, scores_overtake_);
     for (auto& [proof, visits, score] : merits) {
         if (!proof.is_draw()) continue;
         // A certain draw outranks the unproven moves only if the best of them is losing.
-        proof = favourite_score < 0 ? Proof::draw(0) : Proof();
-        if (favourite_score > 0) visits = std::min(visits, most_visits);
+        proof = favourite.score < 0 ? Proof::draw(0) : Proof();
+        if (favourite.score > 0) visits = std::min(visits, favourite.visits);
     }
     std::vector<int> order(size());
     std::iota(order.begin(), order.end(), 0);

@@ -32,6 +32,10 @@ public:
     /// kNoChild once those lines are proven.
     int select(const SearchParameters& parameters, int lines) const;
 
+    /// Time can run out while a better move is still catching up in visits. From this call on, a
+    /// move with a large enough lead in score ranks above one with more visits.
+    void let_scores_overtake() { scores_overtake_ = true; }
+
     /// The moves from best to worst: proofs decide first, then visits.
     std::vector<int> ranking() const;
 
@@ -49,6 +53,7 @@ private:
     std::vector<Candidate> candidates_;
     std::vector<Link> links_;
     Children children_;
+    bool scores_overtake_ = false;
 };
 
 }  // namespace pyengines

@@ -93,7 +93,10 @@ public:
             if (!limits.moves || std::ranges::count(*limits.moves, move) > 0) moves.push_back(move);
         }
         has_root_ = !moves.empty();
-        if (has_root_) mcts_.set_root(*board_, moves, true);
+        if (has_root_) {
+            mcts_.set_root(*board_, moves, true);
+            if (limits.time.remaining || limits.time.move_time) mcts_.root().let_scores_overtake();
+        }
         thread_ = std::thread([this] { think(); });
         done_ = false;
     }

@@ -3,7 +3,9 @@
 #include <optional>
 
 #include "search/batch_evaluator.h"
+#include "search/corrections.h"
 #include "search/graph.h"
+#include "search/history.h"
 #include "search/root.h"
 #include "tactics/tactics.h"
 
@@ -20,11 +22,23 @@ public:
     static constexpr int kDeepest = 200;
 
     Worker(Graph& graph, const Player& player)
-        : graph_(graph), player_(player), evaluator_(player.make_evaluator<G>()), batch_(player) {
+        : graph_(graph),
+          player_(player),
+          evaluator_(player.make_evaluator<G>()),
+          corrections_(player.parameters),
+          history_(player.parameters),
+          batch_(player) {
         path_.reserve(kDeepest + 1);
     }
 
+    /// Forgets what earlier searches taught.
+    void clear() {
+        corrections_.clear();
+        history_.clear();
+    }
+
     void set_root(const TreeBoard<G>& board, Root* root) {
+        if (root != nullptr) corrections_.age();
         board_ = board;
         root_ = root;
         deepest_.set(0);
@@ -103,6 +117,7 @@ private:
             if (node.expansion.get() == 0 && !expand(node)) return Arrival::kFull;
 
             Children children = graph_.children(node);
+            learn(node, children);
             const int index = select_child(node, children, player_.parameters);
             if (index == kNoChild) {
                 update_node(node, children, player_.parameters);
@@ -116,6 +131,18 @@ private:
         }
     }
 
+    /// Each time that a node's visits double, its search is compared with its first impression.
+    void learn(const Node& node, const Children& children) {
+        const std::uint32_t visits = node.visits.get();
+        if (visits < 2 || (visits & (visits - 1)) != 0) return;
+        const int doublings = std::countr_zero(visits);
+        if (corrections_.is_on()) {
+            corrections_.learn(node, corrections_.likeness(*board_, *evaluator_), doublings);
+        }
+        history_.learn(board_->position().side(), board_->recent_move(0), node, children,
+                       doublings);
+    }
+
     Proof prove_leaf() {
         const G& position = board_->position();
         if (legal_.empty()) return Proof::of(position.outcome());
@@ -124,9 +151,14 @@ private:
     }
 
     Arrival evaluate_leaf() {
-        const Proof proof = prove_leaf();
-        const Value value = proof ? proof.value() : first_impression(legal_);
-        return attach(Node(player_.node_key(*board_), value, proof));
+        const Key key = player_.node_key(*board_);
+        if (const Proof proof = prove_leaf()) return attach(Node(key, proof.value(), proof));
+        if (!corrections_.is_on()) return attach(Node(key, first_impression(legal_), {}));
+        const auto likeness = corrections_.likeness(*board_, *evaluator_);
+        Node leaf(key, first_impression(legal_), {});
+        leaf.own_score = corrections_.corrected(leaf.evaluated, likeness);
+        leaf.score.set(leaf.own_score);
+        return attach(leaf);
     }
 
     Arrival attach(const Node& leaf) {
@@ -161,6 +193,7 @@ private:
         PerMove<G, float> logits;
         board_->position().legal_moves(legal_);
         evaluator_->policy(*board_, legal_, logits.data());
+        history_.adjust(board_->position().side(), board_->recent_move(0), legal_, logits.data());
         return expand(node, legal_, logits.data());
     }
 
@@ -254,6 +287,8 @@ private:
     Graph& graph_;
     const Player& player_;
     std::unique_ptr<Evaluator<G>> evaluator_;
+    Corrections<G> corrections_;
+    History history_;
     std::optional<TreeBoard<G>> board_;
     Root* root_ = nullptr;
     Graph::Reserve reserve_;

@@ -47,6 +47,7 @@ private:
 
     static int think(Mcts<G>& mcts, TreeBoard<G>& board, int playouts) {
         mcts.set_root(board, board.legal_moves(), true);
+        mcts.root().let_scores_overtake();
         mcts.run(playouts, 1, [] { return true; });
         return mcts.root().ranking().front();
     }

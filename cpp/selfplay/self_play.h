@@ -15,10 +15,15 @@ struct SelfPlaySettings {
     /// priors are still softened, or each generation would sharpen the last one's policy further.
     SearchParameters parameters{.exploration = 1,
                                 .exploration_floor = 0.4F,
+                                .surprise_exploration = 0,
                                 .first_play_reduction = 0.12F,
                                 .policy_temperature = 1.15F,
                                 .root_temperature = 1.6F,
-                                .refuted_discount = 6};
+                                .own_weight = 1,
+                                .refuted_discount = 6,
+                                .late_refuted_discount = 6,
+                                .correction_rate = 0,
+                                .history_rate = 0};
     /// Each game starts with up to this many random moves.
     int random_plies = 8;
     /// Moves are sampled from the improved policy for this many plies; then the noise is lower.

@@ -12,6 +12,8 @@ namespace pyengines {
 ///     static Value value(board, legal, evaluator)   at least as good as evaluator.value(board)
 ///     static bool is_quiet(position, best_move)     whether `value` would rest on this position,
 ///                                                   so that the net should learn to judge it
+///     static std::array<Key, N> structures(position)    parts of a position that change slowly;
+///                                                       the search corrects `value` by each
 ///
 /// A game may also name a `Solver`, which works on the root in slices between playouts. It either
 /// looks for a forced win, as chess::MateSolver does, or is exact, as connect4::Solver is.

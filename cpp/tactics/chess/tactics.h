@@ -18,6 +18,14 @@ struct Tactics<chess::Position> {
     static Value value(Board& board, const Position::MoveList& legal,
                        Evaluator<Position>& evaluator);
     static bool is_quiet(const Position& position, Move best);
+
+    /// Where the pawns stand, and where each side's other pieces do.
+    static std::array<Key, 3> structures(const Position& position) {
+        using namespace chess;
+        const Bitboard pawns = position.pieces(kPawn);
+        return {scramble(pawns) ^ (pawns & position.army(kWhite)), position.army(kWhite) & ~pawns,
+                position.army(kBlack) & ~pawns};
+    }
 };
 
 }  // namespace pyengines

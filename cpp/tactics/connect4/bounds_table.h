@@ -22,7 +22,7 @@ public:
     static Key hash(Key key) { return key * 0x9e3779b97f4a7c15 << (64 - kKeyBits); }
 
     void clear() { std::ranges::fill(buckets_, Bucket{}); }
-    void prefetch(Key hash) const { __builtin_prefetch(&bucket(hash)); }
+    void prefetch(Key hash) const { pyengines::prefetch(&bucket(hash)); }
 
     void narrow(Key hash, Bounds& bounds) const {
         for (const Entry entry : bucket(hash)) {

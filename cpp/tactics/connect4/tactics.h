@@ -25,6 +25,11 @@ struct Tactics<connect4::Position> {
     }
 
     static bool is_quiet(const Position& /*position*/, Move /*best*/) { return true; }
+
+    /// The empty cells where each side would make a four.
+    static std::array<Key, 2> structures(const Position& position) {
+        return {position.threats(0), position.threats(1)};
+    }
 };
 
 }  // namespace pyengines
