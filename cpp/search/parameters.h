@@ -28,8 +28,8 @@ namespace pyengines {
     X(last_move_correction, 0.195F)                                                           \
     X(two_move_correction, 0.12F)                                                             \
     /* How fast the online heads learn, and the share of that which the next search keeps. */ \
-    X(head_rate, 0.04F)                                                                       \
-    X(head_memory, 0.7F)                                                                      \
+    X(head_rate, 0.025F)                                                                      \
+    X(head_memory, 0.8F)                                                                      \
     /* How fast the history of moves is learned (0 for not at all), and its weights. */       \
     X(history_rate, 0.1F)                                                                     \
     X(move_history, 6.3F)                                                                     \
