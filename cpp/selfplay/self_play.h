@@ -11,7 +11,7 @@ namespace pyengines {
 
 struct SelfPlaySettings {
     GumbelSettings search;
-    /// Searches this short do better if they explore less than those of timed games. The root's
+    /// Searches this short do better with sharper priors, and have no time to learn. The root's
     /// priors are still softened, or each generation would sharpen the last one's policy further.
     SearchParameters parameters{.exploration = 1,
                                 .exploration_floor = 0.4F,

@@ -173,6 +173,21 @@ TEST_CASE("sampling follows the visits, sharpened by the temperature") {
     }
 }
 
+TEST_CASE("a better score overtakes the most visits only if allowed, and if it is well founded") {
+    const auto first = [](bool allowed, std::uint32_t visits, float score) {
+        Root root({}, {Candidate::with_prior(0, 0.5F), Candidate::with_prior(1, 0.5F)});
+        if (allowed) root.let_scores_overtake();
+        root.link(0).visits.set(1000);
+        root.link(1).visits.set(visits);
+        root.link(1).score.set(score);
+        return root.ranking().front();
+    };
+    CHECK(first(true, 500, 0.05F) == 1);
+    CHECK(first(false, 500, 0.05F) == 0);
+    CHECK(first(true, 500, 0.005F) == 0);
+    CHECK(first(true, 5, 0.9F) == 0);
+}
+
 TEST_CASE("the time manager never plans past the clock") {
     Random random(2);
     for (int trial = 0; trial < 2000; ++trial) {
