@@ -32,7 +32,7 @@ if(NOT MSVC)
     target_compile_definitions(core PRIVATE PYENGINES_X86_KERNELS)
     target_sources(core PRIVATE cpp/nnue/kernels_avx2.cpp cpp/nnue/kernels_avx512.cpp)
     set_source_files_properties(cpp/nnue/kernels_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-fno-lto")
-    set_source_files_properties(cpp/nnue/kernels_avx512.cpp PROPERTIES COMPILE_OPTIONS "-mavx512bw;-fno-lto")
+    set_source_files_properties(cpp/nnue/kernels_avx512.cpp PROPERTIES COMPILE_OPTIONS "-mavx512bw;-mprefer-vector-width=512;-fno-lto")
   endif()
 endif()
 

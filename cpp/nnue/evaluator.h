@@ -4,6 +4,7 @@
 
 #include "games/tree_board.h"
 #include "nnue/features.h"
+#include "nnue/kernels.h"
 
 namespace pyengines {
 
@@ -16,9 +17,8 @@ public:
     virtual Value value(TreeBoard<G>& board) = 0;
     /// Writes one logit for each of `moves`.
     virtual void policy(TreeBoard<G>& board, const typename G::MoveList& moves, float* logits) = 0;
-    /// What the value is computed from, or nothing if that is hidden. `value` and `policy` leave
-    /// it.
-    virtual std::span<const std::int16_t> activations(TreeBoard<G>& /*board*/) { return {}; }
+    /// What the value is computed from, if that is not hidden. It lasts until the next such call.
+    virtual nnue::Activations activations(TreeBoard<G>& /*board*/) { return {}; }
 };
 
 template <Game G, class T>

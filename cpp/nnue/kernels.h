@@ -1,4 +1,4 @@
-// The integer arithmetic of a net, once for each instruction set. All give identical results.
+// The arithmetic of a net, once for each instruction set. All give identical results.
 #pragma once
 
 #include <cstdint>
@@ -30,6 +30,17 @@ struct Kernels {
     /// out[i] = in . weights[rows[i]], wrapping at 32 bits. The count is a multiple of four.
     void (*dot)(std::int32_t* out, const std::int16_t* in, const std::int16_t* weights, int width,
                 RowList rows);
+
+    /// (in - means) . weights
+    float (*centred_dot)(const std::int16_t* in, const float* means, const float* weights,
+                         int width);
+
+    /// (in - means) . (in - means)
+    float (*centred_norm)(const std::int16_t* in, const float* means, int width);
+
+    /// Adds (in - means), times each one's rate, to the means and to the weights.
+    void (*centred_step)(const std::int16_t* in, float* means, float mean_rate, float* weights,
+                         float weight_rate, int width);
 };
 
 /// The kernels that this processor can run, fastest first.
@@ -41,5 +52,12 @@ const Kernels& find_kernels(std::string_view name);
 extern const Kernels kPortableKernels;
 extern const Kernels kAvx2Kernels;
 extern const Kernels kAvx512Kernels;
+
+/// A layer's outputs, and the kernels to work on them with.
+struct Activations {
+    const std::int16_t* values = nullptr;
+    int width = 0;
+    const Kernels* kernels = &kPortableKernels;
+};
 
 }  // namespace pyengines::nnue

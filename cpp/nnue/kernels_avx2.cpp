@@ -1,3 +1,4 @@
+#include "nnue/kernels_float.h"
 #include "nnue/kernels_simd.h"
 
 namespace pyengines::nnue {
@@ -20,9 +21,16 @@ struct Avx2 {
 };
 
 using Set = SimdKernels<Avx2>;
+using Floats = FloatKernels<Avx2>;
 
 }  // namespace
 
-const Kernels kAvx2Kernels{"avx2", Set::accumulate, Set::activate, Set::dot};
+const Kernels kAvx2Kernels{"avx2",
+                           Set::accumulate,
+                           Set::activate,
+                           Set::dot,
+                           Floats::centred_dot,
+                           Floats::centred_norm,
+                           Floats::centred_step};
 
 }  // namespace pyengines::nnue

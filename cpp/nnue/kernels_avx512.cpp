@@ -1,3 +1,4 @@
+#include "nnue/kernels_float.h"
 #include "nnue/kernels_simd.h"
 
 namespace pyengines::nnue {
@@ -23,9 +24,16 @@ struct Avx512 {
 };
 
 using Set = SimdKernels<Avx512>;
+using Floats = FloatKernels<Avx512>;
 
 }  // namespace
 
-const Kernels kAvx512Kernels{"avx512", Set::accumulate, Set::activate, Set::dot};
+const Kernels kAvx512Kernels{"avx512",
+                             Set::accumulate,
+                             Set::activate,
+                             Set::dot,
+                             Floats::centred_dot,
+                             Floats::centred_norm,
+                             Floats::centred_step};
 
 }  // namespace pyengines::nnue

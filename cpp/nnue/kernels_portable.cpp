@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "nnue/kernels.h"
+#include "nnue/kernels_float.h"
 
 namespace pyengines::nnue {
 namespace {
@@ -38,8 +38,13 @@ void dot(std::int32_t* out, const std::int16_t* in, const std::int16_t* weights,
     }
 }
 
+struct Portable;
+using Floats = FloatKernels<Portable>;
+
 }  // namespace
 
-const Kernels kPortableKernels{"portable", accumulate, activate, dot};
+const Kernels kPortableKernels{
+    "portable",           accumulate,          activate, dot, Floats::centred_dot,
+    Floats::centred_norm, Floats::centred_step};
 
 }  // namespace pyengines::nnue

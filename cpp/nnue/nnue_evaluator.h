@@ -71,9 +71,9 @@ public:
         }
     }
 
-    std::span<const std::int16_t> activations(TreeBoard<G>& board) override {
+    Activations activations(TreeBoard<G>& board) override {
         activate(board, shown_activations_);
-        return {shown_activations_.data(), std::size_t{2} * network_->hidden};
+        return {shown_activations_.data(), 2 * network_->hidden, &kernels_};
     }
 
 private:

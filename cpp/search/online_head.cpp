@@ -1,10 +1,5 @@
 #include "search/online_head.h"
 
-#include <array>
-#include <numeric>
-
-#include "nnue/kernels.h"
-
 namespace pyengines {
 namespace {
 
@@ -12,37 +7,21 @@ constexpr float kMeanRate = 0.01F;
 /// Keeps an example that lies near the mean from taking a huge step.
 constexpr float kLeastNorm = 0.05F * nnue::kActivationOne * nnue::kActivationOne;
 
-/// Adds in a fixed order that vectorises, so that every processor gets the same sum.
-template <class Term>
-float sum(std::size_t count, Term term) {
-    std::array<float, 16> lanes{};
-    for (std::size_t at = 0; at < count; at += lanes.size()) {
-        for (std::size_t lane = 0; lane < lanes.size(); ++lane) lanes[lane] += term(at + lane);
-    }
-    return std::accumulate(lanes.begin(), lanes.end(), 0.0F);
-}
-
 }  // namespace
 
 float OnlineHead::predict(Inputs inputs) const {
-    return sum(weights_.size(), [&](std::size_t i) {
-        return weights_[i] * (static_cast<float>(inputs[i]) - means_[i]);
-    });
+    if (weights_.empty()) return 0;
+    return inputs.kernels->centred_dot(inputs.values, means_.data(), weights_.data(), inputs.width);
 }
 
 void OnlineHead::nudge(Inputs inputs, float change) {
+    const auto [values, width, kernels] = inputs;
     if (means_.empty()) {
-        means_.assign(inputs.begin(), inputs.end());
-        weights_.assign(inputs.size(), 0);
+        means_.assign(values, values + width);
+        weights_.assign(width, 0);
     }
-    const auto offset = [&](std::size_t i) { return static_cast<float>(inputs[i]) - means_[i]; };
-    const float norm = sum(inputs.size(), [&](std::size_t i) { return offset(i) * offset(i); });
-    const float step = change / (kLeastNorm + norm);
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-        const float away = offset(i);
-        weights_[i] += step * away;
-        means_[i] += kMeanRate * away;
-    }
+    const float step = change / (kLeastNorm + kernels->centred_norm(values, means_.data(), width));
+    kernels->centred_step(values, means_.data(), kMeanRate, weights_.data(), step, width);
 }
 
 void OnlineHead::fade(float share_kept) {

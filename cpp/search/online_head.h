@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
 #include <vector>
+
+#include "nnue/kernels.h"
 
 namespace pyengines {
 
@@ -10,8 +10,8 @@ namespace pyengines {
 /// squares. Inputs are measured from their running mean, since the positions of a search are alike.
 class OnlineHead {
 public:
-    /// Always equally many, and a multiple of sixteen.
-    using Inputs = std::span<const std::int16_t>;
+    /// Always of the same width.
+    using Inputs = nnue::Activations;
 
     float predict(Inputs inputs) const;
     /// Moves the prediction for `inputs` by about `change`.

@@ -73,7 +73,7 @@ OPTIONS = (
     Option(
         "Temperature",
         0,
-        "In hundredths. 0 plays the most visited move; 100 samples moves in proportion to visits.",
+        "In hundredths. 0 plays the best move; 100 samples moves in proportion to visits.",
         0,
         1000,
     ),

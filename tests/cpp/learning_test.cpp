@@ -17,10 +17,11 @@ Node searched(float evaluated, float score) {
 
 TEST_CASE("an online head finds a linear rule, fades and forgets") {
     Random random(3);
-    std::array<std::int16_t, 32> inputs{};
+    std::array<std::int16_t, 32> values{};
+    const nnue::Activations inputs{values.data(), 32};
     const auto next_target = [&] {
-        for (std::int16_t& input : inputs) input = static_cast<std::int16_t>(random.below(512));
-        return static_cast<float>(inputs[3] - inputs[20]) / 512;
+        for (std::int16_t& value : values) value = static_cast<std::int16_t>(random.below(512));
+        return static_cast<float>(values[3] - values[20]) / 512;
     };
     OnlineHead head;
     for (int step = 0; step < 3000; ++step) {
@@ -36,6 +37,24 @@ TEST_CASE("an online head finds a linear rule, fades and forgets") {
     CHECK(head.predict(inputs) == before / 2);
     head.clear();
     CHECK(head.predict(inputs) == 0);
+}
+
+TEST_CASE("an online head learns exactly the same with every kernel") {
+    const auto prediction = [](const nnue::Kernels* kernels) {
+        Random random(4);
+        std::array<std::int16_t, 96> values{};
+        OnlineHead head;
+        for (int step = 0; step < 200; ++step) {
+            for (std::int16_t& value : values) value = static_cast<std::int16_t>(random.below(512));
+            head.nudge({values.data(), 96, kernels}, random.unit() - 0.5F);
+        }
+        return head.predict({values.data(), 96, kernels});
+    };
+    const float expected = prediction(&nnue::kPortableKernels);
+    CHECK(expected != 0);
+    for (const nnue::Kernels* kernels : nnue::available_kernels()) {
+        CHECK(prediction(kernels) == expected);
+    }
 }
 
 TEST_CASE("a mistake is corrected in positions with the same pawns, for the same side") {
