@@ -11,7 +11,6 @@ struct Features<connect4::Position> {
     using Position = connect4::Position;
     using Cells = connect4::Cells;
 
-    static constexpr int kCells = connect4::kRows * connect4::kColumns;
     static constexpr FeatureShape kShape{.version = 1,
                                          .height = connect4::kRows,
                                          .width = connect4::kColumns,
@@ -76,7 +75,7 @@ struct Features<connect4::Position> {
 
 private:
     static std::uint16_t index(int plane, int cell) {
-        return static_cast<std::uint16_t>(plane * kCells +
+        return static_cast<std::uint16_t>(plane * connect4::kCells +
                                           cell % connect4::kStride * connect4::kColumns +
                                           cell / connect4::kStride);
     }

@@ -9,13 +9,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pyengines._storage import Format, Header
+from pyengines.nets.net_file import shipped_file
 
 BOOK = Format("book", b"PYENGBOK", 1)
 
 
 def shipped_book(game_name: str) -> Path | None:
-    path = Path(__file__).with_name(f"{game_name}.book")
-    return path if path.exists() else None
+    return shipped_file(f"{game_name}.book")
 
 
 def write_book(path: Path, header: Header, entries: Iterable[int]) -> None:

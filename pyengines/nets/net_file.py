@@ -12,9 +12,13 @@ from pyengines.games.game import Game
 NET = Format("net", b"PYENGNET", 1)
 
 
-def shipped_net(game_name: str) -> Path | None:
-    path = Path(__file__).with_name(f"{game_name}.nnue")
+def shipped_file(name: str) -> Path | None:
+    path = Path(__file__).with_name(name)
     return path if path.exists() else None
+
+
+def shipped_net(game_name: str) -> Path | None:
+    return shipped_file(f"{game_name}.nnue")
 
 
 def identity(game: Game) -> Header:

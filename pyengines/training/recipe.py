@@ -8,11 +8,15 @@ from __future__ import annotations
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Generic
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from pyengines._storage import Header
+from pyengines.errors import InputError
 from pyengines.nets.quantise import Weights
 from pyengines.nets.tensorflow_setup import keras, tf
 from pyengines.training.progress import Display
@@ -67,6 +71,11 @@ class Run(ABC, Generic[S]):
         """What the net has taken so far, for its file."""
         seconds = time.process_time() - self._cpu_started + self._state.inherited_cpu_seconds
         return {"positions": self._total_positions(), "cpu_seconds": round(seconds)}
+
+    @staticmethod
+    def _check_finite(numbers: Iterable[ArrayLike]) -> None:
+        if not all(np.isfinite(each).all() for each in numbers):
+            raise InputError("training diverged; resume with a lower learning_rate")
 
     def _seconds_left(self) -> float:
         return 60 * self._settings.minutes - (time.monotonic() - self._started)

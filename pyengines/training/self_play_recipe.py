@@ -12,7 +12,6 @@ import numpy as np
 
 from pyengines import _core
 from pyengines._storage import staged
-from pyengines.errors import InputError
 from pyengines.games.game import Game
 from pyengines.match.statistics import PairScores, Sprt
 from pyengines.nets import saved_model
@@ -133,8 +132,7 @@ class SelfPlayRecipe(Recipe[Settings]):
             self._reporter("training"),
         )
         training = self._learner.measure(loader, False, measured)
-        if not all(map(math.isfinite, training.values())):
-            raise InputError("training diverged; resume with a lower learning_rate")
+        self._check_finite(training.values())
         self._save_net()
         played = shards.of_generation(state.generation)
         state.current = {

@@ -38,7 +38,7 @@ void Position::check_stones() const {
     if (std::popcount(stones_[0]) - std::popcount(stones_[1]) != side()) {
         throw InputError("the players have not taken turns");
     }
-    if (has_four(side())) throw InputError("the side to move has already won");
+    if (has_four(stones_[side()])) throw InputError("the side to move has already won");
 }
 
 Position Position::unpack(const Packed& packed) {

@@ -12,6 +12,7 @@ namespace pyengines::connect4 {
 
 inline constexpr int kColumns = 7;
 inline constexpr int kRows = 6;
+inline constexpr int kCells = kColumns * kRows;
 
 /// Bit 7 * column + row. The seventh bit of each column stays clear, so lines cannot wrap.
 using Cells = std::uint64_t;
@@ -23,6 +24,15 @@ inline constexpr Cells kOddRows = kBottomRow * 0b010101;
 inline constexpr Cells kEvenRows = kOddRows << 1;
 
 constexpr Cells column_cells(int column) { return Cells{63} << (kStride * column); }
+
+constexpr bool has_four(Cells cells) {
+    Cells fours = 0;
+    for (const int step : {1, kStride - 1, kStride, kStride + 1}) {
+        const Cells pairs = cells & cells >> step;
+        fours |= pairs & pairs >> 2 * step;
+    }
+    return fours != 0;
+}
 
 /// The cells, taken or not, that would complete a line of four for the owner of `stones`.
 constexpr Cells completing_cells(Cells stones) {
@@ -76,13 +86,13 @@ public:
 
     void legal_moves(MoveList& moves) const {
         moves.clear();
-        if (has_four(side() ^ 1)) return;
+        if (has_four(stones_[side() ^ 1])) return;
         for (Cells rest = playable(); rest; rest &= rest - 1) {
             moves.push_back(static_cast<Move>(std::countr_zero(rest) / kStride));
         }
     }
 
-    Outcome outcome() const { return has_four(side() ^ 1) ? Outcome::kLoss : Outcome::kDraw; }
+    Outcome outcome() const { return has_four(stones_[side() ^ 1]) ? Outcome::kLoss : Outcome::kDraw; }
     static bool is_dead_draw() { return false; }
     static bool is_drawn_by_move_count() { return false; }
     static int reversible_plies() { return 0; }
@@ -112,7 +122,6 @@ public:
     bool operator==(const Position&) const = default;
 
 private:
-    bool has_four(int side) const { return (completing_cells(stones_[side]) & stones_[side]) != 0; }
     void read_diagram(std::string_view text);
     void check_stones() const;
 

@@ -7,8 +7,6 @@
 
 namespace pyengines::connect4 {
 
-inline constexpr int kCells = kColumns * kRows;
-
 /// A score is for the side to move. It is 0 for a draw, and otherwise one more than the stones
 /// that the winner has left at the end, negative for a loss.
 struct Bounds {
@@ -30,15 +28,6 @@ struct Bounds {
 
 /// The score of a win with the next stone, when `stones` are on the board.
 constexpr int winning_score(int stones) { return (kCells + 1 - stones) / 2; }
-
-constexpr bool has_four(Cells cells) {
-    Cells fours = 0;
-    for (const int step : {1, kStride - 1, kStride, kStride + 1}) {
-        const Cells pairs = cells & cells >> step;
-        fours |= pairs & pairs >> 2 * step;
-    }
-    return fours != 0;
-}
 
 /// Each column up to and including its lowest cell of `marks`; all of it if it has none.
 constexpr Cells up_to(Cells marks) {

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -72,7 +71,7 @@ class Alpha4Recipe(Run[Connect4Settings]):
     def _reinforce(self) -> None:
         for turn in self._rounds("policy"):
             record = self._learner.learn(*turn)
-            self._check(all(np.isfinite(w).all() for w in self._policy.export_weights().values()))
+            self._check_finite(self._policy.export_weights().values())
             write_checkpoint(self._home("policy"), self._learner.checkpoint())
             scores = ", ".join(f"{name} {score:.0%}" for name, score in record["score"].items())
             self._end_round("policy", record, scores + "; a clone joins" * record["cloned"])
@@ -103,7 +102,7 @@ class Alpha4Recipe(Run[Connect4Settings]):
         for turn in self._rounds("value"):
             learner.learn(*turn)
             loss = learner.validation_loss()
-            self._check(math.isfinite(loss))
+            self._check_finite([loss])
             stale = 0 if loss < least else stale + 1
             if not stale:
                 least = loss
@@ -173,8 +172,3 @@ class Alpha4Recipe(Run[Connect4Settings]):
 
     def _new_positions(self) -> int:
         return 0
-
-    @staticmethod
-    def _check(is_finite: bool) -> None:
-        if not is_finite:
-            raise InputError("training diverged; resume with a lower learning_rate")

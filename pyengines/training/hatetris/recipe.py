@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from pyengines._core import hatetris as core
 from pyengines._storage import remove, staged
-from pyengines.errors import InputError
 from pyengines.nets import saved_model
 from pyengines.nets.architectures import Inputs
 from pyengines.nets.net_file import NET
@@ -89,8 +88,7 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         """Takes wells that the net has not learned."""
         values = self._net.call(self._patches.describe(wells))["value"].numpy()
         error = math.sqrt(np.mean(np.square(values - labels)))
-        if not math.isfinite(error):
-            raise InputError("training diverged; resume with a lower learning_rate")
+        self._check_finite([error])
         self._save_net()
         self._state.current |= {"label": float(labels.mean()), "error": error}
         self._go_to("gate")
