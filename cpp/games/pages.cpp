@@ -9,6 +9,27 @@
 #endif
 
 namespace pyengines {
+namespace {
+
+constexpr std::size_t kHugePage = std::size_t{1} << 21;
+
+std::size_t alignment_for(std::size_t bytes) { return bytes < kHugePage ? kCacheLine : kHugePage; }
+
+}  // namespace
+
+void* allocate_table(std::size_t bytes) {
+    const std::size_t alignment = alignment_for(bytes);
+    const std::size_t whole = (bytes + alignment - 1) / alignment * alignment;
+    void* const table = ::operator new(whole, std::align_val_t{alignment});
+#ifdef __linux__
+    if (alignment == kHugePage) madvise(table, whole, MADV_HUGEPAGE);
+#endif
+    return table;
+}
+
+void free_table(void* table, std::size_t bytes) {
+    ::operator delete(table, std::align_val_t{alignment_for(bytes)});
+}
 
 #ifdef __linux__
 

@@ -11,6 +11,25 @@ inline void prefetch([[maybe_unused]] const void* address) {
 #endif
 }
 
+inline constexpr std::size_t kCacheLine = 64;
+
+void* allocate_table(std::size_t bytes);
+void free_table(void* table, std::size_t bytes);
+
+/// For arrays that are read at random: they start on a cache line, and large ones get huge pages.
+template <class T>
+struct TableAllocator {
+    using value_type = T;
+
+    TableAllocator() = default;
+    template <class Other>
+    explicit TableAllocator(const TableAllocator<Other>& /*other*/) {}
+
+    T* allocate(std::size_t count) { return static_cast<T*>(allocate_table(count * sizeof(T))); }
+    void deallocate(T* table, std::size_t count) { free_table(table, count * sizeof(T)); }
+    bool operator==(const TableAllocator&) const = default;
+};
+
 /// A large zeroed block that goes straight back to the system when it is destroyed.
 class Pages {
 public:

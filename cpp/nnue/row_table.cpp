@@ -15,6 +15,8 @@ constexpr float kMemory = 0.99F;
 /// A row whose slopes are smaller than this takes steps in proportion to them. So a pattern that
 /// is met once moves its row a little, and not by the whole learning rate.
 constexpr float kFloor = 0.01F;
+/// The table is larger than the cache, so rows are fetched this long before they are used.
+constexpr std::size_t kRowsAhead = 16;
 
 /// Summing the picked rows a tile at a time keeps the sums in registers.
 void add_rows(float* out, const float* table, std::size_t width,
@@ -50,12 +52,16 @@ RowTable::RowTable(std::span<const float> weights, std::size_t width, float limi
 void RowTable::sum(Active active, std::span<float> sums) const {
     check(active, sums.size());
     const std::lock_guard lock(mutex_);
-    std::size_t end = 0;
-    for (std::int32_t owner = 0; owner * width_ < sums.size(); ++owner) {
-        const std::size_t first = end;
-        while (end < active.owners.size() && active.owners[end] == owner) ++end;
-        add_rows(&sums[owner * width_], weights_.data(), width_,
-                 active.inputs.subspan(first, end - first));
+    std::ranges::fill(sums, 0.0F);
+    for (std::size_t i = 0; i < active.inputs.size(); ++i) {
+        if (i + kRowsAhead < active.inputs.size()) prefetch_row(active.inputs[i + kRowsAhead]);
+        const float* row = &weights_[active.inputs[i] * width_];
+        float* sum = &sums[active.owners[i] * width_];
+        for (std::size_t first = 0; first < width_; first += kWidthStep) {
+            std::array<float, kWidthStep> tile;
+            for (int k = 0; k < kWidthStep; ++k) tile[k] = sum[first + k] + row[first + k];
+            for (int k = 0; k < kWidthStep; ++k) sum[first + k] = tile[k];
+        }
     }
 }
 
@@ -72,10 +78,15 @@ void RowTable::descend(Active active, std::span<const float> slopes, float rate)
 
     const std::lock_guard lock(mutex_);
     std::vector<float> slope(width_);
+    std::vector<std::size_t> used;
     for (std::size_t row = 0; row < rows(); ++row) {
-        // Left to decay for ever, a moment would become denormal, and slow.
-        moments_[row] = std::max(kMemory * moments_[row], kFloor * kFloor / 1024);
-        if (starts[row] == starts[row + 1]) continue;
+        if (starts[row] != starts[row + 1]) used.push_back(row);
+    }
+    // Left to decay for ever, a moment would become denormal, and slow.
+    for (float& moment : moments_) moment = std::max(kMemory * moment, kFloor * kFloor / 1024);
+    for (std::size_t turn = 0; turn < used.size(); ++turn) {
+        if (turn + kRowsAhead < used.size()) prefetch_row(used[turn + kRowsAhead]);
+        const std::size_t row = used[turn];
         add_rows(slope.data(), slopes.data(), width_,
                  std::span(samples).subspan(starts[row], starts[row + 1] - starts[row]));
         moments_[row] += (1 - kMemory) * mean_square(slope);
@@ -91,6 +102,12 @@ void RowTable::descend(Active active, std::span<const float> slopes, float rate)
 void RowTable::copy_to(std::span<float> weights) const {
     const std::lock_guard lock(mutex_);
     std::ranges::copy(weights_, weights.begin());
+}
+
+void RowTable::prefetch_row(std::size_t row) const {
+    for (std::size_t at = 0; at < width_; at += kCacheLine / sizeof(float)) {
+        prefetch(&weights_[row * width_ + at]);
+    }
 }
 
 void RowTable::check(Active active, std::size_t numbers) const {

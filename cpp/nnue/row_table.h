@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "games/pages.h"
+
 namespace pyengines::nnue {
 
 /// Float weights, a row for each input, of which a batch uses few. TensorFlow's sparse sums and
@@ -34,9 +36,10 @@ public:
 private:
     /// Throws InputError for an input or an owner that is out of range.
     void check(Active active, std::size_t numbers) const;
+    void prefetch_row(std::size_t row) const;
 
     mutable std::mutex mutex_;
-    std::vector<float> weights_;
+    std::vector<float, TableAllocator<float>> weights_;
     std::vector<float> moments_;
     std::size_t width_;
     float limit_;
