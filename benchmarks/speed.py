@@ -3,12 +3,12 @@
 import argparse
 import json
 import re
-import statistics
 import subprocess
 import time
 from typing import Any
 
 from peers import find
+from rounds import print_medians
 
 PERFT = "position startpos\ngo perft 6\n" + (
     "position fen r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -\ngo perft 5\n"
@@ -92,12 +92,7 @@ def one_round() -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
-    rounds = [one_round() for _ in range(parser.parse_args().rounds)]
-    for name in rounds[0]:
-        values = [figures[name] for figures in rounds]
-        print(
-            f"{name:30} {statistics.median(values):7.2f}  ({min(values):.2f} to {max(values):.2f})"
-        )
+    print_medians([one_round() for _ in range(parser.parse_args().rounds)])
 
 
 if __name__ == "__main__":

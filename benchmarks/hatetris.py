@@ -1,0 +1,113 @@
+"""HATETRIS's score against the beam's width, and its speed. `--plot` needs matplotlib."""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from peers import find
+from rounds import print_medians
+
+HEURISTIC = "builtin"
+
+
+def solve(*flags: str) -> Any:
+    """The search's report, and its peak memory in MiB."""
+    with tempfile.TemporaryDirectory() as cache:
+        process = subprocess.Popen(
+            [find("pyengines"), "hatetris", "solve", "--json", *flags],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"XDG_CACHE_HOME": cache},
+        )
+        assert process.stdout
+        report = json.load(process.stdout)
+        return report | {"memory": os.wait4(process.pid, 0)[2].ru_maxrss >> 10}
+
+
+def widths(arguments: argparse.Namespace) -> None:
+    """One game from the empty well at each width, by the net and by the heuristic."""
+    print("| Width | Net | Heuristic | The net's seconds | Its microseconds a well | Its MiB |")
+    print("| --- " * 6 + "|")
+    scores: dict[str, list[int]] = {"net": [], "hand-written heuristic": []}
+    for width in arguments.widths:
+        net, plain = (
+            solve(f"--width={width}", f"--model={model}", f"--threads={arguments.threads}")
+            for model in (arguments.model, HEURISTIC)
+        )
+        for column, report in zip(scores.values(), (net, plain), strict=True):
+            column.append(report["score"])
+        cost = 1e6 * net["seconds"] / (width * len(net["pieces"]))
+        print(
+            f"| {width:,} | {net['score']} | {plain['score']} | {net['seconds']:.1f} "
+            f"| {cost:.1f} | {net['memory']} |",
+            flush=True,
+        )
+    if arguments.plot:
+        plot(arguments.widths, scores, arguments.plot)
+
+
+def plot(beam_widths: list[int], scores: dict[str, list[int]], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure((6.4, 3.6), layout="constrained")
+    axes = figure.subplots()
+    for (name, lines), style in zip(scores.items(), ("o-", "s--"), strict=True):
+        axes.semilogx(beam_widths, lines, style, label=name)
+    axes.set(xlabel="beam width", ylabel="lines", ylim=0)
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(alpha=0.3)
+    axes.legend(frameon=False)
+    figure.savefig(path, dpi=120, metadata={"Software": None})
+
+
+def speed(arguments: argparse.Namespace) -> None:
+    """Wells a second, over the first pieces of a game."""
+
+    def bench(threads: int) -> Any:
+        options = [f"--set=Threads={threads}", f"--set=Model={arguments.model}"]
+        command = [find("pyengines"), "bench", "hatetris", "--json", *options]
+        return json.loads(subprocess.check_output(command))
+
+    def one_round() -> dict[str, float]:
+        one, two = bench(1), bench(2)
+        return {
+            "emulator, thousand wells": one["emulator_wells_per_second"] / 1000,
+            "beam, thousand wells": one["beam_wells_per_second"] / 1000,
+            "two threads / one": two["beam_wells_per_second"] / one["beam_wells_per_second"],
+        }
+
+    print_medians([one_round() for _ in range(arguments.rounds)])
+
+
+def memory(arguments: argparse.Namespace) -> None:
+    """The peak at a width of a million, checkpoints included."""
+    flags = [f"--model={arguments.model}", f"--threads={arguments.threads}"]
+    report = solve("--width=1000000", f"--max-pieces={arguments.pieces}", *flags)
+    print(f"{report['memory']} MiB after {arguments.pieces} pieces, {report['seconds']:.0f} s")
+
+
+def main() -> None:
+    tasks = {task.__name__: task for task in (widths, speed, memory)}
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="\n".join(f"{name}: {task.__doc__}" for name, task in tasks.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("task", choices=tasks)
+    parser.add_argument("widths", nargs="*", type=int, default=[10, 100, 1000, 10_000])
+    parser.add_argument("--model", default="shipped")
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--pieces", type=int, default=40)
+    parser.add_argument("--plot", type=Path)
+    arguments = parser.parse_args()
+    tasks[arguments.task](arguments)
+
+
+if __name__ == "__main__":
+    main()
