@@ -12,7 +12,7 @@ from pyengines._core import hatetris as core
 from pyengines.engine.beam_search import choose_move, fitted
 from pyengines.engine.options import OPTIONS, Option, OptionValue, find_option
 from pyengines.games.hatetris import replay
-from pyengines.games.hatetris.game import Hatetris, Landing, Rows
+from pyengines.games.hatetris.game import STANDARD, Hatetris, Landing, Rows
 from pyengines.nets.well_net import open_model
 from pyengines.protocols.arguments import apply_arguments
 from pyengines.protocols.gtp.parameters import ServerWithOptions
@@ -21,8 +21,8 @@ from pyengines.protocols.pipes import Output
 
 HATETRIS_OPTIONS = (
     *(find_option(name, OPTIONS) for name in ("Threads", "Model", "MoveTime")),
-    Option("WellWidth", 10, "Columns.", 4, 14),
-    Option("WellHeight", 20, "Rows, four of them above the bar.", 6, 30),
+    Option("WellWidth", STANDARD.width, "Columns.", *core.WIDTH_LIMITS),
+    Option("WellHeight", STANDARD.height, "Rows, four of them above the bar.", *core.HEIGHT_LIMITS),
     Option(
         "LoopPrevention", True, "Deal so as to keep wells from repeating, as the real game does."
     ),
@@ -86,7 +86,8 @@ class Runner(ServerWithOptions):
 
     @command("placements")
     def placements(self, words: list[str]) -> list[str]:
-        piece = " ".join(words).upper() or self._piece()
+        dealt = self._piece()
+        piece = " ".join(words).upper() or dealt
         return [_describe(landing) for landing in self._game.landings(piece)]
 
     @command("play")

@@ -195,6 +195,9 @@ class connect4:  # noqa: N801 (a submodule)
     ) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]: ...
 
 class hatetris:  # noqa: N801 (a submodule)
+    SPAWN_ROWS: int
+    WIDTH_LIMITS: tuple[int, int]
+    HEIGHT_LIMITS: tuple[int, int]
     UNITS: int
     UNIT_CEILING: int
     ROW_COST: float

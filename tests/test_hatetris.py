@@ -44,6 +44,7 @@ def test_a_killed_search_resumes_to_the_same_replay(cache):
         search.communicate()
         for torn in list(cache.glob("*.partial"))[: 3 - kill]:  # or the next wait would be for this
             torn.unlink()
+    assert len(report(*command, "--max-pieces", 1)["pieces"]) == 2
     last = run(*command)
     assert "resuming at piece" in last.stderr
     assert last.stdout.splitlines()[-1] == whole["replay"]
@@ -54,6 +55,7 @@ def test_a_checkpoint_goes_on_only_with_its_own_settings(tmp_path):
     command = [*SOLVE, "--width", 50, "--checkpoint", tmp_path / "mine"]
     part = report(*command, "--max-pieces", 12)
     assert (len(part["pieces"]), part["game_over"], part["finished"]) == (13, False, False)
+    assert "past --max-pieces" in refusal(*command, "--max-pieces", 11)
     assert "another width" in refusal(*command, "--width", 51)
     assert report(*command)["replay"] == report(*SOLVE, "--width", 50)["replay"]
 
@@ -137,6 +139,7 @@ def test_the_runner_lists_every_placement_and_plays_one():
 def test_the_runner_plays_a_game_whose_replay_verifies():
     replies = converse(*["genmove 5"] * 200, "game_over", "score", "replay")
     assert replies[-4:-2] == ["? the game is over", "= true"]
+    assert converse(f"load_replay {replies[-1][2:]}", "placements O")[1] == "? the game is over"
     assert f"= {report('hatetris', 'verify', replies[-1][2:])['score']}" == replies[-2]
 
 

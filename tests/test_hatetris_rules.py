@@ -1,5 +1,7 @@
 import json
 from collections import Counter
+from itertools import dropwhile
+from operator import not_
 
 import hatetris_rules as plain
 import pytest
@@ -74,6 +76,11 @@ def test_keys_survive_each_encoding_however_it_is_wrapped(keys, step):
         assert replay.decode(wrapped(replay.to_base2048(keys))) in (keys, f"{keys}L")
 
 
+def test_base65536_carries_runs_of_keys():
+    # The nibbles 1 B, C 6 are bytes 27 and 198: character 50,715, which is 19,483 past U+20000.
+    assert replay.decode(chr(0x20000 + 19483)) == "LL" + "DDDD" + "U" + "RRR"
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -112,6 +119,8 @@ def test_the_real_games_wells(shared_data):
             assert len(landings) == count
             assert sum(not landing.lost for landing in landings) == case["alive"][piece]
             assert max(landing.lines for landing in landings) == case["max_lines"][piece]
+            heights = (len(list(dropwhile(not_, landing.well))) for landing in landings)
+            assert min(heights) == case["best_height"][piece]
 
 
 def test_the_real_games_loops(shared_data):

@@ -45,6 +45,10 @@ Piece read_piece(std::string_view letter) {
 }
 
 void bind_rules(py::module_& module) {
+    module.attr("SPAWN_ROWS") = Geometry::kSpawnRows;
+    module.attr("WIDTH_LIMITS") = std::pair(Geometry::kNarrowest, Geometry::kWidest);
+    module.attr("HEIGHT_LIMITS") = std::pair(Geometry::kLowest, Geometry::kTallest);
+
     py::class_<Geometry>(module, "Geometry")
         .def(py::init<int, int>())
         .def_readonly("width", &Geometry::width)

@@ -115,7 +115,7 @@ void RowTable::check(Active active, std::size_t numbers) const {
         return std::ranges::all_of(indices, [=](std::size_t index) { return index < bound; });
     };
     if (active.inputs.size() != active.owners.size() || !all_below(active.inputs, rows()) ||
-        !all_below(active.owners, numbers / width_) || !std::ranges::is_sorted(active.owners)) {
+        !all_below(active.owners, numbers / width_)) {
         throw InputError("the batch does not fit the table");
     }
 }

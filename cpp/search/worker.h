@@ -131,10 +131,11 @@ private:
         }
     }
 
-    /// Each time that a node's visits double, its search is compared with its first impression.
+    /// A node whose visits are found at a power of two has its search compared with its first
+    /// impression. Busy nodes take visits in bulk, and so skip most of those.
     void learn(const Node& node, const Children& children) {
         const std::uint32_t visits = node.visits.get();
-        if (visits < 2 || (visits & (visits - 1)) != 0) return;
+        if (visits < 2 || (visits & (visits - 1)) != 0 || player_.queue) return;
         const int doublings = std::countr_zero(visits);
         if (corrections_.is_on()) {
             corrections_.learn(node, corrections_.likeness(*board_, *evaluator_), doublings);

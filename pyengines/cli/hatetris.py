@@ -17,7 +17,7 @@ from pyengines.engine.beam_search import WIDEST_BEAM
 from pyengines.engine.options import usable_cores
 from pyengines.games.game_file import read_text
 from pyengines.games.hatetris import replay
-from pyengines.games.hatetris.game import Hatetris
+from pyengines.games.hatetris.game import STANDARD, Hatetris
 
 _REPLAY_HELP = "hex, Base2048, Base65536 or keys; or a file that holds it, or - for stdin"
 
@@ -77,7 +77,10 @@ def add_model(parser: argparse.ArgumentParser) -> None:
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
-    for name, default, low, high in (("width", 10, 4, 14), ("height", 20, 6, 30)):
+    for name, default, (low, high) in (
+        ("width", STANDARD.width, core.WIDTH_LIMITS),
+        ("height", STANDARD.height, core.HEIGHT_LIMITS),
+    ):
         parser.add_argument(
             f"--well-{name}",
             type=shared.number(low, high, int),

@@ -36,7 +36,7 @@ def solve(
     search = BeamSearch(game, model, arguments.width, arguments.threads, arguments.quiescence)
     beam = search.beam
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with _checkpoint(search, arguments.checkpoint, console) as path:
+    with _checkpoint(search, arguments.checkpoint, arguments.max_pieces, console) as path:
         try:
             ended = _run(search, path, arguments, console)
         except KeyboardInterrupt:
@@ -85,11 +85,13 @@ def _run(
 
 
 @contextmanager
-def _checkpoint(search: BeamSearch, given: Path | None, console: Console) -> Iterator[Path | None]:
+def _checkpoint(
+    search: BeamSearch, given: Path | None, max_pieces: int | None, console: Console
+) -> Iterator[Path | None]:
     """Resumes from the checkpoint if there is one. Trouble with the usual one is only a warning."""
     if given:
         shared.check_writable(given)
-    path = given or _usual_path(search)
+    path = given or _usual_path(search, max_pieces)
     lock = path.with_name(f"{path.name}.lock")
     with ExitStack() as stack:
         try:
@@ -104,6 +106,11 @@ def _checkpoint(search: BeamSearch, given: Path | None, console: Console) -> Ite
         try:
             if path.exists():
                 search.restore(path)
+                if max_pieces is not None and search.beam.depth > max_pieces:
+                    raise InputError(
+                        f"the checkpoint {path} is at piece {search.beam.depth:,}, "
+                        "which is past --max-pieces"
+                    )
                 console.print(
                     f"resuming at piece {search.beam.depth:,} from {path}", soft_wrap=True
                 )
@@ -114,8 +121,9 @@ def _checkpoint(search: BeamSearch, given: Path | None, console: Console) -> Ite
         yield path
 
 
-def _usual_path(search: BeamSearch) -> Path:
-    name = hashlib.sha256(json.dumps(search.settings).encode()).hexdigest()[:16]
+def _usual_path(search: BeamSearch, max_pieces: int | None) -> Path:
+    """A short search has its own, or it would end and delete a long one's."""
+    name = hashlib.sha256(json.dumps([search.settings, max_pieces]).encode()).hexdigest()[:16]
     cache = os.environ.get("XDG_CACHE_HOME") or shared.path("~/.cache")
     return Path(cache, "pyengines", f"hatetris-{name}.beam")
 

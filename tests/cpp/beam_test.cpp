@@ -8,8 +8,9 @@
 namespace pyengines::hatetris {
 namespace {
 
-std::vector<std::uint8_t> search(const Emulator& game, int threads, int pieces) {
-    Beam beam(game.geometry(), {.width = 400, .threads = threads, .quiescence = false});
+std::vector<std::uint8_t> search(const Emulator& game, int threads, int pieces,
+                                 bool quiescence = false) {
+    Beam beam(game.geometry(), {.width = 400, .threads = threads, .quiescence = quiescence});
     beam.start(game);
     while (beam.depth() < pieces && beam.advance()) continue;
 
@@ -25,6 +26,10 @@ TEST_CASE("threads: a beam is the same on any number of them, and its line can b
         const Emulator game(geometry, true);
         CHECK(search(game, 1, 25) == search(game, 3, 25));
     }
+    const Emulator game(Geometry(8, 14), true);
+    const auto quiet = search(game, 1, 12, true);
+    CHECK(quiet == search(game, 3, 12, true));
+    CHECK(quiet != search(game, 1, 12));
 }
 
 TEST_CASE("threads: backed-up labels are the same on any number of them") {
@@ -80,8 +85,14 @@ TEST_CASE("the published label is -1 for a doomed well, and between for one that
     const BeamSettings beam{.width = 1, .quiescence = false};
     const auto labels = label_by_survival(geometry, wells, beam, 2);
     CHECK(labels[0] == -1);
-    CHECK(labels[1] > -1);
-    CHECK(labels[1] < 0.75F);
+
+    // Two rows hold three S pieces, so the empty well dies halfway through the second half.
+    Beam greedy(geometry, beam);
+    greedy.start(Well{});
+    REQUIRE((greedy.advance() && greedy.advance()));
+    const float best = static_cast<float>(greedy.wells().front().merit) / kMeritOne;
+    REQUIRE((greedy.advance() && !greedy.advance()));
+    CHECK(labels[1] == doctest::Approx((best - 1) / 2));
 }
 
 }  // namespace

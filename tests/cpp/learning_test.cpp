@@ -116,6 +116,23 @@ TEST_CASE("history favours a move that did well, most of all in reply to the sam
     CHECK(logits(1, 77) == std::array<float, 3>{});
 }
 
+TEST_CASE("each kind of learning changes a search") {
+    const auto score = [](const SearchParameters& parameters) {
+        Player player{.network = random_network<Chess>(32, 60)};
+        player.parameters = parameters;
+        Mcts<Chess> mcts(player, 1, 4 << 20);
+        auto board = board_from<Chess>();
+        mcts.set_root(board, board.legal_moves(), true);
+        mcts.run(2000, 1, [] { return true; });
+        return mcts.root().node().score.get();
+    };
+    const float usual = score({});
+    CHECK(score({}) == usual);
+    CHECK(score({.correction_rate = 0}) != usual);
+    CHECK(score({.head_rate = 0}) != usual);
+    CHECK(score({.history_rate = 0}) != usual);
+}
+
 TEST_CASE("a cleared search repeats itself exactly") {
     for_each_game([]<class G>(std::type_identity<G>) {
         Mcts<G> mcts({.network = random_network<G>(32, 60)}, 1, 4 << 20);

@@ -12,7 +12,7 @@ from pyengines.games.board import encoded
 #: Row masks from the top; bit 0 is the left column.
 Rows = Sequence[int]
 STANDARD = core.Geometry(10, 20)
-SPAWN_ROWS = 4
+SPAWN_ROWS = core.SPAWN_ROWS
 
 
 class Turn(NamedTuple):

@@ -44,10 +44,10 @@ class BackupRecipe(HatetrisRecipe):
             lambda: time.monotonic() > deadline,
         )
 
-        chance = np.random.default_rng(list(seed.encode()))
+        labelling, batching = np.random.default_rng(list(seed.encode())).spawn(2)
         count = max(settings.rounds, wanted / _LARGEST_ROUND)
-        with closing(self._rounds(masters, math.ceil(starts / count), chance)) as rounds:
-            self._learn(self._batches(rounds, chance), wanted)
+        with closing(self._rounds(masters, math.ceil(starts / count), labelling)) as rounds:
+            self._learn(self._batches(rounds, batching), wanted)
             self._finish_training(*next(rounds))
 
     def _rounds(

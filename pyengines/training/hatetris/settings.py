@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from pyengines._core import hatetris as core
 from pyengines.errors import InputError
 from pyengines.nets.well_net import WellShape
 from pyengines.training.settings import RunSettings, setting
@@ -26,8 +27,10 @@ class HatetrisSettings(RunSettings):
     recipe: str = setting(
         "backups", "how wells are labelled", choices=("backups", "published"), fixed=True
     )
-    well_width: int = setting(10, "columns", 4, 14, fixed=True)
-    well_height: int = setting(20, "rows, four of them above the bar", 6, 30, fixed=True)
+    well_width: int = setting(10, "columns", *core.WIDTH_LIMITS, fixed=True)
+    well_height: int = setting(
+        20, "rows, four of them above the bar", *core.HEIGHT_LIMITS, fixed=True
+    )
     rectangles: str = setting(
         "Wx1/10,Wx2/13,Wx3/15,Wx1:-5/10,Wx1:2/10",
         "patches, each WIDTHxHEIGHT[:ROWS][/BITS]",
