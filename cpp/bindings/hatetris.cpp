@@ -105,8 +105,7 @@ void bind_rules(py::module_& module) {
         for (int round = 0; round < rounds; ++round) {
             for (const Well& well : wells) {
                 if (well.height() > geometry.bar()) continue;
-                const Surface surface(geometry, well);
-                find_landings(surface, mild_deal(surface), landings);
+                mild_deal(Surface(geometry, well), landings);
                 count += landings.size();
             }
         }

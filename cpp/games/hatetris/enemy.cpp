@@ -33,25 +33,26 @@ constexpr Twin twin(Piece piece, int turns) {
     }
 }
 
+/// The positions at which a piece locks, at each height from `lowest` to the stack's top.
+struct Fall {
+    std::array<Wave, Geometry::kTallest + 1> waves;
+    int lowest;
+};
+
 template <Piece kPiece>
-void find(const Surface& surface, Landings& out) {
+void list_landings(const Surface& surface, const Fall& fall, Landings& out) {
     static constexpr std::array kTwins{twin(kPiece, 0), twin(kPiece, 1), twin(kPiece, 2),
                                        twin(kPiece, 3)};
-    std::array<Wave, Geometry::kTallest + 1> waves{};
-    std::uint32_t bottoms = 0;
-    surface.drop<kPiece>([&](int bottom, Wave wave) {
+    const int top = surface.height() + Well::kFloor;
+    out.clear();
+    for (int bottom = std::max(0, fall.lowest - 1); bottom <= top + 1; ++bottom) {
+        Wave wave = 0;
         for (int turns = 0; turns < 4; ++turns) {
             const auto [first, right, up] = kTwins[turns];
-            const Wave lefts = wave >> (16 * turns) & 0xffff;
-            if (lefts == 0) continue;
-            waves[bottom + up] |= std::rotl(lefts, 16 * first + right);
-            bottoms |= 1U << (bottom + up);
+            if (bottom - up < fall.lowest || bottom - up > top) continue;
+            wave |= std::rotl(fall.waves[bottom - up] >> (16 * turns) & 0xffff, 16 * first + right);
         }
-        return true;
-    });
-    for (; bottoms; bottoms &= bottoms - 1) {
-        const int bottom = std::countr_zero(bottoms);
-        for_each_placement(kPiece, bottom, waves[bottom], [&](Placement placement) {
+        for_each_placement(kPiece, bottom, wave, [&](Placement placement) {
             Landing& landing = out.append();
             lock(surface.geometry(), surface.well(), placement, landing);
             // Different cells lead to the same well only by clearing lines.
@@ -61,19 +62,26 @@ void find(const Surface& surface, Landings& out) {
     }
 }
 
-/// The height of the lowest landing, or of any that is no higher than `enough`.
+/// The height of the lowest landing, or of any that is no higher than `enough`. Only in the first
+/// case is the fall whole. `known` is a height that some landing does not pass.
 template <Piece kPiece>
-int lowest(const Surface& surface, int enough) {
-    int best = Geometry::kTallest;
+int lowest(const Surface& surface, int known, int enough, Fall& fall) {
+    const int height = surface.height();
+    int best = known;
     surface.drop<kPiece>([&](int bottom, Wave wave) {
-        for (int turns = 0; turns < 4; ++turns) {
-            const int rows = rows_used(kShapes[kPiece][turns]);
-            const int height = std::max(surface.height(), bottom + rows - Well::kFloor);
-            best = std::min(best, wave >> (16 * turns) & 0xffff ? height : best);
+        fall.waves[fall.lowest = bottom] = wave;
+        for (int turns = 0; best > height && turns < 4; ++turns) {
+            const int top = bottom + rows_used(kShapes[kPiece][turns]) - Well::kFloor;
+            if (wave >> (16 * turns) & 0xffff) best = std::min(best, std::max(height, top));
         }
-        if (best <= enough) return false;
-        for_each_placement(kPiece, bottom, wave & surface.filling<kPiece>(bottom), [&](auto place) {
-            best = std::min(best, lock(surface.geometry(), surface.well(), place).well.height());
+        for_each_placement(kPiece, bottom, surface.filling<kPiece>(bottom, wave), [&](auto place) {
+            if (bottom + 4 < height + Well::kFloor) {
+                const Wave rows = surface.filled_rows<kPiece>(bottom) >> (16 * place.turns);
+                best = std::min(best, height - std::popcount(rows & 0xffff));
+            } else {  // it may lose, or uncover empty rows
+                best =
+                    std::min(best, lock(surface.geometry(), surface.well(), place).well.height());
+            }
         });
         return best > enough;
     });
@@ -82,27 +90,29 @@ int lowest(const Surface& surface, int enough) {
 
 }  // namespace
 
-void find_landings(const Surface& surface, Piece piece, Landings& out) {
-    out.clear();
-    for_each_piece([&](auto each) {
-        if (each == piece) find<each>(surface, out);
-    });
-}
-
-int best_height(const Surface& surface, Piece piece) {
+int find_landings(const Surface& surface, Piece piece, Landings& out) {
     int height = 0;
     for_each_piece([&](auto each) {
-        if (each == piece) height = lowest<each>(surface, -1);
+        if (each != piece) return;
+        Fall fall;
+        height = lowest<each>(surface, Geometry::kTallest, -1, fall);
+        list_landings<each>(surface, fall, out);
     });
     return height;
 }
 
-Piece mild_deal(const Surface& surface) {
+Piece mild_deal(const Surface& surface, Landings& out) {
+    const int known = surface.is_roomy() ? surface.height() : Geometry::kTallest;
+    std::array<Fall, kPieces> falls;
     Piece worst = kS;
     int greatest = -1;
     for_each_piece([&](auto piece) {
-        const int height = lowest<piece>(surface, greatest);
+        if (greatest == known) return;
+        const int height = lowest<piece>(surface, known, greatest, falls[piece]);
         if (height > greatest) std::tie(worst, greatest) = std::pair(piece(), height);
+    });
+    for_each_piece([&](auto piece) {
+        if (piece == worst) list_landings<piece>(surface, falls[piece], out);
     });
     return worst;
 }

@@ -30,10 +30,9 @@ inline void lock(const Geometry& geometry, const Well& well, Placement placement
     const int top = placement.bottom + rows_used(cells);
     landing.lost = top - Well::kFloor > geometry.bar();
     // Adding one carries out of a full row.
-    if (landing.lost || !((box + kEachTurn) & kEachTurn << geometry.width)) return;
-    const auto end = std::remove(rows.begin() + placement.bottom, rows.end(), geometry.full_row());
-    landing.lines = static_cast<std::uint8_t>(rows.end() - end);
-    std::fill(end, rows.end(), 0);
+    if ((box + kEachTurn) & kEachTurn << geometry.width && !landing.lost) {
+        landing.lines = static_cast<std::uint8_t>(landing.well.clear_rows(geometry));
+    }
 }
 
 inline Landing lock(const Geometry& geometry, const Well& well, Placement placement) {
@@ -55,13 +54,33 @@ void for_each_placement(Piece piece, int bottom, Wave wave, Visit visit) {
 class Surface {
 public:
     Surface(const Geometry& geometry, const Well& well)
-        : geometry_(geometry), well_(well), height_(well.height()) {}
+        : geometry_(geometry), well_(well), height_(well.height()) {
+        unsigned gaps = 0;
+        for (int index = height_ + Well::kFloor + 3; index >= 0; --index) {
+            const Row row = index < Well::kFloor ? geometry.full_row() : well.rows[index];
+            filled_[index] = row * (kEachTurn << kWall);
+            gaps = gaps << 4 | (geometry.width - std::popcount(row));
+            gaps_[index] = static_cast<std::uint16_t>(gaps);
+        }
+    }
 
     const Geometry& geometry() const { return geometry_; }
     const Well& well() const { return well_; }
     int height() const { return height_; }
 
-    /// Calls `land(bottom, wave)` for each height at which the piece can lock, from the top, for
+    /// If so, every piece can land without raising the stack.
+    bool is_roomy() const {
+        const auto has_pit = [&](int depth, int width) {
+            if (height_ < depth) return false;
+            unsigned pit = geometry_.full_row();
+            for (int row = 1; row <= depth; ++row) pit &= ~well_.rows[Well::kFloor + height_ - row];
+            for (int column = 1; column < width; ++column) pit &= pit >> 1;
+            return pit != 0;
+        };
+        return has_pit(2, 4) || has_pit(4, 2);
+    }
+
+    /// Calls `land(bottom, wave)` with the positions that lock at each height, from the top, for
     /// as long as that returns true. A piece never moves up, so one pass finds them all.
     template <Piece kPiece, class Land>
     void drop(Land land) const {
@@ -69,43 +88,51 @@ public:
         Wave wave = inside;  // above the stack, a piece can get anywhere
         for (int bottom = height_ + Well::kFloor; wave; --bottom) {
             const Wave room = bottom > 0 ? inside & ~blocked<kPiece>(bottom - 1) : 0;
-            if (wave & ~room && !land(bottom, wave & ~room)) return;
-            wave &= room;
-            for (Wave before = 0; wave != before;) {
-                before = wave;
-                wave |= (wave << 1 | wave >> 1 | std::rotl(wave, 16)) & room;
-            }
+            if (!land(bottom, wave & ~room)) return;
+            wave = spread(wave & room, room);
         }
     }
 
-    /// The positions at which the piece would fill a row's only gap.
+    /// For each turn, a bit for each row that the piece fills if it fits at that height: it does
+    /// wherever it has as many cells as the row lacks.
     template <Piece kPiece>
-    Wave filling(int bottom) const {
-        static constexpr auto kFills = fills(kPiece);
-        Wave wave = 0;
-        for (int row = 0; row < 4; ++row) {
-            const unsigned gap = well_.rows[bottom + row] ^ geometry_.full_row();
-            const int first = std::countr_zero(gap);
-            wave |= kFills[row][std::min(gap >> first, 16U)] << first >> 1;
-        }
-        return wave;
+    Wave filled_rows(int bottom) const {
+        static constexpr Wave kCellCounts = [] {
+            Wave counts = 0;
+            for (int index = 0; index < 16; ++index) {
+                const int cells =
+                    std::popcount(kShapes[kPiece][index / 4] >> (16 * (index % 4)) & 15);
+                counts |= static_cast<Wave>(cells > 0 ? cells : 15) << (4 * index);
+            }
+            return counts;
+        }();
+        constexpr Wave kLowBits = 0x7777 * kEachTurn;
+        const Wave differences = gaps_[bottom] * kEachTurn ^ kCellCounts;
+        return ~(((differences & kLowBits) + kLowBits) | differences | kLowBits);
+    }
+
+    /// Those of the wave's positions that fill a row.
+    template <Piece kPiece>
+    Wave filling(int bottom, Wave wave) const {
+        const Wave rows = filled_rows<kPiece>(bottom);
+        if (rows == 0) return 0;
+        const Wave turns = ((rows >> 3) + 0x7fff * kEachTurn) >> 15;
+        return wave & (turns & kEachTurn) * 0xffff;
     }
 
 private:
-    using Fills = std::array<std::array<Wave, 17>, 4>;
-
-    /// For a row of the box and a gap in the first columns: where each turn fills it, plus one.
-    static constexpr Fills fills(Piece piece) {
-        Fills table{};
-        for (int turns = 0; turns < 4; ++turns) {
-            for (int row = 0; row < 4; ++row) {
-                const unsigned cells = kShapes[piece][turns] >> (16 * row) & 15;
-                if (cells == 0) continue;
-                const int first = std::countr_zero(cells);
-                table[row][cells >> first] |= Wave{1} << (16 * turns + kWall + 1 - first);
+    /// All the room that sideways moves and turns lead to.
+    static Wave spread(Wave wave, Wave room) {
+        do {
+            wave |= std::rotl(wave, 16) & room;
+            wave |= ((room + wave) ^ room) & room;  // a carry runs to the right
+            Wave open = room;
+            for (const int step : {1, 2, 4}) {
+                wave |= wave >> step & open;
+                open &= open >> step;
             }
-        }
-        return table;
+        } while ((wave >> 1 | std::rotl(wave, 16)) & room & ~wave);
+        return wave;
     }
 
     template <Piece kPiece>
@@ -134,13 +161,11 @@ private:
             return users;
         }();
         Wave wave = 0;
-        for (int row = 0; row < 4; ++row) {
-            const Wave filled = bottom + row < Well::kFloor
-                                    ? ~Wave{0}
-                                    : well_.rows[bottom + row] * (kEachTurn << kWall);
-            for (int column = 0; column < 4; ++column) {
-                wave |= filled >> column & kUsers[4 * row + column];
-            }
+        for (int column = 0; column < 4; ++column) {
+            Wave met = 0;
+            for (int row = 0; row < 4; ++row)
+                met |= filled_[bottom + row] & kUsers[4 * row + column];
+            wave |= met >> column;
         }
         return wave;
     }
@@ -148,6 +173,10 @@ private:
     Geometry geometry_;
     const Well& well_;
     int height_;
+    /// Each row, once for each turn. Those below the floor are full.
+    std::array<Wave, Well::kFloor + Geometry::kTallest> filled_;
+    /// For a box at each height, the empty cells of its rows: four bits for each, from the lowest.
+    std::array<std::uint16_t, Well::kFloor + Geometry::kTallest> gaps_;
 };
 
 }  // namespace pyengines::hatetris

@@ -38,4 +38,10 @@ std::vector<int> Well::to_rows(const Geometry& geometry) const {
     return {rows.rend() - kFloor - geometry.height, rows.rend() - kFloor};
 }
 
+int Well::clear_rows(const Geometry& geometry) {
+    const auto end = std::remove(rows.begin(), rows.end(), geometry.full_row());
+    std::fill(end, rows.end(), 0);
+    return static_cast<int>(rows.end() - end);
+}
+
 }  // namespace pyengines::hatetris

@@ -45,6 +45,9 @@ struct Well {
     static Well from_rows(const Geometry& geometry, std::span<const std::int64_t> top_first);
     std::vector<int> to_rows(const Geometry& geometry) const;
 
+    /// Removes the full rows, and counts them.
+    int clear_rows(const Geometry& geometry);
+
     /// Four rows as one number, the lowest in the low bits.
     std::uint64_t box(int bottom) const {
         static_assert(std::endian::native == std::endian::little);

@@ -22,7 +22,7 @@ private:
     template <Piece kPiece>
     void follow(const Surface& surface, Merit& best) {
         surface.drop<kPiece>([&](int bottom, Wave wave) {
-            wave &= surface.filling<kPiece>(bottom);
+            wave = surface.filling<kPiece>(bottom, wave);
             for_each_placement(kPiece, bottom, wave, [&](Placement placement) {
                 const Landing landing = lock(geometry_, surface.well(), placement);
                 if (landing.lost) return;
