@@ -62,6 +62,8 @@ class Runner(ServerWithOptions):
 
     @command("load_replay")
     def load_replay(self, words: list[str]) -> None:
+        if not words:
+            raise InputError("syntax error: load_replay takes a replay")
         game = self._new_game()
         game.press(replay.decode(" ".join(words)))
         game.rewind(game.core.placed)
@@ -94,15 +96,19 @@ class Runner(ServerWithOptions):
     def play(self, words: list[str]) -> str:
         """Takes a line of `placements`, its well, its number from 0, or one piece's keys."""
         landings = self._game.landings(self._piece())
-        if len(words) == 1 and re.fullmatch("[LRDUlrdu]+", words[0]):
-            return self._press(words[0].upper())
+        if not words:
+            raise InputError("syntax error: play takes a placement, its number, or keys")
+        if re.fullmatch("[LRDUlrdu]+", keys := "".join(words)):
+            return self._press(keys.upper())
         if len(words) == 1 and re.fullmatch("[0-9]{1,9}", words[0]):
             chosen = landings[int(words[0]) :][:1]
         else:
             well = _rows(words[: self._game.geometry.height])
             chosen = [landing for landing in landings if landing.well == well]
         if not chosen:
-            raise InputError(f"illegal move: it is not a placement of {self._game.piece}")
+            raise InputError(
+                f"illegal move: it is none of the {len(landings)} placements of {self._game.piece}"
+            )
         self._game.place([chosen[0].placement])
         return self._last_move()
 

@@ -48,7 +48,7 @@ def test_a_killed_search_resumes_to_the_same_replay(cache):
     last = run(*command)
     assert "resuming at piece" in last.stderr
     assert last.stdout.splitlines()[-1] == whole["replay"]
-    assert [path.suffix for path in cache.iterdir()] in ([], [".lock"])
+    assert not list(cache.iterdir())
 
 
 def test_a_checkpoint_goes_on_only_with_its_own_settings(tmp_path):
@@ -102,6 +102,27 @@ def test_a_game_is_drawn_in_the_terminal_and_as_a_picture(tmp_path):
     assert "character 3" in refusal("hatetris", "verify", "56XA")
 
 
+def test_verify_reads_all_that_solve_printed_and_warns_only_of_many_spare_keys(tmp_path):
+    printed = run(*SOLVE, "--width", 5).stdout
+    few, many = (
+        run("hatetris", "verify", "-", input=printed + "AAAA" * count) for count in (2, 20)
+    )
+    assert (few.stdout.splitlines()[0], few.stderr) == (printed.splitlines()[0], "")
+    assert "may be damaged" in many.stderr
+    (tmp_path / "game").write_text(printed.replace("The replay:\n", "The replay:\nAAX"))
+    assert "line 2, column 3" in refusal("hatetris", "verify", tmp_path / "game")
+    assert "cannot read" in refusal("hatetris", "verify", tmp_path)
+    assert "needs --from" in refusal(*SOLVE, "--pieces", 3)
+
+
+def test_the_shipped_net_beats_the_heuristic_which_stands_in_for_it_in_other_wells():
+    net, heuristic = report("hatetris", "solve", "--width", 200), report(*SOLVE, "--width", 200)
+    assert net["score"] > 1.3 * heuristic["score"]
+    narrow = run("hatetris", "solve", "--width", 5, "--well-width", 7)
+    assert "the heuristic searches" in narrow.stderr
+    assert narrow.stdout == run(*SOLVE, "--width", 5, "--well-width", 7).stdout
+
+
 def test_a_person_can_play_and_gets_the_replay():
     shown = run(
         "play", "hatetris", "--model", "builtin", input="rrr drop\nundo\nfly\nllll drop\nq\n"
@@ -150,7 +171,8 @@ def test_the_runner_plays_a_game_whose_replay_verifies():
         ("set_well" + " 0" * 19 + " 1023", "? row 19 must be from 0 to 1022, not 1023"),
         ("placements Q", "? the pieces are S, Z, O, I, L, J and T"),
         ("play LLD", "? illegal move: the last key, and no other, must lock the piece"),
-        ("play 99", "? illegal move: it is not a placement of S"),
+        ("play 99", "? illegal move: it is none of the 18 placements of S"),
+        ("load_replay", "? syntax error: load_replay takes a replay"),
         ("9 fly", "?9 unknown command"),
     ],
 )

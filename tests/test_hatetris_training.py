@@ -153,6 +153,7 @@ def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(run, t
     [
         ("--rectangles Wx7", "at most 64 cells"),
         ("--rectangles 4x4", "65,536 inputs"),
+        ("--rectangles 11x2", "wider than the well"),
         ("--rectangles big", "like 3x4"),
         ("--aeon ../up", "aeon must be"),
     ],

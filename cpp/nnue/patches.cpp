@@ -24,7 +24,10 @@ Patches::Patches(const Geometry& geometry, const std::vector<Rectangle>& rectang
     int active = kCounts;
     for (Rectangle size : rectangles) {
         const std::string name = std::to_string(size.width) + "x" + std::to_string(size.height);
-        if (size.width < 1 || size.width > geometry.width || size.height < 1 ||
+        if (size.width > geometry.width) {
+            throw InputError("the rectangle " + name + " is wider than the well");
+        }
+        if (size.width < 1 || size.height < 1 ||
             size.height > std::min(Geometry::kTallest, kMostCells / size.width) ||
             size.rows < -Geometry::kTallest || size.rows > Geometry::kTallest || size.bits < 1 ||
             size.bits > kMostBits) {

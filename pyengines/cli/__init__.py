@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -43,6 +44,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if unknown:
             subparsers.choices[arguments.command].error(f"unknown argument {unknown[0]!r}")
         _COMMANDS[arguments.command].run(arguments)
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (InputError, OSError) as error:
         print(f"pyengines: {one_line(str(error))}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1

@@ -15,11 +15,14 @@ from pyengines._storage import write_file
 from pyengines.cli import arguments as shared
 from pyengines.engine.beam_search import WIDEST_BEAM
 from pyengines.engine.options import usable_cores
-from pyengines.games.game_file import read_text
+from pyengines.games.game_file import decode_text, read_text
 from pyengines.games.hatetris import replay
 from pyengines.games.hatetris.game import STANDARD, Hatetris
 
 _REPLAY_HELP = "hex, Base2048, Base65536 or keys; or a file that holds it, or - for stdin"
+_BEFORE_REPLAY = "The replay:"
+#: Published replays have up to 20 keys after their end.
+_HARMLESS_KEYS = 30
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -54,11 +57,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--delay", type=shared.number(0, 60), default=0.1, metavar="S", help="for each piece drawn"
     )
     for action in (solve, verify):
-        action.add_argument(
-            "--pieces", type=shared.number(0, 10**9, int), metavar="N", help="cut the replay there"
-        )
+        add_cut(action)
         add_rules(action)
         shared.add_json(action)
+
+
+def add_cut(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--pieces", type=shared.number(0, 10**9, int), metavar="N", help="cut the replay there"
+    )
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
@@ -102,7 +109,7 @@ def run(arguments: argparse.Namespace) -> None:
         return
     from pyengines.cli.hatetris_solve import solve
 
-    game, _ = load_game(arguments, arguments.replay, arguments.pieces)
+    game, _ = load_game(arguments, arguments.replay)
     if game.piece is None:
         raise InputError(
             f"that game is over after {game.core.placed} pieces; go on from earlier with --pieces N"
@@ -110,14 +117,19 @@ def run(arguments: argparse.Namespace) -> None:
     solve(game, arguments, lambda more: report(game, more, arguments.json))
 
 
-def load_game(
-    arguments: argparse.Namespace, source: str, pieces: int | None
-) -> tuple[Hatetris, int]:
+def load_game(arguments: argparse.Namespace, source: str) -> tuple[Hatetris, int]:
     """Also returns how many keys came after the end of the game."""
+    pieces = arguments.pieces
+    if pieces is not None and not source:
+        raise InputError("--pieces cuts a replay, so it needs --from")
     if source == "-":
-        source = sys.stdin.buffer.read(4 * replay.LONGEST_REPLAY + 4).decode(errors="replace")
-    elif os.path.isfile(shared.path(source)) or re.search(r"\.[a-z]{1,5}$", source):  # noqa: PTH113
+        source = decode_text(sys.stdin.buffer.read(4 * replay.LONGEST_REPLAY + 4))
+    elif os.path.isfile(shared.path(source)) or re.search(r"\.[a-z]{1,5}$|^[.~]*/", source):  # noqa: PTH113
         source = read_text(shared.path(source))
+    # All that `solve` printed will do. Blanks keep the places of damage right.
+    if _BEFORE_REPLAY in source:
+        words, marker, rest = source.rpartition(_BEFORE_REPLAY)
+        source = re.sub(".", " ", words + marker) + rest
     geometry = core.Geometry(arguments.well_width, arguments.well_height)
     game, keys = Hatetris(geometry, prevent_loops=arguments.loop_prevention), replay.decode(source)
     unused = len(keys) - game.press(keys)
@@ -128,7 +140,7 @@ def load_game(
 
 
 def _verify(arguments: argparse.Namespace) -> None:
-    game, unused = load_game(arguments, " ".join(arguments.replay), arguments.pieces)
+    game, unused = load_game(arguments, " ".join(arguments.replay))
     if not game.keys and arguments.pieces is None:
         raise InputError("the replay is empty")
     if arguments.gif:
@@ -142,10 +154,12 @@ def _verify(arguments: argparse.Namespace) -> None:
         from pyengines.cli.hatetris_screen import animate
 
         animate(game, arguments.delay, shared.console(stderr=arguments.json))
-    # Every encoding pads its keys, by one at most.
-    if unused > 1:
-        hint = "; was it played with --no-loop-prevention?" if arguments.loop_prevention else ""
-        print(f"warning: {unused:,} keys come after the end of the game{hint}", file=sys.stderr)
+    if unused > _HARMLESS_KEYS:
+        print(
+            f"warning: {unused:,} keys come after the end of the game; the replay may be damaged, "
+            "or need another well's size or --no-loop-prevention",
+            file=sys.stderr,
+        )
     report(game, {"unused_keys": unused}, arguments.json)
 
 
@@ -163,5 +177,6 @@ def report(game: Hatetris, more: dict[str, Any], as_json: bool) -> None:
             f"with the pieces {loop['pieces']} and the keys {loop['keys']}"
         )
     state = "the game is over" if over else "the game can go on"
-    print(f"Score {game.now.score} after {game.core.placed} pieces; {state}. The replay:")
+    pieces = f"{game.core.placed} piece{'s' * (game.core.placed != 1)}"
+    print(f"Score {game.now.score} after {pieces}; {state}. {_BEFORE_REPLAY}")
     print(encoded["replay"])

@@ -13,6 +13,7 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.text import Text
 
+from pyengines import InputError
 from pyengines._core import hatetris as core
 from pyengines.games.hatetris.game import SPAWN_ROWS, Hatetris, Turn
 
@@ -20,6 +21,7 @@ _CELLS = {".": (" .", "dim"), "#": ("##", "blue"), "@": ("[]", "bold yellow")}
 _ARROWS = {"\x1b[D": "l", "\x1b[C": "r", "\x1b[B": "d", "\x1b[A": "u"}
 _WORDS = {"drop": " ", "undo": "z", "hint": "h", "quit": "q", "exit": "q"}
 _HELP = "arrows or l r d u: move and turn   space: drop   z: undo   h: hint   q: quit"
+_TYPED_HELP = "l r d u: move and turn   or the words drop, undo, hint, quit"
 
 
 def well_text(game: Hatetris, turn: Turn) -> Text:
@@ -45,8 +47,13 @@ def animate(game: Hatetris, delay: float, console: Console) -> None:
 def play(game: Hatetris, advise: Callable[[], core.Placement], console: Console) -> None:
     """Reads single keys from a terminal, and otherwise lines of them."""
 
+    rows = game.geometry.height + 2
+    if console.is_terminal and console.height < rows:
+        raise InputError(f"this well needs a terminal of {rows} rows, not {console.height}")
+    keys_help = _HELP if sys.stdin.isatty() else _TYPED_HELP
+
     def screen(note: str) -> Group:
-        over = "The game is over. z: undo   q: quit" if game.piece is None else _HELP
+        over = "The game is over. z: undo   q: quit" if game.piece is None else keys_help
         return Group(well_text(game, game.now), Text(note or over))
 
     with suppress(KeyboardInterrupt), Live(screen(""), console=console, auto_refresh=False) as live:

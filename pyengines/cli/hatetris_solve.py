@@ -9,7 +9,7 @@ import os
 import signal
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,8 @@ def solve(
     """Plays the result into the game, and reports it even after Ctrl-C."""
     game.rewind(game.core.placed)
     model, console = model_for(arguments.model, game.geometry), shared.console(stderr=True)
+    if model.net is None and not arguments.model:
+        console.print("the shipped net is for a well of another width, so the heuristic searches")
     search = BeamSearch(game, model, arguments.width, arguments.threads, arguments.quiescence)
     beam = search.beam
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -102,6 +104,7 @@ def _checkpoint(
             console.print(f"warning: searching without checkpoints: {error}")
             yield None
             return
+        stack.callback(_remove_lock, lock)
         path.with_name(path.name + PARTIAL_SUFFIX).unlink(missing_ok=True)
         try:
             if path.exists():
@@ -119,6 +122,11 @@ def _checkpoint(
                 raise
             console.print(f"warning: {error}; starting again")
         yield path
+
+
+def _remove_lock(lock: Path) -> None:
+    with suppress(OSError):  # Windows keeps a file that is open
+        lock.unlink()
 
 
 def _usual_path(search: BeamSearch, max_pieces: int | None) -> Path:

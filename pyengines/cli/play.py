@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         )
     alone = games.add_parser("hatetris", help="against the worst pieces", allow_abbrev=False)
     alone.add_argument("--from", dest="replay", default="", help="go on from a replay")
+    hatetris.add_cut(alone)
     hatetris.add_rules(alone)
     hatetris.add_model(alone)
 
@@ -60,7 +61,7 @@ def run(arguments: argparse.Namespace) -> None:
 def _play_hatetris(arguments: argparse.Namespace) -> None:
     from pyengines.cli.hatetris_screen import play
 
-    game, _ = hatetris.load_game(arguments, arguments.replay, None)
+    game, _ = hatetris.load_game(arguments, arguments.replay)
     model = model_for(arguments.model, game.geometry)
     play(game, lambda: choose_move(game, model, arguments.threads, 1), shared.console())
     hatetris.report(game, {}, as_json=False)

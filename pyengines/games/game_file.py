@@ -100,14 +100,14 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > LARGEST_FILE_MIB << 20:
         raise InputError(f"{path} is larger than {LARGEST_FILE_MIB} MiB; split it")
-    text = _decode(data)
+    text = decode_text(data)
     if "\0" in text:
         raise InputError(f"{path} is not a text file; if it is compressed, unpack it")
     # Files that were joined together have a byte order mark in the middle.
     return re.sub(r"\r{1,2}\n|\r", "\n", text).replace("\ufeff", "").replace("\x1a", "")
 
 
-def _decode(data: bytes) -> str:
+def decode_text(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", errors="replace")
     return data.decode("utf-8", errors=_WESTERN)

@@ -32,9 +32,10 @@ def decode(text: str) -> str:
         encoding, index = damage.args
         place = places[min(index, len(places) - 1)]
         line, column = text.count("\n", 0, place) + 1, place - text.rfind("\n", 0, place)
+        is_cut = encoding == "Base2048" and place == places[-1]
         raise InputError(
             f"the replay is not valid {encoding} at character {place + 1} "
-            f"(line {line}, column {column}): {text[place]!r}"
+            f"(line {line}, column {column}): {text[place]!r}" + "; is its end missing?" * is_cut
         ) from None
 
 
