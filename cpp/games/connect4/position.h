@@ -92,7 +92,9 @@ public:
         }
     }
 
-    Outcome outcome() const { return has_four(stones_[side() ^ 1]) ? Outcome::kLoss : Outcome::kDraw; }
+    Outcome outcome() const {
+        return has_four(stones_[side() ^ 1]) ? Outcome::kLoss : Outcome::kDraw;
+    }
     static bool is_dead_draw() { return false; }
     static bool is_drawn_by_move_count() { return false; }
     static int reversible_plies() { return 0; }
