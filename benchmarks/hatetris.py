@@ -46,6 +46,9 @@ def widths(arguments: argparse.Namespace) -> None:
             f"| {cost:.1f} | {net['memory']} |",
             flush=True,
         )
+        if arguments.replays:
+            arguments.replays.mkdir(parents=True, exist_ok=True)
+            (arguments.replays / f"{width}.txt").write_text(net["replay"] + "\n")
     if arguments.plot:
         plot(arguments.widths, scores, arguments.plot)
 
@@ -105,6 +108,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--pieces", type=int, default=40)
     parser.add_argument("--plot", type=Path)
+    parser.add_argument("--replays", type=Path, metavar="FOLDER", help="for the net's games")
     arguments = parser.parse_args()
     tasks[arguments.task](arguments)
 
