@@ -1,4 +1,3 @@
-#include "nnue/kernels_float.h"
 #include "nnue/kernels_simd.h"
 
 namespace pyengines::nnue {
@@ -20,17 +19,8 @@ struct Avx2 {
     static __m256i fold(Vector sums) { return sums; }
 };
 
-using Set = SimdKernels<Avx2>;
-using Floats = FloatKernels<Avx2>;
-
 }  // namespace
 
-const Kernels kAvx2Kernels{"avx2",
-                           Set::accumulate,
-                           Set::activate,
-                           Set::dot,
-                           Floats::centred_dot,
-                           Floats::centred_norm,
-                           Floats::centred_step};
+const Kernels kAvx2Kernels = SimdKernels<Avx2>::named("avx2");
 
 }  // namespace pyengines::nnue

@@ -1,4 +1,3 @@
-#include "nnue/kernels_float.h"
 #include "nnue/kernels_simd.h"
 
 namespace pyengines::nnue {
@@ -23,17 +22,8 @@ struct Avx512 {
     }
 };
 
-using Set = SimdKernels<Avx512>;
-using Floats = FloatKernels<Avx512>;
-
 }  // namespace
 
-const Kernels kAvx512Kernels{"avx512",
-                             Set::accumulate,
-                             Set::activate,
-                             Set::dot,
-                             Floats::centred_dot,
-                             Floats::centred_norm,
-                             Floats::centred_step};
+const Kernels kAvx512Kernels = SimdKernels<Avx512>::named("avx512");
 
 }  // namespace pyengines::nnue

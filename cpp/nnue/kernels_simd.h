@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-#include "nnue/kernels.h"
+#include "nnue/kernels_float.h"
 
 namespace pyengines::nnue {
 
@@ -17,6 +17,18 @@ template <class Simd>
 struct SimdKernels {
     using Vector = typename Simd::Vector;
     static constexpr int kLanes = sizeof(Vector) / sizeof(std::int16_t);
+
+    /// At compile time, since start-up must run no instruction that the processor may lack.
+    static consteval Kernels named(const char* name) noexcept {
+        using Floats = FloatKernels<Simd>;
+        return {name,
+                accumulate,
+                activate,
+                dot,
+                Floats::centred_dot,
+                Floats::centred_norm,
+                Floats::centred_step};
+    }
 
     /// Keeps `Registers` vectors of the sum in registers while every row passes by.
     template <int Registers>
