@@ -20,24 +20,18 @@ public:
     const std::int16_t* current(TreeBoard<G>& board, int side) {
         const G& position = board.position();
         const int ply = board.ply();
-        const int view = Features<G>::view(position, side);
+        int view = 0;
+        if constexpr (Incremental<G>) view = Features<G>::view(position, side);
         std::int16_t* const out = sums(ply, side);
         if (holds(board, ply, side, view)) return out;
 
-        int ancestor = ply - 1;
-        const int earliest = std::max(0, ply - kFarthestAncestor);
-        while (ancestor >= earliest && !holds(board, ancestor, side, view)) --ancestor;
-
         FeatureList added;
         FeatureList removed;
-        const std::int16_t* base = network_.input_biases.data();
-        if (ancestor < earliest) {
+        const std::int16_t* base = nullptr;
+        if constexpr (Incremental<G>) base = catch_up(board, side, view, added, removed);
+        if (!base) {
+            base = network_.input_biases.data();
             Features<G>::active(position, side, added);
-        } else {
-            base = sums(ancestor, side);
-            for (int step = ancestor + 1; step <= ply; ++step) {
-                Features<G>::changes(board.delta_at(step), side, view, added, removed);
-            }
         }
         kernels_.accumulate(out, base, network_.input_weights.data(), network_.hidden,
                             {added.begin(), added.size()}, {removed.begin(), removed.size()});
@@ -56,6 +50,20 @@ private:
         Key key = 0;
         int view = -1;
     };
+
+    /// The sums of the nearest ancestor that has them, if any, and the changes since.
+    const std::int16_t* catch_up(TreeBoard<G>& board, int side, int view, FeatureList& added,
+                                 FeatureList& removed) {
+        const int ply = board.ply();
+        const int earliest = std::max(0, ply - kFarthestAncestor);
+        int ancestor = ply - 1;
+        while (ancestor >= earliest && !holds(board, ancestor, side, view)) --ancestor;
+        if (ancestor < earliest) return nullptr;
+        for (int step = ancestor + 1; step <= ply; ++step) {
+            Features<G>::changes(board.delta_at(step), side, view, added, removed);
+        }
+        return sums(ancestor, side);
+    }
 
     static int slot(int ply, int side) { return 2 * (ply % kSlots) + side; }
     std::int16_t* sums(int ply, int side) {

@@ -5,36 +5,38 @@
 
 namespace pyengines {
 
-/// Inputs are the viewer's stones and the opponent's.
+/// Each cell has one input: whose stone it holds and whether that can still be in a four, or how
+/// near each player is to a four through it. Odd and even rows are worth different things to the
+/// two players, so each viewer has planes of its own.
 template <>
 struct Features<connect4::Position> {
     using Position = connect4::Position;
     using Cells = connect4::Cells;
 
-    static constexpr FeatureShape kShape{.version = 1,
+    static constexpr int kKinds = 20;
+    static constexpr FeatureShape kShape{.version = 2,
                                          .height = connect4::kRows,
                                          .width = connect4::kColumns,
-                                         .input_planes = 2,
+                                         .input_planes = 2 * kKinds,
                                          .move_planes = 2,
                                          .traits = 12,
                                          .buckets = 2};
 
-    static int view(const Position& /*position*/, int /*side*/) { return 0; }
-
     static void active(const Position& position, int side, FeatureList& out) {
-        for (const int owner : {0, 1}) {
-            for (Cells rest = position.stones(owner); rest; rest &= rest - 1) {
-                out.push_back(index(owner ^ side, std::countr_zero(rest)));
-            }
+        const Prospects ours(position, side);
+        const Prospects theirs(position, side ^ 1);
+        int plane = kKinds * side;
+        const auto list = [&](Cells cells) {
+            for (; cells; cells &= cells - 1) out.push_back(index(plane, std::countr_zero(cells)));
+            ++plane;
+        };
+        for (const Cells stones : ours.stones) list(stones);
+        for (const Cells stones : theirs.stones) list(stones);
+        for (const Cells our_cells : ours.empty) {
+            for (const Cells their_cells : theirs.empty) list(our_cells & their_cells);
         }
     }
 
-    static void changes(const Position::Delta& delta, int side, int /*view*/, FeatureList& added,
-                        FeatureList& /*removed*/) {
-        added.push_back(index(delta.side ^ side, delta.cell));
-    }
-
-    /// Odd and even rows are worth different things to the two players.
     static int bucket(const Position& position) { return position.side(); }
 
     /// Traits: whose line the cell completes, whose the cell above does, and new threats made.
@@ -74,6 +76,38 @@ struct Features<connect4::Position> {
     }
 
 private:
+    /// A line of four is open to a player while the other has no stone in it.
+    struct Prospects {
+        Prospects(const Position& position, int side) {
+            const Cells own = position.stones(side);
+            const Cells room = connect4::kAllCells & ~position.stones(side ^ 1);
+            Cells open = 0;
+            Cells paired = 0;
+            for (const int step : connect4::kLineSteps) {
+                const auto cells_of = [step](Cells firsts) {
+                    firsts |= firsts << step;
+                    return firsts | firsts << 2 * step;
+                };
+                const Cells halves = room & room >> step;
+                const Cells lines = halves & halves >> 2 * step;
+                const Cells either = own | own >> step;
+                const Cells both = own & own >> step;
+                open |= cells_of(lines);
+                paired |=
+                    cells_of(lines & (both | both >> 2 * step | (either & either >> 2 * step)));
+            }
+            const Cells vacant = room & ~own;
+            const Cells threats = position.threats(side);
+            stones = {own & open, own & ~open};
+            empty = {vacant & ~open, vacant & open & ~paired, vacant & paired & ~threats, threats};
+        }
+
+        /// Those in an open line, and the rest.
+        std::array<Cells, 2> stones;
+        /// By the fullest open line through them: none, or one with up to 1, 2 or 3 stones.
+        std::array<Cells, 4> empty;
+    };
+
     static std::uint16_t index(int plane, int cell) {
         return static_cast<std::uint16_t>(plane * connect4::kCells +
                                           cell % connect4::kStride * connect4::kColumns +

@@ -37,14 +37,20 @@ using FeatureList = SmallList<std::uint16_t, 64>;
 /// Specialised by each game, with these static members:
 ///
 ///     kShape
-///     view(position, side)        inputs can be updated only between positions of the same view
 ///     active(position, side, out) the inputs that are on, as `side` sees the board
-///     changes(delta, side, view, added, removed)    at most kMostChanges of each
 ///     bucket(position)
 ///     describe(position, moves, out)
 ///     builtin_value(position), builtin_logit(features)    a simple player that needs no net
+///
+/// and, if a move changes few inputs:
+///
+///     view(position, side)        inputs can be updated only between positions of the same view
+///     changes(delta, side, view, added, removed)    at most kMostChanges of each
 template <Game G>
 struct Features;
+
+template <class G>
+concept Incremental = requires { &Features<G>::changes; };
 
 inline constexpr int kMostChanges = 2;
 

@@ -23,11 +23,14 @@ inline constexpr Cells kAllCells = kBottomRow * 63;
 inline constexpr Cells kOddRows = kBottomRow * 0b010101;
 inline constexpr Cells kEvenRows = kOddRows << 1;
 
+/// From a cell to the next in each direction.
+inline constexpr std::array kLineSteps{1, kStride - 1, kStride, kStride + 1};
+
 constexpr Cells column_cells(int column) { return Cells{63} << (kStride * column); }
 
 constexpr bool has_four(Cells cells) {
     Cells fours = 0;
-    for (const int step : {1, kStride - 1, kStride, kStride + 1}) {
+    for (const int step : kLineSteps) {
         const Cells pairs = cells & cells >> step;
         fours |= pairs & pairs >> 2 * step;
     }
