@@ -23,8 +23,9 @@ from pyengines.nets.tensorflow_setup import keras, tf
 IDENTITY = {"game": "connect4", "features": core.PLANES_VERSION}
 PLANE_SPECS = {"planes": tf.TensorSpec([None, 6, 7, core.PLANES], tf.float32, "planes")}
 #: The policy's head sees the input planes too, magnified, at the cell where each disc would land.
-#: Without that, REINFORCE settles on stacking one column, which beats only a random player.
-_PLANE_GAIN = 10
+#: So it learns to win and to block long before the convolutions can settle on stacking one column,
+#: which beats only a random player and leaves REINFORCE nothing to explore.
+_PLANE_GAIN = 300
 #: Packed, one on each line.
 Positions = NDArray[np.uint8]
 

@@ -10,7 +10,7 @@ from pyengines.training.settings import setting
 STAGES = {"policy": 0.45, "positions": 0.25, "value": 0.3}
 
 #: Where alpha4 differs in the settings that it shares.
-ALPHA4 = {"filters": 32, "parallel_games": 128, "random_plies": 4, "learning_rate": 0.001}
+ALPHA4 = {"filters": 32, "parallel_games": 128, "random_plies": 4, "learning_rate": 0.0003}
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ from pyengines.training.descent import GraphDescent
 _MOST_VALIDATED = 30_000
 #: A round learns this many positions for each game of the other stages' rounds.
 _SAMPLES_PER_GAME = 20
+#: Learning from fixed labels bears larger steps than REINFORCE does.
+_RATE_FACTOR = 4
 
 
 class ValueLearner:
@@ -42,7 +44,7 @@ class ValueLearner:
 
         samples = min(len(self._training), _SAMPLES_PER_GAME * settings.round_games)
         steps = math.ceil(samples / settings.batch_size)
-        self._descent.run(sample, steps, settings.learning_rate, 0, deadline, report)
+        self._descent.run(sample, steps, _RATE_FACTOR * settings.learning_rate, 0, deadline, report)
 
     def validation_loss(self) -> float:
         parts = np.array_split(self._validation, math.ceil(len(self._validation) / 1024))
