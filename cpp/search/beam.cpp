@@ -1,6 +1,7 @@
 #include "search/beam.h"
 
 #include <limits>
+#include <mutex>
 #include <utility>
 
 #include "search/parallel.h"
@@ -9,11 +10,8 @@
 namespace pyengines::hatetris {
 namespace {
 
-/// Parents are expanded in this many batches. Each batch raises the merit that the next one's
-/// candidates need, which bounds their memory and saves sorting them.
-constexpr std::size_t kBatches = 8;
-/// With several threads.
-constexpr std::size_t kSmallestBatch = 256;
+/// Fewer parents than this are not worth another thread.
+constexpr std::size_t kParentsPerThread = 128;
 constexpr std::size_t kParentsPerTask = 16;
 constexpr Merit kNoMerit = std::numeric_limits<Merit>::min();
 
@@ -61,41 +59,43 @@ void Beam::start(const Well& well) {
 
 bool Beam::advance() {
     if (found_loop() || wells_.front().well.height() > geometry_.bar()) return false;
-    best_.clear();
-    offered_.clear();
-    const std::size_t batch =
-        std::max(settings_.threads > 1 ? kSmallestBatch : 1, wells_.size() / kBatches + 1);
-    for (std::size_t first = 0; first < wells_.size(); first += batch) {
-        gather(first, std::min(first + batch, wells_.size()));
-        if (close_loop()) return false;
-    }
-    if (best_.empty()) return false;
+    gather();
+    if (close_loop() || best_.empty()) return false;
     adopt();
     return true;
 }
 
-void Beam::gather(std::size_t first, std::size_t end) {
-    const bool full = std::ssize(best_) == settings_.width;
-    const Merit least = full ? best_.back().merit : kNoMerit;
-    const auto threads = std::min(harvests_.size(), 1 + (end - first) / (4 * kParentsPerTask));
-    std::atomic<std::size_t> next = first;
-    on_threads(static_cast<int>(threads), [&](int thread) {
-        Harvest& harvest = harvests_[thread];
-        harvest.candidates.clear();
-        for (std::size_t task; (task = next.fetch_add(kParentsPerTask)) < end;) {
-            for (std::size_t i = task; i < std::min(task + kParentsPerTask, end); ++i) {
-                expand(static_cast<std::uint32_t>(i), least, harvest);
-            }
-        }
-        std::sort(harvest.candidates.begin(), harvest.candidates.end());
-    });
-    for (std::size_t thread = 0; thread < threads; ++thread) {
-        auto& candidates = harvests_[thread].candidates;
+void Beam::gather() {
+    best_.clear();
+    offered_.clear();
+    std::mutex best_mutex;
+    // What a candidate needs once the beam is full. It bounds their memory and saves sorting them.
+    std::atomic<Merit> least = kNoMerit;
+    const auto hand_in = [&](std::vector<Candidate>& candidates) {
+        std::sort(candidates.begin(), candidates.end());
+        const std::lock_guard lock(best_mutex);
         keep_best(candidates);
+        if (std::ssize(best_) == settings_.width) least = best_.back().merit;
         if (settings_.lists_children) {
             offered_.insert(offered_.end(), candidates.begin(), candidates.end());
         }
-    }
+        candidates.clear();
+    };
+
+    const std::size_t count = wells_.size();
+    const std::size_t threads = std::min(harvests_.size(), 1 + count / kParentsPerThread);
+    std::atomic<std::size_t> next = 0;
+    on_threads(static_cast<int>(threads), [&](int thread) {
+        Harvest& harvest = harvests_[thread];
+        for (std::size_t task; (task = next.fetch_add(kParentsPerTask)) < count;) {
+            for (std::size_t i = task; i < std::min(task + kParentsPerTask, count); ++i) {
+                expand(static_cast<std::uint32_t>(i), least, harvest);
+                if (std::ssize(harvest.candidates) > settings_.width / 2)
+                    hand_in(harvest.candidates);
+            }
+        }
+        hand_in(harvest.candidates);
+    });
 }
 
 void Beam::expand(std::uint32_t parent, Merit least, Harvest& harvest) const {
@@ -106,14 +106,27 @@ void Beam::expand(std::uint32_t parent, Merit least, Harvest& harvest) const {
         Surface(geometry_, entry.well),
         [&](const Well& well) { return loops_ == Loops::kPrevented ? visits(well) : 0; }, landings);
 
+    SmallList<const Well*, Landings::kCapacity> alive;
+    for (const Landing& landing : landings) {
+        if (!landing.lost) alive.push_back(&landing.well);
+    }
+    std::array<Merit, Landings::kCapacity> merits;
+    if (settings_.quiescence) {
+        std::ranges::transform(alive, merits.begin(), [&](const Well* well) {
+            return quiet_merit(settings_.judge, geometry_, *well);
+        });
+    } else {
+        settings_.judge(geometry_, alive, merits.data());
+    }
+
     Merit best_dropped = kNoMerit;
+    const Merit* next_merit = merits.data();
     for (const auto& [well, placement, lines, lost] : landings) {
         if (lost) continue;
         if (loops_ == Loops::kReported && !harvest.loop && visits(well) > 0) {
             harvest.loop = {well.key(), 0, parent, placement};
         }
-        const Merit merit = settings_.quiescence ? quiet_merit(settings_.judge, geometry_, well)
-                                                 : settings_.judge(geometry_, well);
+        const Merit merit = *next_merit++;
         if (merit >= least) {
             harvest.candidates.push_back({well.key(), merit, parent, placement});
         } else {

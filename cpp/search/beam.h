@@ -93,7 +93,7 @@ private:
         std::int32_t found_loop = 0;
     };
 
-    void gather(std::size_t first, std::size_t end);
+    void gather();
     void expand(std::uint32_t parent, Merit least, Harvest& harvest) const;
     void keep_best(std::vector<Candidate>& sorted);
     bool close_loop();
