@@ -86,6 +86,13 @@ def test_only_the_real_size_is_taken_and_a_refusal_changes_nothing(gtp):
     assert gtp.ask("gogui-rules_game_id") == "= Connect4"
 
 
+def test_gogui_is_shown_a_square_board(gtp):
+    assert gtp.ask("boardsize 7; play b D1; gogui-rules_board_size") == "= 7"
+    rows = gtp.ask("gogui-rules_board").removeprefix("= ").split("\n")
+    assert rows == [*[". . . . . . ."] * 6, ". . . X . . ."]
+    assert gtp.ask("showboard").startswith("=\n 6 .")
+
+
 def test_moves_are_read_in_any_case_and_as_bare_columns(gtp):
     assert gtp.ask("play BLACK d1; play W d; gogui-rules_legal_moves") == "= A1 B1 C1 D3 E1 F1 G1"
     rows = gtp.ask("gogui-rules_board").removeprefix("= ").split("\n")

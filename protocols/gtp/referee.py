@@ -26,6 +26,10 @@ class Referee(ServerWithOptions, ABC):
         self.board = self._board(Setup())
         #: Go's controllers end a game with passes, so those are allowed once it is over.
         self._passes = 0
+        #: GoGui 1.6 crashes on a board that is wider than high, so a controller is told of a square
+        #: one, with empty rows on top, unless it has named a height itself.
+        self._knows_rectangles = False
+        self._sees_a_square = False
 
     def start_game(self, board: StoneBoard) -> None:
         self.board, self._passes = board, 0
@@ -45,6 +49,7 @@ class Referee(ServerWithOptions, ABC):
         board = self.board.of_size(int(words[0]), int(words[-1]), self.board.variant)
         if board is None or (len(words) == 2 and board.height != int(words[1])):
             raise InputError("unacceptable size")
+        self._knows_rectangles |= len(words) == 2
         self.start_game(board)
 
     @command("komi")
@@ -103,7 +108,7 @@ class Referee(ServerWithOptions, ABC):
     def showboard(self, _: list[str]) -> list[str]:
         board = self.board
         letters = " ".join(board.vertex((column, 0))[0] for column in range(board.width))
-        rows = [f"{board.height - index:2} {row}" for index, row in enumerate(self.rules_board([]))]
+        rows = [f"{board.height - index:2} {row}" for index, row in enumerate(self._rows(0))]
         return ["", *rows, f"   {letters}"]
 
     @command("gogui-rules_game_id")
@@ -113,15 +118,12 @@ class Referee(ServerWithOptions, ABC):
     @command("gogui-rules_board_size")
     def rules_board_size(self, _: list[str]) -> str:
         width, height = self.board.width, self.board.height
-        return str(width) if width == height else f"{width} {height}"
+        self._sees_a_square = width == height or not self._knows_rectangles
+        return str(width) if self._sees_a_square else f"{width} {height}"
 
     @command("gogui-rules_board")
     def rules_board(self, _: list[str]) -> list[str]:
-        letters = {point: stone.letter for point, stone in self.board.diagram().pieces.items()}
-        return [
-            " ".join(letters.get((column, row), ".") for column in range(self.board.width))
-            for row in range(self.board.height)
-        ]
+        return self._rows(self.board.width - self.board.height if self._sees_a_square else 0)
 
     @command("gogui-rules_side_to_move")
     def rules_side_to_move(self, _: list[str]) -> str:
@@ -137,6 +139,13 @@ class Referee(ServerWithOptions, ABC):
         if not (outcome := self.board.outcome()):
             return "Game not over"
         return "Draw" if outcome.winner is None else f"{self.board.SIDES[outcome.winner]} wins"
+
+    def _rows(self, spare: int) -> list[str]:
+        letters = {point: stone.letter for point, stone in self.board.diagram().pieces.items()}
+        return [
+            " ".join(letters.get((column, row), ".") for column in range(self.board.width))
+            for row in range(-spare, self.board.height)
+        ]
 
     def _board(self, setup: Setup) -> StoneBoard:
         board = self.game.board(setup)
