@@ -88,6 +88,30 @@ int lowest(const Surface& surface, int known, int enough, Fall& fall) {
     return best;
 }
 
+Piece worst_piece(const Surface& surface, Landings& out) {
+    const int known = surface.is_roomy() ? surface.height() : Geometry::kTallest;
+    std::array<Fall, kPieces> falls;
+    Piece worst = kS;
+    int greatest = -1;
+    for_each_piece([&](auto piece) {
+        if (greatest == known) return;
+        const int height = lowest<piece>(surface, known, greatest, falls[piece]);
+        if (height > greatest) std::tie(worst, greatest) = std::pair(piece(), height);
+    });
+    for_each_piece([&](auto piece) {
+        if (piece == worst) list_landings<piece>(surface, falls[piece], out);
+    });
+    return worst;
+}
+
+#if defined(__x86_64__) && defined(__GNUC__)
+/// The same code with newer instructions for bits, which is an eighth faster.
+[[gnu::flatten, gnu::target("bmi,bmi2,lzcnt")]] Piece worst_piece_with_bmi(const Surface& surface,
+                                                                           Landings& out) {
+    return worst_piece(surface, out);
+}
+#endif
+
 }  // namespace
 
 int find_landings(const Surface& surface, Piece piece, Landings& out) {
@@ -102,19 +126,11 @@ int find_landings(const Surface& surface, Piece piece, Landings& out) {
 }
 
 Piece mild_deal(const Surface& surface, Landings& out) {
-    const int known = surface.is_roomy() ? surface.height() : Geometry::kTallest;
-    std::array<Fall, kPieces> falls;
-    Piece worst = kS;
-    int greatest = -1;
-    for_each_piece([&](auto piece) {
-        if (greatest == known) return;
-        const int height = lowest<piece>(surface, known, greatest, falls[piece]);
-        if (height > greatest) std::tie(worst, greatest) = std::pair(piece(), height);
-    });
-    for_each_piece([&](auto piece) {
-        if (piece == worst) list_landings<piece>(surface, falls[piece], out);
-    });
-    return worst;
+#if defined(__x86_64__) && defined(__GNUC__)
+    // Every processor that has BMI2 has the other two.
+    if (__builtin_cpu_supports("bmi2")) return worst_piece_with_bmi(surface, out);
+#endif
+    return worst_piece(surface, out);
 }
 
 }  // namespace pyengines::hatetris
