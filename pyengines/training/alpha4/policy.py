@@ -22,6 +22,8 @@ from pyengines.training.run_folder import Record, join_nets, split_nets
 
 #: Older clones leave the pool.
 _MOST_CLONES = 5
+#: A move less likely than this is learned from only in proportion.
+_RARE = 0.01
 _ANY, _POLICY, _OPPONENT = range(3)
 
 
@@ -101,7 +103,8 @@ class PolicyLearner:
         logs = tf.nn.log_softmax(self._net.call(batch)["policy"] - 1e4 * (1 - legal))
         entropy = -tf.reduce_sum(tf.exp(logs) * logs, axis=1)
         chosen = tf.reduce_sum(logs * tf.one_hot(batch["columns"], 7), axis=1)
-        # Games are played a step before they are learned. Without a baseline, a batch of losses
-        # would push the policy away from whatever it last was, until its logits ran away.
         advantages = batch["rewards"] - tf.reduce_mean(batch["rewards"])
+        # Games are played a step before they are learned. Blaming a move that the policy has given
+        # up since would push its logit down for ever.
+        advantages *= tf.stop_gradient(tf.minimum(1.0, tf.exp(chosen) / _RARE))
         return -tf.reduce_mean(advantages * chosen + self._settings.entropy_weight * entropy)
