@@ -5,9 +5,11 @@ import json
 import math
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from pyengines import Engine, Limits, _core
 from pyengines.games.connect4 import GAME
@@ -51,6 +53,15 @@ def peer_board(moves: str) -> Any:
     import bitbully
 
     return bitbully.Board([int(move) - 1 for move in moves])
+
+
+def alpha4_nets(options: Mapping[str, object], batch_size: int, *names: str) -> list[Any]:
+    from pyengines.nets import alpha4, saved_model
+
+    folder = find_model(GAME.name, str(options.get("Model", "alpha4")))
+    assert folder
+    example = {"planes": _core.connect4.planes(alpha4.empty_boards(batch_size))}
+    return [saved_model.signature(folder / name, example) for name in names]
 
 
 def moves(arguments: argparse.Namespace) -> None:
@@ -103,13 +114,24 @@ def solver(arguments: argparse.Namespace) -> None:
         )
 
 
-def opponents(arguments: argparse.Namespace) -> None:
-    """The score against each simple opponent, with colours in turn."""
-    ours = mover(engine(arguments))
-    for name in GAME.opponents:
-        other = mover(Engine("connect4", {"Opponent": name, "Model": "builtin", "Hash": 1}))
-        points = sum(play(ours, other) + 1 - play(other, ours) for _ in range(arguments.games // 2))
-        print(f"{name}: {share(points, arguments.games // 2 * 2)}", flush=True)
+def policy(arguments: argparse.Namespace) -> None:
+    """Alpha4's policy net alone, against each simple opponent, with colours in turn."""
+    from pyengines.nets import alpha4
+    from pyengines.training.alpha4 import games
+
+    (net,) = alpha4_nets(dict(map(read_assignment, arguments.set)), 1, "policy")
+
+    def likeliest(positions: alpha4.Positions, _: object) -> Any:
+        planes = _core.connect4.planes(positions)
+        logits = net(planes=planes)["policy"].numpy()
+        return np.where(alpha4.legal_columns(planes), logits, -np.inf).argmax(1)
+
+    count, chance = arguments.games, np.random.default_rng(1)
+    schedule = (np.arange(count)[:, None] + np.arange(42)) % 2
+    for number, name in enumerate(GAME.opponents):
+        turns = games.play_games([likeliest, games.simple_opponent(number)], schedule, chance)
+        results = turns.results[:count] * (1 - 2 * schedule[:, 0])
+        print(f"{name}: {share((count + results.sum()) / 2, count)}", flush=True)
 
 
 def transpositions(arguments: argparse.Namespace) -> None:
@@ -126,14 +148,13 @@ def transpositions(arguments: argparse.Namespace) -> None:
 
 def serving(arguments: argparse.Namespace) -> None:
     """Net evaluations a second within a search by alpha4's nets, as a share of the net's alone."""
-    from pyengines.nets import alpha4, saved_model
+    from pyengines.nets import alpha4
 
     arguments.set[:0] = ["Model=alpha4", "Tactics=false", "RolloutMix=0"]
     player = engine(arguments)
-    folder = find_model(GAME.name, str(player.options["Model"]))
-    assert folder
-    batch = {"planes": _core.connect4.planes(alpha4.empty_boards(int(player.options["BatchSize"])))}
-    nets = [saved_model.signature(folder / name, batch) for name in ("policy", "value")]
+    size = int(player.options["BatchSize"])
+    batch = {"planes": _core.connect4.planes(alpha4.empty_boards(size))}
+    nets = alpha4_nets(player.options, size, "policy", "value")
     for position in GAME.bench_positions:
         started, count = time.perf_counter(), 0
         while time.perf_counter() - started < 2:
@@ -147,7 +168,7 @@ def serving(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    tasks = {f.__name__: f for f in (moves, perfect, solver, opponents, transpositions, serving)}
+    tasks = {f.__name__: f for f in (moves, perfect, solver, policy, transpositions, serving)}
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="\n".join(f"{name}: {task.__doc__}" for name, task in tasks.items()),

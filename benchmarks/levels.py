@@ -7,13 +7,18 @@ import tempfile
 
 from peers import find
 
+PROGRAMS = {"chess": "pyengines-uci", "connect4": "pyengines-connect4"}
+
 
 def match(first: list[str], second: list[str], arguments: argparse.Namespace) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        command = [find("pyengines"), "match", "chess", "--engine", *first, "--engine", *second]
+        command = [find("pyengines"), "match", arguments.game]
+        command += ["--engine", *first, "--engine", *second]
         command += ["--each", "option.Hash=16", "timemargin=5000", f"st={arguments.st}"]
         command += ["--games", arguments.games, "--concurrency", arguments.concurrency]
-        command += ["--openings", "random=2", "--resign", "movecount=5", "score=900", "twosided"]
+        command += ["--openings", "random=2"]
+        if arguments.game == "chess":
+            command += ["--resign", "movecount=5", "score=900", "twosided"]
         done = subprocess.run([*command, "--out", folder, "--json"], capture_output=True, text=True)
     if done.returncode:
         raise SystemExit(done.stderr)
@@ -25,11 +30,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=("level", "elo"))
     parser.add_argument("numbers", nargs="+", type=int, help="levels from 2 to 10, or ratings")
+    parser.add_argument("--game", choices=PROGRAMS, default="chess")
     parser.add_argument("--games", default="100")
     parser.add_argument("--st", default="0.2", help="seconds a move")
     parser.add_argument("--concurrency", default="2")
     arguments = parser.parse_args()
-    ours = [f"cmd={find('pyengines-uci')}", "option.Move Overhead=0"]
+    ours = [f"cmd={find(PROGRAMS[arguments.game])}", "option.Move Overhead=0"]
     for number in arguments.numbers:
         if arguments.what == "level":
             first, second = ([*ours, f"option.Level={level}"] for level in (number, number - 1))
