@@ -44,8 +44,12 @@ class PlaneNet(NamedModel):
     def __init__(self, output: str, filters: int) -> None:
         super().__init__(name=output)
         layers = keras.layers
+        # Under REINFORCE's noise, filters that are never negative all move together.
+        activation = "tanh" if output == "policy" else "relu"
         self.convolutions = [
-            layers.Conv2D(filters, (4, 5), padding="same", activation="relu", name=f"conv{index}")
+            layers.Conv2D(
+                filters, (4, 5), padding="same", activation=activation, name=f"conv{index}"
+            )
             for index in range(3)
         ]
         if output == "policy":

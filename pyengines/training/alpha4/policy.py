@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -49,15 +49,19 @@ class PolicyLearner:
             self._add_clone(name, weights)
 
     def learn(
-        self, random: np.random.Generator, deadline: float, report: Callable[[float], None]
+        self,
+        random: np.random.Generator,
+        deadline: float,
+        report: Callable[[float], None],
+        earlier_rounds: int,
     ) -> Record:
-        """One round, with the opponents in turn. A clone is earned by the round as a whole."""
+        """One round. A clone is earned by the round as a whole."""
         settings, names = self._settings, list(self._opponents)
         results: dict[str, list[games.Numbers]] = defaultdict(list)
         moves: list[int] = []
 
         def sample() -> Inputs:
-            name = names[len(moves) % len(names)]
+            name = _next_opponent(names, results, random)
             turns, outcomes = self._play(self._opponents[name], random)
             results[name].append(outcomes)
             moves.append(len(turns.columns))
@@ -66,7 +70,9 @@ class PolicyLearner:
             return {"planes": planes, "columns": columns, "rewards": turns.results.astype("f4")}
 
         steps = math.ceil(settings.round_games / settings.parallel_games)
-        self._descent.run(sample, steps, settings.learning_rate, 0, deadline, report)
+        earlier_games = earlier_rounds * settings.round_games
+        rate = settings.learning_rate / math.sqrt(1 + earlier_games / 1e5)
+        self._descent.run(sample, steps, rate, 0, deadline, report)
         played = {name: np.concatenate(outcomes) for name, outcomes in results.items()}
         scores = {name: float(1 + outcomes.mean()) / 2 for name, outcomes in played.items()}
         cloned = all(scores.get(name, -1) >= settings.clone_score for name in names)
@@ -108,3 +114,13 @@ class PolicyLearner:
         # up since would push its logit down for ever.
         advantages *= tf.stop_gradient(tf.minimum(1.0, tf.exp(chosen) / _RARE))
         return -tf.reduce_mean(advantages * chosen + self._settings.entropy_weight * entropy)
+
+
+def _next_opponent(
+    names: list[str], results: Mapping[str, list[games.Numbers]], random: np.random.Generator
+) -> str:
+    """Each once, and then mostly those that take points, since a sure win teaches nothing."""
+    if len(results) < len(names):
+        return names[len(results)]
+    weights = np.array([1.1 - np.mean(results[name]) for name in names])
+    return names[random.choice(len(names), p=weights / weights.sum())]

@@ -70,7 +70,7 @@ class Alpha4Recipe(Run[Connect4Settings]):
 
     def _reinforce(self) -> None:
         for turn in self._rounds("policy"):
-            record = self._learner.learn(*turn)
+            record = self._learner.learn(*turn, len(self._done("policy")))
             self._check_finite(self._policy.export_weights().values())
             write_checkpoint(self._home("policy"), self._learner.checkpoint())
             scores = ", ".join(f"{name} {score:.0%}" for name, score in record["score"].items())
