@@ -15,6 +15,7 @@ from pyengines import Engine, Limits, _core
 from pyengines.games.connect4 import GAME
 from pyengines.games.game import Setup
 from pyengines.match.statistics import PairScores
+from pyengines.nets.book_file import shipped_entries
 from pyengines.nets.model import Model, find_model
 from pyengines.protocols.arguments import read_assignment
 
@@ -98,7 +99,7 @@ def solver(arguments: argparse.Namespace) -> None:
     for file in arguments.files:
         ours, peer = _core.connect4.Prover(64 << 20, _core.Player()), bitbully.BitBully(None)
         right, our_seconds, peer_seconds = 0, 0.0, 0.0
-        cases = [line.split() for line in file.read_text().splitlines()]
+        cases = [line.split() for line in file.read_text().splitlines()][:: arguments.every]
         for played, score in cases:
             board, other = GAME.core.parse(played, "")[0], peer_board(played)
             started = time.process_time()
@@ -110,6 +111,20 @@ def solver(arguments: argparse.Namespace) -> None:
         print(
             f"{file.name}: {right} of {len(cases)} right in {our_seconds:.2f} s,"
             f" {our_seconds / peer_seconds:.2f} of bitbully's time",
+            flush=True,
+        )
+
+
+def scores(arguments: argparse.Namespace) -> None:
+    """Pons's sets, with the book and without a peer."""
+    player = _core.Player()
+    player.set_book(shipped_entries(GAME.name))
+    for file in arguments.files:
+        prover, started = _core.connect4.Prover(64 << 20, player), time.process_time()
+        cases = [line.split() for line in file.read_text().splitlines()][:: arguments.every]
+        right = sum(prover.solve(GAME.core.parse(m, "")[0])[0] == int(s) for m, s in cases)
+        print(
+            f"{file.name}: {right} of {len(cases)} right in {time.process_time() - started:.1f} s",
             flush=True,
         )
 
@@ -168,7 +183,9 @@ def serving(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    tasks = {f.__name__: f for f in (moves, perfect, solver, policy, transpositions, serving)}
+    tasks = {
+        f.__name__: f for f in (moves, perfect, solver, scores, policy, transpositions, serving)
+    }
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="\n".join(f"{name}: {task.__doc__}" for name, task in tasks.items()),
@@ -177,6 +194,7 @@ def main() -> None:
     parser.add_argument("task", choices=tasks)
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="of Pons's positions")
     parser.add_argument("--set", action="append", default=[], metavar="Name=value")
     arguments = parser.parse_args()
     tasks[arguments.task](arguments)

@@ -16,7 +16,7 @@ from pyengines.errors import InputError
 from pyengines.games import find_game
 from pyengines.games.board import LONGEST_GAME, encoded
 from pyengines.games.game import Setup
-from pyengines.nets.book_file import read_book, shipped_book
+from pyengines.nets.book_file import shipped_entries
 from pyengines.nets.model import Model
 
 if TYPE_CHECKING:
@@ -233,8 +233,8 @@ class Engine:
     def _new_searcher(self, options: Mapping[str, OptionValue]) -> _core.Searcher:
         player = self._ready_model().player()
         player.tactics = bool(options["Tactics"])
-        if player.tactics and (book := shipped_book(self._game.name)):
-            player.set_book(read_book(book)[1].tobytes())
+        if player.tactics and (book := shipped_entries(self._game.name)):
+            player.set_book(book)
         player.batch_size = int(options["BatchSize"])
         player.kernel = str(options["Kernel"])
         if player.rollout_queue:

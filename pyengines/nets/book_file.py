@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import zlib
 from array import array
@@ -14,8 +15,11 @@ from pyengines.nets.net_file import shipped_file
 BOOK = Format("book", b"PYENGBOK", 1)
 
 
-def shipped_book(game_name: str) -> Path | None:
-    return shipped_file(f"{game_name}.book")
+@functools.cache
+def shipped_entries(game_name: str) -> bytes:
+    """Empty for a game without a book."""
+    path = shipped_file(f"{game_name}.book")
+    return read_book(path)[1].tobytes() if path else b""
 
 
 def write_book(path: Path, header: Header, entries: Iterable[int]) -> None:
