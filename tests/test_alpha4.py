@@ -1,14 +1,18 @@
 """Connect4's AlphaGo-style recipe, through the real command."""
 
+import json
+import subprocess
+import time
+
 import numpy as np
 import pytest
 from command_line import refusal
-from conftest import finished_run, train
+from conftest import finished_run, train, train_command
 
 from pyengines import Engine, InputError, Limits
 from pyengines.training.run_folder import RunFolder, read_checkpoint
 
-TINY = "--recipe alpha4 --filters 8 --round-games 1200 --parallel-games 32 --learning-rate 0.003"
+TINY = "--recipe alpha4 --filters 8 --round-games 1200 --parallel-games 32 --learning-rate 0.001"
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +33,8 @@ def rounds(run, stage):
 
 def test_the_policy_improves_and_meets_its_clones(run):
     first, _, last = rounds(run, "policy")
-    assert last["win_rate"]["random"] > 0.6  # a random player wins under half
+    assert last["win_rate"]["random"] > 0.85
+    assert last["win_rate"]["blocker"] > 0.3  # stacking one column gets 0.1
     assert list(first["win_rate"]) == ["random", "blocker", "threats"]
     assert "clone_1" in last["win_rate"]
 
@@ -73,11 +78,40 @@ def test_the_mix_and_the_temperatures_steer_the_search(run):
         Engine("chess", {"Model": run / "best"})
 
 
+def test_rollouts_are_given_up_when_time_is_out(run):
+    def score(mix, limits):
+        options = {"Model": run / "best", "Tactics": False, "Hash": 4, "RolloutMix": mix}
+        with Engine("connect4", options) as engine:
+            return engine.search(limits, "44").best.score
+
+    late = Limits(time=1e-6, nodes=7)
+    assert score(50, late) == score(0, late) != score(50, Limits(nodes=7))
+
+
+def test_half_a_model_is_refused(run):
+    with pytest.raises(InputError, match="half of a model"):
+        Engine("connect4", {"Model": run / "best" / "policy"})
+
+
 def test_a_run_can_start_from_another_runs_nets(run, tmp_path):
     flags = ["--start", run / "best", "--stage", "positions", "--generations", 1]
     assert train("connect4", tmp_path, *TINY.split(), *flags).returncode == 0
     old, new = (read_checkpoint(folder / "nets" / "value") for folder in (run, tmp_path))
     assert all(np.array_equal(old[name], new[name]) for name in old)
+
+
+def test_the_same_command_resumes_after_a_kill_in_every_stage(run, tmp_path):
+    flags = [*TINY.split(), "--round-games=300", "--generations=2", "--start", run / "best"]
+    for stage in ("policy", "positions", "value"):
+        with subprocess.Popen(train_command("connect4", tmp_path, *flags)) as process:
+            while not ((tmp_path / "run.state").exists() and rounds(tmp_path, stage)):
+                assert process.poll() is None
+                time.sleep(0.01)
+            process.kill()
+    history = json.loads(train("connect4", tmp_path, *flags, "--json").stdout)["generations"]
+    assert [record["stage"] for record in history[::2]] == ["policy", "positions", "value"]
+    assert [record["generation"] for record in history] == [1, 2, 3, 4, 5, 6]
+    assert not list(tmp_path.rglob("*.partial"))
 
 
 def test_stages_belong_to_alpha4(tmp_path):

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "search/player.h"
 
 namespace pyengines {
@@ -39,8 +41,8 @@ public:
 
     Value value(int leaf) const {
         const Value judged = leaves_.values[leaf];
-        if (mix() == 0) return judged;
-        const auto result = static_cast<float>(results_[leaf]);
+        if (mix() == 0 || !results_[leaf]) return judged;
+        const auto result = static_cast<float>(*results_[leaf]);
         return {judged.score + mix() * (result - judged.score),
                 judged.draw + mix() * ((result == 0 ? 1.0F : 0.0F) - judged.draw)};
     }
@@ -49,7 +51,7 @@ public:
     float* logits() { return leaves_.logits.data(); }
 
 private:
-    /// A rollout that is not over by then is a draw.
+    /// A rollout that is not over by then is given up.
     static constexpr int kLongestRollout = 500;
 
     struct Rollout {
@@ -64,9 +66,10 @@ private:
     /// All at once, a ply at a time.
     void roll_out() {
         if (rollouts_.empty()) return;
-        results_.assign(rollouts_.size(), 0);
+        results_.assign(rollouts_.size(), std::nullopt);
         Random random(rollouts_.front().position.key());
         for (int ply = 0; ply < kLongestRollout && !rollouts_.empty(); ++ply) {
+            if (player_.is_late && player_.is_late()) return;
             steps_.batch.clear();
             for (const Rollout& rollout : rollouts_)
                 steps_.batch.add(rollout.position, rollout.legal);
@@ -95,7 +98,7 @@ private:
     EvalQueue::Request values_;
     EvalQueue::Request steps_;
     std::vector<Rollout> rollouts_;
-    std::vector<int> results_;
+    std::vector<std::optional<int>> results_;
 };
 
 }  // namespace pyengines

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "nnue/nnue_evaluator.h"
@@ -21,6 +22,8 @@ struct Player {
     /// The rollout's share of a leaf's value.
     float rollout_mix = 0;
     float rollout_temperature = 1;
+    /// Rollouts are given up once it is true. Any of a search's threads may call it.
+    std::function<bool()> is_late;
     /// The leaves that each thread gathers before it asks the queue.
     int batch_size = 1;
     bool tactics = true;

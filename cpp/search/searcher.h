@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cmath>
 #include <condition_variable>
 #include <limits>
 #include <utility>
@@ -60,7 +61,7 @@ template <Game G>
 class Searcher {
 public:
     Searcher(const Player& player, int threads, std::size_t bytes)
-        : mcts_(player, threads, bytes - RootSolver<G>::memory(player, bytes)),
+        : mcts_(on_the_clock(player), threads, bytes - RootSolver<G>::memory(player, bytes)),
           solver_(player, bytes) {
         clear();
     }
@@ -149,11 +150,18 @@ private:
     static constexpr int kPlayoutsPerSlice = 256;
     /// TensorFlow makes a playout at least a hundred times dearer.
     static constexpr int kQueuedPlayoutsPerSlice = 2;
+    /// The solver starts as if batches had already taken this many seconds.
+    static constexpr double kSolversHeadStart = 0.025;
     /// Reading the clock after every playout would cost a few percent.
     static constexpr int kPlayoutsPerCheck = 16;
 
     static double seconds_between(Clock::time_point from, Clock::time_point to) {
         return std::chrono::duration<double>(to - from).count();
+    }
+
+    Player on_the_clock(Player player) {
+        player.is_late = [this] { return is_late(last_start_); };
+        return player;
     }
 
     void finish() {
@@ -207,29 +215,55 @@ private:
         });
     }
 
-    /// A batch is slow and cannot be cut short, so none starts that might pass the deadline.
+    /// A batch is slow, and only its rollouts can be cut short. So none starts that might pass the
+    /// deadline, and on a clock the solver's share is one of time rather than of playouts.
     void run_batches(std::uint64_t limit, const TimeManager& time) {
+        const Player& player = mcts_.player();
+        const double margin = player.rollout_queue && player.rollout_mix > 0 ? 0.2 : 1.5;
+        double batch_seconds = kSolversHeadStart;
+        double solver_seconds = 0;
         std::uint64_t next_slice = 0;
-        double slowest = 0;
+        const auto let_solver_catch_up = [&] {
+            const float share = solver_.share(mcts_.root());
+            const auto is_behind = [&] {
+                return std::isinf(time.deadline()) ? next_slice < mcts_.playouts()
+                                                   : solver_seconds < share * batch_seconds;
+            };
+            for (bool more = true; more && is_behind() && !must_end(time);) {
+                const auto slice_started = Clock::now();
+                more = solve(share);
+                solver_seconds += seconds_between(slice_started, Clock::now());
+                next_slice += kQueuedPlayoutsPerSlice;
+            }
+        };
+
+        last_start_ = time.deadline();
+        let_solver_catch_up();
+        if (is_solved()) return;
         auto batch_started = Clock::now();
         mcts_.run(limit, limits_.lines, [&] {
-            slowest = std::max(slowest, seconds_between(batch_started, Clock::now()));
-            for (; next_slice < mcts_.playouts(); next_slice += kQueuedPlayoutsPerSlice) {
-                if (must_end(time) || !solve(solver_.share(mcts_.root()))) break;
-            }
+            const double seconds = seconds_between(batch_started, Clock::now());
+            batch_seconds += seconds;
+            last_start_ = std::min<double>(last_start_, time.deadline() - margin * seconds);
+            let_solver_catch_up();
             batch_started = Clock::now();
-            return !must_end(time, 1.5 * slowest) && !is_solved();
+            return !must_end(time) && !is_late(last_start_) && !is_solved();
         });
     }
 
-    bool must_end(const TimeManager& time, double seconds_needed = 0) {
-        if (stopped_) return true;
-        if (limits_.win_plies > 0 && mate_search_is_over()) return true;
-        if (pondering_ || limits_.infinite) return false;
+    bool is_on_the_clock() const { return !pondering_ && !limits_.infinite; }
+
+    bool is_late(double deadline) const {
+        return stopped_ ||
+               (is_on_the_clock() && seconds_between(clock_started_, Clock::now()) >= deadline);
+    }
+
+    bool must_end(const TimeManager& time) {
+        if (is_late(time.deadline()) || (limits_.win_plies > 0 && mate_search_is_over()))
+            return true;
         // Pondering counts towards the thought that a move deserves, but not against the clock.
-        const auto now = Clock::now();
-        return seconds_between(clock_started_, now) + seconds_needed >= time.deadline() ||
-               seconds_between(started_, now) >= time.target(mcts_.root());
+        return is_on_the_clock() &&
+               seconds_between(started_, Clock::now()) >= time.target(mcts_.root());
     }
 
     bool mate_search_is_over() {
@@ -300,6 +334,8 @@ private:
     std::atomic<bool> pondering_ = false;
     Clock::time_point started_;
     std::atomic<Clock::time_point> clock_started_;
+    /// The latest time on the clock at which to ask a queue anything.
+    std::atomic<double> last_start_ = 0;
 
     std::mutex mutex_;  // guards what follows
     std::condition_variable changed_;
