@@ -4,12 +4,16 @@ import argparse
 import json
 import math
 import random
+import statistics
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
+from rounds import print_medians
 
 from pyengines import Engine, Limits, _core
 from pyengines.games.connect4 import GAME
@@ -170,16 +174,25 @@ def serving(arguments: argparse.Namespace) -> None:
     size = int(player.options["BatchSize"])
     batch = {"planes": _core.connect4.planes(alpha4.empty_boards(size))}
     nets = alpha4_nets(player.options, size, "policy", "value")
-    for position in GAME.bench_positions:
+
+    def rate_of(net: Any) -> float:
         started, count = time.perf_counter(), 0
         while time.perf_counter() - started < 2:
-            count += min(len(logits) for net in nets for logits in net(**batch).values())
-        alone = count / (time.perf_counter() - started)
+            net(**batch)
+            count += size
+        return count / (time.perf_counter() - started)
+
+    def one_round(position: str) -> dict[str, float]:
+        with ThreadPoolExecutor(len(nets)) as pool:  # side by side, as in a search
+            alone = statistics.fmean(pool.map(rate_of, nets))
         player.new_game()
-        analysis = player.search(Limits(time=2), position)
-        print(
-            f"alone {alone:,.0f} a second; searching {analysis.nodes / analysis.time / alone:.0%}"
-        )
+        # Playouts that end in a known position ask no net, so count what the servers answer.
+        with mock.patch.object(alpha4, "legal_columns", wraps=alpha4.legal_columns) as answers:
+            seconds = player.search(Limits(time=2), position).time
+        served = sum(len(call.args[0]) for call in answers.call_args_list) / len(nets)
+        return {"positions a second, alone": alone, "searching / alone": served / seconds / alone}
+
+    print_medians([one_round(position) for position in ("", "4", "44", "4453", "17264")])
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ from command_line import report, run
 from conftest import ROOT
 
 from pyengines import Engine, Limits, _core
-from pyengines.nets.book_file import read_book
+from pyengines.nets.book_file import read_book, shipped_entries
 
 UNHURRIED = Limits(time=100)
 
@@ -131,6 +131,14 @@ def test_a_built_book_answers_as_the_search_does_with_no_work(tmp_path):
         mirrored = "".join(str(8 - int(move)) for move in start + column)
         assert booked.solve(board(mirrored)) == bare.solve(board(start + column))
     assert booked.nodes() == 0 < bare.nodes()
+
+
+def test_the_shipped_book_has_the_known_score_of_every_first_move():
+    player = _core.Player()
+    player.set_book(shipped_entries("connect4"))
+    prover = _core.connect4.Prover(1 << 20, player)
+    assert [-prover.solve(board(column))[0] for column in "1234567"] == [-2, -1, 0, 1, 0, -1, -2]
+    assert prover.nodes() == 0
 
 
 def test_analyse_shows_every_column(endings):

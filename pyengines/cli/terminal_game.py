@@ -138,7 +138,7 @@ class TerminalGame:
     def moves(self, _: str) -> None:
         """list the legal moves"""
         self._require_game()
-        self._say(" ".join(sorted(map(self._board.write_move, self._board.legal_moves()))))
+        self._say(", ".join(sorted(map(self._board.write_move, self._board.legal_moves()))))
 
     @_command("history")
     def history(self, _: str) -> None:

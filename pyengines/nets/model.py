@@ -28,6 +28,8 @@ def find_model(game_name: str, source: str | Path) -> Path | None:
         is_folder = path.is_dir()
     except (OSError, RuntimeError) as error:
         raise InputError(f"cannot read the net {str(source)[:200]}: {error}") from None
+    if is_folder and path.name in ("policy", "value") and is_split(path.parent):
+        raise InputError(f"{path} is half of a model; give the folder that holds both halves")
     if is_folder and not (path / "saved_model.pb").exists() and not is_split(path):
         raise InputError(f"the folder {path} is not a SavedModel: it has no saved_model.pb")
     return path

@@ -9,7 +9,9 @@ Position Position::parse(std::string_view text, std::string_view variant,
     if (text.find('/') != std::string_view::npos) {
         position.read_diagram(text);
     } else {
-        for (const char& column : text) position.make(position.parse_move({&column, 1}));
+        for (const char& column : text) {
+            if (column != ' ') position.make(position.parse_move({&column, 1}));
+        }
     }
     return position;
 }
