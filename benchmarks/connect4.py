@@ -4,7 +4,6 @@ import argparse
 import json
 import math
 import random
-import statistics
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -73,6 +72,7 @@ def moves(arguments: argparse.Namespace) -> None:
     """The share of moves that keep the best result, each from an empty memory."""
     player, kept = engine(arguments), 0
     cases = [json.loads(line) for line in arguments.files[0].read_text().splitlines()]
+    cases = cases[:: arguments.every]
     for case in cases:
         results = [None if s is None else (s > 0) - (s < 0) for s in case["scores"]]
         player.new_game()
@@ -175,6 +175,12 @@ def serving(arguments: argparse.Namespace) -> None:
     batch = {"planes": _core.connect4.planes(alpha4.empty_boards(size))}
     nets = alpha4_nets(player.options, size, "policy", "value")
 
+    sizes, legal_columns = [], alpha4.legal_columns
+
+    def counted(planes: Any) -> Any:
+        sizes.append(len(planes))
+        return legal_columns(planes)
+
     def rate_of(net: Any) -> float:
         started, count = time.perf_counter(), 0
         while time.perf_counter() - started < 2:
@@ -183,13 +189,14 @@ def serving(arguments: argparse.Namespace) -> None:
         return count / (time.perf_counter() - started)
 
     def one_round(position: str) -> dict[str, float]:
-        with ThreadPoolExecutor(len(nets)) as pool:  # side by side, as in a search
-            alone = statistics.fmean(pool.map(rate_of, nets))
+        with ThreadPoolExecutor(len(nets)) as pool:  # side by side; a position needs both
+            alone = min(pool.map(rate_of, nets))
         player.new_game()
         # Playouts that end in a known position ask no net, so count what the servers answer.
-        with mock.patch.object(alpha4, "legal_columns", wraps=alpha4.legal_columns) as answers:
+        sizes.clear()
+        with mock.patch.object(alpha4, "legal_columns", counted):
             seconds = player.search(Limits(time=2), position).time
-        served = sum(len(call.args[0]) for call in answers.call_args_list) / len(nets)
+        served = sum(sizes) / len(nets)
         return {"positions a second, alone": alone, "searching / alone": served / seconds / alone}
 
     print_medians([one_round(position) for position in ("", "4", "44", "4453", "17264")])
@@ -207,7 +214,7 @@ def main() -> None:
     parser.add_argument("task", choices=tasks)
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--games", type=int, default=100)
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="of Pons's positions")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="of the files' positions")
     parser.add_argument("--set", action="append", default=[], metavar="Name=value")
     arguments = parser.parse_args()
     tasks[arguments.task](arguments)

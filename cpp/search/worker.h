@@ -52,7 +52,7 @@ public:
     /// kNoChild. Returns how many it ran, which may be none if the graph is full.
     template <class Choose>
     int play_out(int limit, Choose choose) {
-        if (player_.queue) return play_out_batch(std::min(limit, player_.batch_size), choose);
+        if (player_.queue) return play_out_batch(limit, choose);
         const int index = choose();
         if (index == kNoChild) return 0;
         enter(root_->node(), root_->children(), index, limit);
@@ -238,7 +238,10 @@ private:
         batch_.clear();
         pending_.clear();
         int playouts = 0;
-        for (int attempt = 0; attempt < limit && !graph_.is_full(); ++attempt) {
+        // Some descents need no evaluation, and a batch that is part empty takes nearly as long.
+        const int attempts = std::min(limit, 3 * player_.batch_size);
+        for (int attempt = 0; attempt < attempts && !graph_.is_full(); ++attempt) {
+            if (std::ssize(pending_) == player_.batch_size) break;
             const int index = choose();
             if (index == kNoChild) break;
             if (attempt > 0 && root_->link(index).in_flight.get() >= kMostInFlight) break;
