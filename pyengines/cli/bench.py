@@ -44,7 +44,9 @@ def run(arguments: argparse.Namespace) -> None:
         print(json.dumps(figures) if arguments.json else hatetris_bench.describe(figures))
         return
     game = GAMES[arguments.game]
-    with Engine(game.name, {"Seed": "1"} | options) as engine:
+    # An exact solver would leave the playouts nothing to do.
+    defaults = {"Seed": "1", "Tactics": "false" if game.core.has_exact_solver else "true"}
+    with Engine(game.name, defaults | options) as engine:
         figures = _search(engine, game, arguments.nodes) | {
             "perft_per_second": _perft(game),
             "evaluations_per_second": _kernels(game, str(engine.options["Model"])),
