@@ -149,12 +149,11 @@ void bind_nets(py::module_& module) {
         .def(py::init([](const py::buffer& weights, const Patches& patches, int hidden) {
             return std::make_shared<WellNet>(as_bytes(weights.request()), patches, hidden);
         }))
-        .def("values", [](const std::shared_ptr<WellNet>& net, const WellArray& array,
-                          std::string_view kernel) {
-            const Judge judge{net, &nnue::find_kernels(kernel)};
+        .def("values", [](const WellNet& net, const WellArray& array, std::string_view kernel) {
             std::vector<float> values;
-            for (const Well& well : read_wells(net->geometry(), array)) {
-                values.push_back(static_cast<float>(judge(net->geometry(), well)) / kMeritOne);
+            for (const Well& well : read_wells(net.geometry(), array)) {
+                const Merit merit = net.evaluate(net.geometry(), well, nnue::find_kernels(kernel));
+                values.push_back(static_cast<float>(merit) / kMeritOne);
             }
             return values;
         });

@@ -37,8 +37,7 @@ Patches::Patches(const Geometry& geometry, const std::vector<Rectangle>& rectang
         const int cells = size.width * size.height;
         size.bits = std::min(size.bits, cells);
         for (int column = 0; column + size.width <= geometry.width; ++column) {
-            band_at(column, size.width)
-                .strips.push_back({size, inputs_, multiplier_for(cells, size.bits)});
+            strips_.push_back({size, column, inputs_, multiplier_for(cells, size.bits)});
             active += size.rows != 0 ? std::abs(size.rows) : Geometry::kTallest + kSeenBuried;
             inputs_ += std::max(1, std::abs(size.rows)) << size.bits;
         }
@@ -49,55 +48,38 @@ Patches::Patches(const Geometry& geometry, const std::vector<Rectangle>& rectang
     }
 }
 
-Patches::Band& Patches::band_at(int column, int width) {
-    for (Band& band : bands_) {
-        if (band.column == column && band.width == width) return band;
-    }
-    return bands_.emplace_back(Band{column, width, {}});
-}
-
-std::pair<int, int> Patches::Strip::tops(const Stack& stack) const {
-    if (size.rows > 0) return {stack.height - size.rows, stack.height};
-    const int first = stack.buried - kSeenBuried + size.height - 1;
-    return {first, size.rows < 0 ? first - size.rows : stack.height + size.height - 1};
-}
-
 int Patches::describe(const Well& well, const Stack& stack, int bar, Inputs& out) const {
+    // Rows from the bottom, with full ones below the floor and empty ones above the well.
+    constexpr int kMargin = 2 * Geometry::kTallest;
+    std::array<Row, 3 * std::size_t{kMargin}> padded{};
+    Row* const rows = &padded[kMargin];
+    std::fill_n(padded.begin(), kMargin, geometry_.full_row());
+    std::copy_n(&well.rows[Well::kFloor], Geometry::kTallest, rows);
+
     std::uint16_t* next = out.data();
     const auto list = [&](auto input) { *next++ = static_cast<std::uint16_t>(input); };
     list(std::clamp(bar - stack.height, 0, geometry_.bar()));
     list(kInputsPerCount + std::clamp(bar - stack.buried, 0, geometry_.bar()));
     list(2 * kInputsPerCount + std::min(stack.open(), geometry_.bar()));
 
-    // For each row, its cells in the low bits and those of the rows below it in the rest.
-    constexpr int kBelow = Geometry::kTallest;
-    std::array<std::uint64_t, kBelow + 3 * std::size_t{Geometry::kTallest}> storage;
-    std::uint64_t* const patterns = &storage[kBelow];
-    for (const auto& [column, width, strips] : bands_) {
-        int lowest = 0;
-        int highest = 0;
-        for (const Strip& strip : strips) {
-            const auto [first, end] = strip.tops(stack);
-            lowest = std::min(lowest, first);
-            highest = std::max(highest, end);
-        }
-        std::uint64_t cells = UINT64_MAX;
-        const std::uint64_t base = 1U << width;
-        int row = lowest;
-        for (; row < 0; ++row) patterns[row] = cells;
-        for (; row < stack.height; ++row) {
-            cells = cells * base + (well.rows[Well::kFloor + row] >> column & (base - 1));
-            patterns[row] = cells;
-        }
-        for (; row < highest; ++row) patterns[row] = cells *= base;
-
-        for (const Strip& strip : strips) {
-            const int step = strip.size.rows != 0 ? 1 << strip.size.bits : 0;
-            const int shift = 64 - strip.size.bits;
-            const auto [first, end] = strip.tops(stack);
-            for (int top = first, input = strip.first_input; top < end; ++top, input += step) {
-                list(input + (patterns[top] * strip.multiplier >> shift));
-            }
+    for (const auto& [size, column, first_input, multiplier] : strips_) {
+        // The bottom rows of the lowest patch, and of the one above the highest.
+        const int first =
+            size.rows > 0 ? stack.height + 1 - size.height - size.rows : stack.buried - kSeenBuried;
+        const int end = size.rows != 0 ? first + std::abs(size.rows) : stack.height;
+        const int step = size.rows != 0 ? 1 << size.bits : 0;
+        const int width = size.width;
+        const int shift = 64 - size.bits;
+        // Going up, each row enters the pattern in its low bits.
+        std::uint64_t cells = 0;
+        const Row* row = rows + first;
+        const auto take = [&, from = column] {
+            cells = cells << width | (*row++ >> from & ((1U << width) - 1));
+        };
+        for (int taken = 1; taken < size.height; ++taken) take();
+        for (int bottom = first, input = first_input; bottom < end; ++bottom, input += step) {
+            take();
+            list(input + (cells * multiplier >> shift));
         }
     }
     return static_cast<int>(next - out.data());

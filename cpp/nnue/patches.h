@@ -36,28 +36,17 @@ public:
     int inputs() const { return inputs_; }
 
 private:
-    /// One rectangle at one column.
+    /// One column of one rectangle.
     struct Strip {
-        /// The top rows of its lowest patch, and of the one above its highest.
-        std::pair<int, int> tops(const Stack& stack) const;
-
         Rectangle size;
+        int column;
         int first_input;
         /// A pattern times this has its input's number in its top bits.
         std::uint64_t multiplier;
     };
 
-    /// The strips that cover the same columns, which are read once for them all.
-    struct Band {
-        int column;
-        int width;
-        std::vector<Strip> strips;
-    };
-
-    Band& band_at(int column, int width);
-
     Geometry geometry_;
-    std::vector<Band> bands_;
+    std::vector<Strip> strips_;
     int inputs_;
 };
 

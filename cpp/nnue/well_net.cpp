@@ -22,48 +22,32 @@ WellNet::WellNet(std::span<const std::uint8_t> weights, Patches patches, int hid
     reader.finish();
 }
 
-void WellNet::evaluate(const Geometry& geometry, std::span<const Well* const> wells, Merit* merits,
-                       const nnue::Kernels& kernels) const {
-    std::array<Description, 2> described;
-    for (std::size_t index = 0; index <= wells.size(); ++index) {
-        if (index < wells.size()) describe(geometry, *wells[index], described[index % 2]);
-        if (index > 0) merits[index - 1] = merit_of(described[(index - 1) % 2], kernels);
-    }
-}
-
-void WellNet::describe(const Geometry& geometry, const Well& well, Description& out) const {
-    const Stack stack(geometry, well);
-    out.active = patches_.describe(well, stack, geometry.bar(), out.inputs);
-    out.buried = stack.buried;
-    out.open = stack.open();
-    for (int index = 0; index < out.active; ++index) {
-        prefetch(&input_weights_[std::size_t{out.inputs[index]} * hidden_]);
-    }
-}
-
-Merit WellNet::merit_of(const Description& well, const nnue::Kernels& kernels) const {
+Merit WellNet::evaluate(const Geometry& geometry, const Well& well,
+                        const nnue::Kernels& kernels) const {
     static constexpr auto kAllUnits = [] {
         std::array<std::uint16_t, kUnits> rows{};
         std::iota(rows.begin(), rows.end(), 0);
         return rows;
     }();
+    Patches::Inputs inputs;
     alignas(64) std::array<std::int16_t, nnue::kWidestLayer> sums;
     std::array<std::int32_t, kUnits> units;
 
+    const Stack stack(geometry, well);
+    const int active = patches_.describe(well, stack, geometry.bar(), inputs);
     kernels.accumulate(sums.data(), input_biases_.data(), input_weights_.data(), hidden_,
-                       {well.inputs.data(), well.active}, {});
+                       {inputs.data(), active}, {});
     kernels.activate(sums.data(), sums.data(), hidden_);
     kernels.dot(units.data(), sums.data(), unit_weights_.data(), hidden_,
                 {kAllUnits.data(), kUnits});
     // Unsigned, so that no file's weights can make a sum undefined.
-    auto merit = value_bias_ + static_cast<std::uint32_t>(buried_weight_) * well.buried +
-                 static_cast<std::uint32_t>(open_weight_) * well.open;
+    auto merit = value_bias_ + static_cast<std::uint32_t>(buried_weight_) * stack.buried +
+                 static_cast<std::uint32_t>(open_weight_) * stack.open();
     for (int unit = 0; unit < kUnits; ++unit) {
         const auto sum = static_cast<std::int32_t>(static_cast<std::uint32_t>(units[unit]) +
                                                    unit_biases_[unit] + nnue::kWeightOne / 2);
-        merit +=
-            std::min(std::max(sum, 0) / nnue::kWeightOne, kUnitCeiling * nnue::kActivationOne) *
-            value_weights_[unit];
+        merit += std::clamp(sum / nnue::kWeightOne, 0, kUnitCeiling * nnue::kActivationOne) *
+                 value_weights_[unit];
     }
     return static_cast<Merit>(merit);
 }

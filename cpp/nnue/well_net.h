@@ -23,22 +23,10 @@ public:
     /// Reads the weights of a `.nnue` file, as docs/formats.md lays them out.
     WellNet(std::span<const std::uint8_t> weights, Patches patches, int hidden);
 
-    /// Several wells together are quicker: one's weights are fetched while another is valued.
-    void evaluate(const Geometry& geometry, std::span<const Well* const> wells, Merit* merits,
-                  const nnue::Kernels& kernels) const;
+    Merit evaluate(const Geometry& geometry, const Well& well, const nnue::Kernels& kernels) const;
     const Geometry& geometry() const { return patches_.geometry(); }
 
 private:
-    struct Description {
-        Patches::Inputs inputs;
-        int active;
-        int buried;
-        int open;
-    };
-
-    void describe(const Geometry& geometry, const Well& well, Description& out) const;
-    Merit merit_of(const Description& well, const nnue::Kernels& kernels) const;
-
     Patches patches_;
     int hidden_;
     nnue::AlignedVector input_weights_;
@@ -56,16 +44,8 @@ Merit builtin_merit(const Geometry& geometry, const Well& well);
 
 /// A net, or without one the heuristic. Any number of threads may share it.
 struct Judge {
-    void operator()(const Geometry& geometry, std::span<const Well* const> wells,
-                    Merit* merits) const {
-        if (net) return net->evaluate(geometry, wells, merits, *kernels);
-        for (const Well* well : wells) *merits++ = builtin_merit(geometry, *well);
-    }
-
     Merit operator()(const Geometry& geometry, const Well& well) const {
-        Merit merit = 0;
-        (*this)(geometry, std::array{&well}, &merit);
-        return merit;
+        return net ? net->evaluate(geometry, well, *kernels) : builtin_merit(geometry, well);
     }
 
     std::shared_ptr<const WellNet> net;

@@ -106,27 +106,14 @@ void Beam::expand(std::uint32_t parent, Merit least, Harvest& harvest) const {
         Surface(geometry_, entry.well),
         [&](const Well& well) { return loops_ == Loops::kPrevented ? visits(well) : 0; }, landings);
 
-    SmallList<const Well*, Landings::kCapacity> alive;
-    for (const Landing& landing : landings) {
-        if (!landing.lost) alive.push_back(&landing.well);
-    }
-    std::array<Merit, Landings::kCapacity> merits;
-    if (settings_.quiescence) {
-        std::ranges::transform(alive, merits.begin(), [&](const Well* well) {
-            return quiet_merit(settings_.judge, geometry_, *well);
-        });
-    } else {
-        settings_.judge(geometry_, alive, merits.data());
-    }
-
     Merit best_dropped = kNoMerit;
-    const Merit* next_merit = merits.data();
     for (const auto& [well, placement, lines, lost] : landings) {
         if (lost) continue;
         if (loops_ == Loops::kReported && !harvest.loop && visits(well) > 0) {
             harvest.loop = {well.key(), 0, parent, placement};
         }
-        const Merit merit = *next_merit++;
+        const Merit merit = settings_.quiescence ? quiet_merit(settings_.judge, geometry_, well)
+                                                 : settings_.judge(geometry_, well);
         if (merit >= least) {
             harvest.candidates.push_back({well.key(), merit, parent, placement});
         } else {
