@@ -59,6 +59,10 @@ def peer_board(moves: str) -> Any:
     return bitbully.Board([int(move) - 1 for move in moves])
 
 
+def sampled_lines(file: Path, arguments: argparse.Namespace) -> list[str]:
+    return file.read_text().splitlines()[:: arguments.every]
+
+
 def alpha4_nets(options: Mapping[str, object], batch_size: int, *names: str) -> list[Any]:
     from pyengines.nets import alpha4, saved_model
 
@@ -71,8 +75,7 @@ def alpha4_nets(options: Mapping[str, object], batch_size: int, *names: str) -> 
 def moves(arguments: argparse.Namespace) -> None:
     """The share of moves that keep the best result, each from an empty memory."""
     player, kept = engine(arguments), 0
-    cases = [json.loads(line) for line in arguments.files[0].read_text().splitlines()]
-    cases = cases[:: arguments.every]
+    cases = [json.loads(line) for line in sampled_lines(arguments.files[0], arguments)]
     for case in cases:
         results = [None if s is None else (s > 0) - (s < 0) for s in case["scores"]]
         player.new_game()
@@ -103,7 +106,7 @@ def solver(arguments: argparse.Namespace) -> None:
     for file in arguments.files:
         ours, peer = _core.connect4.Prover(64 << 20, _core.Player()), bitbully.BitBully(None)
         right, our_seconds, peer_seconds = 0, 0.0, 0.0
-        cases = [line.split() for line in file.read_text().splitlines()][:: arguments.every]
+        cases = [line.split() for line in sampled_lines(file, arguments)]
         for played, score in cases:
             board, other = GAME.core.parse(played, "")[0], peer_board(played)
             started = time.process_time()
@@ -125,7 +128,7 @@ def scores(arguments: argparse.Namespace) -> None:
     player.set_book(shipped_entries(GAME.name))
     for file in arguments.files:
         prover, started = _core.connect4.Prover(64 << 20, player), time.process_time()
-        cases = [line.split() for line in file.read_text().splitlines()][:: arguments.every]
+        cases = [line.split() for line in sampled_lines(file, arguments)]
         right = sum(prover.solve(GAME.core.parse(m, "")[0])[0] == int(s) for m, s in cases)
         print(
             f"{file.name}: {right} of {len(cases)} right in {time.process_time() - started:.1f} s",

@@ -11,7 +11,7 @@ constexpr auto kCellMerits = [] {
     for (int cell = 0; cell < kColumns * kStride; ++cell) {
         const int column = cell / kStride;
         merits[cell] += 3 * (std::min(column, kColumns - 1 - column) + cell % kStride % 2);
-        for (const int step : {1, kStride - 1, kStride, kStride + 1}) {
+        for (const int step : kLineSteps) {
             bool fits = cell + 3 * step < kColumns * kStride;
             for (int i = 0; fits && i < 4; ++i) fits = (kAllCells >> (cell + i * step) & 1) != 0;
             for (int i = 0; fits && i < 4; ++i) ++merits[cell + i * step];
