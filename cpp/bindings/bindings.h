@@ -17,11 +17,12 @@ using Flag = std::atomic<bool>;
 
 /// The classes that every game shares.
 void bind_shared(py::module_& module);
-void bind_row_table(py::module_& module);
+void bind_descent(py::module_& module);
 /// One submodule for each game, listed in `module.games`.
 void bind_games(py::module_& module);
-/// Adds what only Connect4 has to its submodule.
+/// These add what only one game has to its submodule.
 void bind_connect4(py::module_& module);
+void bind_gomoku(py::module_& module);
 /// The submodule `hatetris`.
 void bind_hatetris(py::module_& module);
 

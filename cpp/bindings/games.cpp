@@ -10,6 +10,13 @@ namespace pyengines::bindings {
 namespace {
 
 template <Game G>
+std::vector<std::string> names_of(const G& position, const typename G::MoveList& moves) {
+    std::vector<std::string> names;
+    for (const Move move : moves) names.push_back(position.format_move(move));
+    return names;
+}
+
+template <Game G>
 void bind_board(py::module_& module) {
     using Board = TreeBoard<G>;
     module.def("parse", [](std::string_view text, std::string_view variant) {
@@ -36,12 +43,9 @@ void bind_board(py::module_& module) {
                  return result ? std::optional(static_cast<int>(*result)) : std::nullopt;
              })
         .def("legal_moves",
-             [](Board& board) {
-                 std::vector<std::string> names;
-                 for (const Move move : board.legal_moves())
-                     names.push_back(board.position().format_move(move));
-                 return names;
-             })
+             [](Board& board) { return names_of(board.position(), board.legal_moves()); })
+        .def("candidates",
+             [](Board& board) { return names_of(board.position(), board.candidates()); })
         .def("parse_move",
              [](Board& board, std::string_view move) { return board.position().parse_move(move); })
         .def("format_line",
@@ -72,7 +76,19 @@ void bind_game(py::module_& module) {
     module.attr("shape") = Features<G>::kShape;
     module.attr("has_solver") = HasSolver<G>;
     module.attr("has_exact_solver") = HasExactSolver<G>;
+    module.attr("has_candidates") = HasCandidates<G>;
     bind_board<G>(module);
+    module.def(
+        "traps",
+        [](const Player& player, TreeBoard<G> board) {
+            if constexpr (HasTraps<G>) {
+                return Tactics<G>::traps(board, board.candidates(), *player.make_evaluator<G>(),
+                                         true);
+            } else {
+                return std::vector<Trap>();
+            }
+        },
+        WithoutGil());
     module.def(
         "evaluate",
         [](const Player& player, TreeBoard<G> board) {
@@ -99,7 +115,8 @@ void bind_game(py::module_& module) {
         .def("play", &SelfPlay<G>::play, WithoutGil());
 
     py::class_<Duel<G>>(module, "Duel")
-        .def(py::init<const Player&, const Player&, int>())
+        .def(py::init<const Player&, const Player&, int, std::string>(), py::arg(), py::arg(),
+             py::arg(), py::arg() = "")
         .def("play_pair", &Duel<G>::play_pair, WithoutGil());
 }
 

@@ -4,8 +4,9 @@ PYBIND11_MODULE(_core, module) {
     module.doc() = "The C++ core. Private: use pyengines.Engine.";
     pybind11::register_exception<pyengines::InputError>(module, "InputError", PyExc_ValueError);
     pyengines::bindings::bind_shared(module);
-    pyengines::bindings::bind_row_table(module);
+    pyengines::bindings::bind_descent(module);
     pyengines::bindings::bind_games(module);
     pyengines::bindings::bind_connect4(module);
+    pyengines::bindings::bind_gomoku(module);
     pyengines::bindings::bind_hatetris(module);
 }

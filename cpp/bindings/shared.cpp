@@ -2,6 +2,7 @@
 #include "search/probes.h"
 #include "search/searcher.h"
 #include "selfplay/self_play.h"
+#include "tactics/trap.h"
 
 namespace pyengines::bindings {
 namespace {
@@ -18,11 +19,26 @@ std::optional<Batch> take(EvalQueue& queue, int positions) {
     return queue.take(batch, positions) ? std::optional(std::move(batch)) : std::nullopt;
 }
 
+template <class Net>
+void bind_network(py::module_& module, const char* name) {
+    py::class_<Net, std::shared_ptr<Net>>(module, name)
+        .def(py::init(
+            [](std::string_view weights, const FeatureShape& shape, int hidden, int units) {
+                const std::span bytes(reinterpret_cast<const std::uint8_t*>(weights.data()),
+                                      weights.size());
+                return std::make_shared<Net>(bytes, shape, hidden, units);
+            }));
+}
+
 void bind_nets(py::module_& module) {
     module.attr("ACTIVATION_ONE") = nnue::kActivationOne;
     module.attr("WEIGHT_ONE") = nnue::kWeightOne;
     module.attr("POLICY_ONE") = nnue::kPolicyOne;
     module.attr("POLICY_CEILING") = nnue::kPolicyCeiling;
+    module.attr("CELL_ONE") = nnue::kCellOne;
+    module.attr("CELLS_PER_POOL") = nnue::kCellsPerPool;
+    module.attr("INPUTS_PER_CELL") = nnue::kInputsPerCell;
+    module.attr("FAR_LOGIT") = kFarLogit;
     module.def("kernels", [] {
         std::vector<std::string> names;
         for (const auto* kernels : nnue::available_kernels()) names.emplace_back(kernels->name);
@@ -37,16 +53,12 @@ void bind_nets(py::module_& module) {
         .def_readonly("move_planes", &FeatureShape::move_planes)
         .def_readonly("traits", &FeatureShape::traits)
         .def_readonly("buckets", &FeatureShape::buckets)
+        .def_readonly("has_cells", &FeatureShape::has_cells)
         .def_property_readonly("inputs", &FeatureShape::inputs)
         .def_property_readonly("move_outputs", &FeatureShape::move_outputs);
 
-    py::class_<nnue::Network, std::shared_ptr<nnue::Network>>(module, "Network")
-        .def(py::init(
-            [](std::string_view weights, const FeatureShape& shape, int hidden, int policy_hidden) {
-                const std::span bytes(reinterpret_cast<const std::uint8_t*>(weights.data()),
-                                      weights.size());
-                return std::make_shared<nnue::Network>(bytes, shape, hidden, policy_hidden);
-            }));
+    bind_network<nnue::Network>(module, "Network");
+    bind_network<nnue::CellNetwork>(module, "CellNetwork");
 
     py::class_<EvalQueue, std::shared_ptr<EvalQueue>>(module, "EvalQueue")
         .def(py::init())
@@ -78,12 +90,15 @@ void bind_search(py::module_& module) {
         .def(py::init())
         .def(py::init<const Player&>())
         .def_readwrite("network", &Player::network)
+        .def_readwrite("cell_network", &Player::cell_network)
         .def_readwrite("queue", &Player::queue)
         .def_readwrite("value_queue", &Player::value_queue)
         .def_readwrite("rollout_queue", &Player::rollout_queue)
         .def_readwrite("rollout_mix", &Player::rollout_mix)
         .def_readwrite("rollout_temperature", &Player::rollout_temperature)
         .def_readwrite("transpositions", &Player::transpositions)
+        .def_readwrite("candidates", &Player::candidates)
+        .def_readwrite("move_shares", &Player::move_shares)
         .def_readwrite("batch_size", &Player::batch_size)
         .def_readwrite("tactics", &Player::tactics)
         .def("set_book",
@@ -139,6 +154,12 @@ void bind_search(py::module_& module) {
                              line.proof.plies());
         });
 
+    py::class_<Trap>(module, "Trap")
+        .def_readonly("move", &Trap::move)
+        .def_readonly("plan", &Trap::plan)
+        .def_readonly("difficulty", &Trap::difficulty)
+        .def_readonly("chance", &Trap::chance);
+
     py::class_<Report>(module, "Report")
         .def_readonly("lines", &Report::lines)
         .def_readonly("playouts", &Report::playouts)
@@ -157,6 +178,9 @@ void bind_self_play(py::module_& module) {
         .def(py::init())
         .def_readwrite("search", &SelfPlaySettings::search)
         .def_readwrite("random_plies", &SelfPlaySettings::random_plies)
+        .def_readwrite("opening_tries", &SelfPlaySettings::opening_tries)
+        .def_readwrite("variant", &SelfPlaySettings::variant)
+        .def_readwrite("parameters", &SelfPlaySettings::parameters)
         .def_readwrite("noisy_plies", &SelfPlaySettings::noisy_plies)
         .def_readwrite("late_noise", &SelfPlaySettings::late_noise)
         .def_readwrite("played_out_share", &SelfPlaySettings::played_out_share)

@@ -57,7 +57,8 @@ concept Game = requires(G game, const G& view, Move move, typename G::Delta delt
     { view.parse_move(text) } -> std::same_as<Move>;
     { view.format_move(move) } -> std::same_as<std::string>;
 
-    { G::training_start(random) } -> std::same_as<G>;
+    // The text is a variant, which may leave some of the rules to chance.
+    { G::training_start(random, text) } -> std::same_as<G>;
     { view.pack() } -> std::same_as<typename G::Packed>;
     { G::unpack(packed) } -> std::same_as<G>;
     // Symmetry 0 is the identity.
@@ -65,6 +66,20 @@ concept Game = requires(G game, const G& view, Move move, typename G::Delta delt
     { view.transformed(0) } -> std::same_as<G>;
     { view.transformed_move(move, 0) } -> std::same_as<Move>;
 };
+
+/// A game with many pointless moves names those that are worth a search. They are legal, and there
+/// is one if there is any legal move. It returns whether no other move can do better.
+template <class G>
+concept HasCandidates = requires(const G& view, typename G::MoveList moves) {
+    { view.candidates(moves) } -> std::same_as<bool>;
+};
+
+template <Game G>
+bool list_candidates(const G& position, typename G::MoveList& moves) {
+    if constexpr (HasCandidates<G>) return position.candidates(moves);
+    position.legal_moves(moves);
+    return true;
+}
 
 /// Users' text as it may appear in a message: short, on one line and in plain ASCII.
 inline std::string quote(std::string_view text) {

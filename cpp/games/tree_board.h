@@ -67,6 +67,12 @@ public:
         return moves;
     }
 
+    typename G::MoveList candidates() {
+        typename G::MoveList moves;
+        list_candidates(position(), moves);
+        return moves;
+    }
+
     int ply() const { return ply_; }
     int depth() const { return ply_ - root_; }
     Key search_key() const { return frames_[ply_].search_key; }
@@ -86,7 +92,7 @@ public:
 
     /// The result by the rules, with every draw claimed at once; nothing while the game goes on.
     std::optional<Outcome> result() {
-        if (legal_moves().empty()) return position_.outcome();
+        if (candidates().empty()) return position_.outcome();
         if (position_.is_dead_draw() || position_.is_drawn_by_move_count() || repeats(ply_)) {
             return Outcome::kDraw;
         }

@@ -29,14 +29,13 @@ struct Batch {
 
     template <Game G>
     void add(const G& position, const typename G::MoveList& legal) {
-        for (const int waiting : {0, 1}) {
-            FeatureList active;
-            Features<G>::active(position, position.side() ^ waiting, active);
-            inputs.insert(inputs.end(), active.begin(), active.end());
-            input_owners.resize(inputs.size(), 2 * size() + waiting);
-        }
         PerMove<G, MoveFeatures> features;
         Features<G>::describe(position, legal, features.data());
+        if constexpr (HasCells<G>) {
+            add_cells(position, std::span(features).first(legal.size()));
+        } else {
+            add_views(position);
+        }
         for (int i = 0; i < legal.size(); ++i) {
             for (const int output : features[i].outputs) moves.push_back(output);
             for (const int trait : features[i].traits) moves.push_back(trait);
@@ -54,6 +53,38 @@ struct Batch {
         moves.insert(moves.end(), other.moves.begin(), other.moves.end());
         buckets.insert(buckets.end(), other.buckets.begin(), other.buckets.end());
         packed.insert(packed.end(), other.packed.begin(), other.packed.end());
+    }
+
+private:
+    template <Game G>
+    void add_views(const G& position) {
+        for (const int waiting : {0, 1}) {
+            FeatureList active;
+            Features<G>::active(position, position.side() ^ waiting, active);
+            inputs.insert(inputs.end(), active.begin(), active.end());
+            input_owners.resize(inputs.size(), 2 * size() + waiting);
+        }
+    }
+
+    /// Each cell's inputs and then the base input. A move's first output becomes its cell's place
+    /// among the position's.
+    template <Game G>
+    void add_cells(const G& position, std::span<MoveFeatures> features) {
+        typename G::MoveList cells;
+        Features<G>::cells(position).list(cells);
+        std::array<std::uint16_t, nnue::kInputsPerCell * G::MoveList::kCapacity> own;
+        Features<G>::cell_inputs(position, cells, own.data());
+        std::array<std::uint16_t, Features<G>::kCellCodes> places{};
+        const int base = Features<G>::base_input(position);
+        for (int i = 0; i < cells.size(); ++i) {
+            for (int k = 0; k < nnue::kInputsPerCell; ++k) {
+                inputs.push_back(own[nnue::kInputsPerCell * i + k]);
+            }
+            inputs.push_back(base);
+            places[cells[i]] = static_cast<std::uint16_t>(i);
+        }
+        input_owners.resize(inputs.size(), 2 * size());
+        for (MoveFeatures& move : features) move.outputs[0] = places[move.outputs[0]];
     }
 };
 

@@ -21,6 +21,8 @@ struct FeatureShape {
     int traits;
     /// Each bucket of positions has its own value head.
     int buckets;
+    /// Whether the net is a CellNetwork, whose inputs are not laid out in planes.
+    bool has_cells = false;
 
     constexpr int inputs() const { return input_planes * height * width; }
     constexpr int move_outputs() const { return move_planes * height * width; }
@@ -46,12 +48,27 @@ using FeatureList = SmallList<std::uint16_t, 64>;
 ///
 ///     view(position, side)        inputs can be updated only between positions of the same view
 ///     changes(delta, side, view, added, removed)    at most kMostChanges of each
+///
+/// A game whose board has no fixed size has these in place of `active`:
+///
+///     Cells, kCellCodes           a set of cells, whose codes are those of the moves there
+///     cells(position)             those that the net looks at
+///     cell_inputs(position, cells, out)    kInputsPerCell for each, as the side to move sees them
+///     base_input(position)        one more, which all the cells share
+///     touch(delta, cells)         adds the cells whose inputs a move can change
+///
+/// A move's outputs are then its cell's code, and 1 if the net does not look at that cell.
 template <Game G>
 struct Features;
 
 template <class G>
 concept Incremental = requires { &Features<G>::changes; };
 
+template <class G>
+concept HasCells = Features<G>::kShape.has_cells;
+
 inline constexpr int kMostChanges = 2;
+/// The logit of a move outside the cells.
+inline constexpr float kFarLogit = -20;
 
 }  // namespace pyengines

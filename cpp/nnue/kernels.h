@@ -12,6 +12,10 @@ inline constexpr int kWidthStep = 32;
 /// 1.0 in an accumulator and in its activations.
 inline constexpr int kActivationOne = 512;
 
+/// 1.0 in a cell's activations. Those of the largest board add up within 16 bits.
+inline constexpr int kCellOne = 128;
+inline constexpr int kInputsPerCell = 4;
+
 struct RowList {
     const std::uint16_t* rows;
     int count;
@@ -26,6 +30,11 @@ struct Kernels {
 
     /// out = clamp(in, 0, 1) squared, rounded to nearest.
     void (*activate)(std::int16_t* out, const std::int16_t* in, int width);
+
+    /// Sets each listed row of `out` to the activation of `base` plus the rows of `weights` that
+    /// its next kInputsPerCell `inputs` name.
+    void (*activate_cells)(std::int16_t* out, RowList cells, const std::int16_t* base,
+                           const std::int16_t* weights, const std::uint16_t* inputs, int width);
 
     /// out[i] = in . weights[rows[i]], wrapping at 32 bits. The count is a multiple of four.
     void (*dot)(std::int32_t* out, const std::int16_t* in, const std::int16_t* weights, int width,

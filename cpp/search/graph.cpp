@@ -124,11 +124,12 @@ Offset Graph::find(Key key, Reserve& reserve) {
     return insert(offset);
 }
 
-Offset Graph::new_expansion(std::span<const Candidate> candidates, Reserve& reserve) {
+Offset Graph::new_expansion(std::span<const Candidate> candidates, bool partial, Reserve& reserve) {
     const Offset offset = allocate(sizeof(Expansion) + candidates.size_bytes(), reserve);
     if (offset == 0) return 0;
     Expansion& expansion = *std::construct_at(at<Expansion>(offset));
     expansion.count = static_cast<std::uint16_t>(candidates.size());
+    expansion.partial = partial;
     std::ranges::copy(candidates, expansion.candidates());
     return offset;
 }
@@ -142,7 +143,7 @@ Offset Graph::new_tail(int count, Reserve& reserve) {
 
 Offset Graph::copy_expansion(const Children& old, Reserve& reserve) {
     const Offset offset =
-        new_expansion({old.candidates, static_cast<std::size_t>(old.count)}, reserve);
+        new_expansion({old.candidates, static_cast<std::size_t>(old.count)}, old.partial, reserve);
     if (offset == 0) return 0;
     Expansion& expansion = *at<Expansion>(offset);
     if (old.tried > Expansion::kHeadLinks &&
@@ -155,8 +156,9 @@ Offset Graph::copy_expansion(const Children& old, Reserve& reserve) {
     return offset;
 }
 
-bool Graph::expand(Node& node, std::span<const Candidate> candidates, Reserve& reserve) {
-    return node.expansion.publish(new_expansion(candidates, reserve)) != 0;
+bool Graph::expand(Node& node, std::span<const Candidate> candidates, bool partial,
+                   Reserve& reserve) {
+    return node.expansion.publish(new_expansion(candidates, partial, reserve)) != 0;
 }
 
 bool Graph::open(const Node& node, int index, Reserve& reserve) {

@@ -6,6 +6,7 @@
 #include "games/tree_board.h"
 #include "search/graph.h"
 #include "search/puct.h"
+#include "tactics/tactics.h"
 
 namespace pyengines {
 
@@ -67,8 +68,12 @@ std::vector<Move> principal_variation(const Graph& graph, TreeBoard<G>& board, M
         const int index = principal_child(*node, children);
         if (index == kNoChild) {
             const Proof proof = node->proof.get();
-            if (proof && !proof.is_draw() && proof.plies() <= kLongestFinish)
+            if (!proof || proof.is_draw()) break;
+            if constexpr (requires { Tactics<G>::play_out(board, line); }) {
+                Tactics<G>::play_out(board, line);
+            } else if (proof.plies() <= kLongestFinish) {
                 finish_line(board, proof, line);
+            }
             break;
         }
         last = &children.link(index);

@@ -36,7 +36,7 @@ public:
         lead.evaluator().policy(start, moves, logits.data());
         rank_candidates(moves, logits.data(), player_.parameters.root_temperature,
                         candidates.data());
-        root_ = std::make_unique<Root>(lead.first_impression(start.legal_moves()),
+        root_ = std::make_unique<Root>(lead.first_impression(start.candidates()),
                                        std::move(candidates));
 
         if (keep_visits) inherit_visits(player_.node_key(start));
@@ -88,6 +88,7 @@ public:
         }
     }
 
+    Evaluator<G>& evaluator() { return workers_.front()->evaluator(); }
     Root& root() { return *root_; }
     const Player& player() const { return player_; }
     std::uint64_t playouts() const { return playouts_.get(); }

@@ -116,6 +116,8 @@ struct Candidate {
     static Candidate with_prior(Move move, float prior) {
         return {move, static_cast<std::uint16_t>(prior * 65'534 + 1)};
     }
+    /// Such a move comes last, and is tried only once all before it are proven.
+    bool is_pruned() const { return packed_prior == 0; }
     float prior() const { return static_cast<float>(packed_prior) * (1.0F / 65'535); }
 };
 
@@ -126,7 +128,8 @@ struct Expansion {
 
     Link head[kHeadLinks];
     Pointer tail;
-    std::uint16_t count = 0;
+    std::uint16_t count : 15 = 0;
+    std::uint16_t partial : 1 = 0;
     std::atomic<std::uint16_t> tried = 0;
 
     Candidate* candidates() { return reinterpret_cast<Candidate*>(this + 1); }
@@ -139,6 +142,8 @@ struct Children {
     Link* tail = nullptr;
     int count = 0;
     int tried = 0;
+    /// Whether a move that is not listed might do better, so that only a win can be proven.
+    bool partial = false;
 
     Link& link(int index) const {
         return index < Expansion::kHeadLinks ? head[index] : tail[index - Expansion::kHeadLinks];

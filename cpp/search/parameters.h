@@ -33,7 +33,9 @@ namespace pyengines {
     /* How fast the history of moves is learned (0 for not at all), and its weights. */       \
     X(history_rate, 0.1F)                                                                     \
     X(move_history, 6.3F)                                                                     \
-    X(reply_history, 9.1F)
+    X(reply_history, 9.1F)                                                                    \
+    /* A solver's work relative to the playouts', until the position looks won. */            \
+    X(solver_share, 0.02F)
 
 struct SearchParameters {
 #define PYENGINES_DECLARE(name, value) float name = value;

@@ -3,10 +3,12 @@
 #include <functional>
 #include <memory>
 
+#include "nnue/cell_evaluator.h"
 #include "nnue/nnue_evaluator.h"
 #include "search/eval_queue.h"
 #include "search/parameters.h"
 #include "tactics/book.h"
+#include "tactics/tactics.h"
 
 namespace pyengines {
 
@@ -14,6 +16,7 @@ namespace pyengines {
 /// game's built-in evaluator plays.
 struct Player {
     std::shared_ptr<const nnue::Network> network;
+    std::shared_ptr<const nnue::CellNetwork> cell_network;
     const nnue::Kernels* kernels = &nnue::find_kernels("auto");
     std::shared_ptr<EvalQueue> queue;
     /// A split model answers only priors from `queue`, and has these two as well.
@@ -30,6 +33,9 @@ struct Player {
     std::shared_ptr<const Book> book;
     /// Off only to measure what they are worth.
     bool transpositions = true;
+    bool candidates = true;
+    /// Of a game's candidates, the share that is searched: the root's side's, and its opponent's.
+    std::array<float, 2> move_shares{1, 1};
     SearchParameters parameters;
 
     /// Positions with the same key share a node.
@@ -40,12 +46,30 @@ struct Player {
         return key;
     }
 
+    /// The moves to search. Returns whether no other move can do better.
+    template <Game G>
+    bool list_moves(const G& position, typename G::MoveList& moves) const {
+        if constexpr (HasCandidates<G>) {
+            if (candidates) {
+                return position.candidates(moves) ||
+                       (tactics && Tactics<G>::narrow(position, moves));
+            }
+        }
+        position.legal_moves(moves);
+        return true;
+    }
+
     template <Game G>
     std::unique_ptr<Evaluator<G>> make_evaluator() const {
         if (queue)
             return std::make_unique<QueuedEvaluator<G>>(*queue,
                                                         value_queue ? *value_queue : *queue);
-        if (network) return std::make_unique<nnue::NnueEvaluator<G>>(network, *kernels);
+        if constexpr (HasCells<G>) {
+            if (cell_network)
+                return std::make_unique<nnue::CellEvaluator<G>>(cell_network, *kernels);
+        } else {
+            if (network) return std::make_unique<nnue::NnueEvaluator<G>>(network, *kernels);
+        }
         return std::make_unique<BuiltinEvaluator<G>>();
     }
 };

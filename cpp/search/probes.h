@@ -26,7 +26,7 @@ Key exercise_evaluator(const Player& player, TreeBoard<G> board, int positions) 
     Key hash = 0;
     board.mark_root();
     while (positions > 0 && !board.result()) {
-        const auto legal = board.legal_moves();
+        const auto legal = board.candidates();
         evaluator->value(board);
         for (const Move move : legal) {
             board.push(move);

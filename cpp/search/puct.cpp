@@ -89,6 +89,7 @@ int select_child(const Node& node, const Children& children, const SearchParamet
 
     if (untried == kNoChild && children.tried < children.count) untried = children.tried;
     if (untried == kNoChild) return best;
+    if (children.candidates[untried].is_pruned() && best != kNoChild) return best;
     const float first_play =
         node.score.get() - parameters.first_play_reduction * std::sqrt(tried_prior);
     return first_play + explore * children.candidates[untried].prior() > best_urgency ? untried
@@ -140,9 +141,11 @@ void update_node(Node& node, const Children& children, const SearchParameters& p
     }
 
     Value value{score / weights, draw / (255 * weights)};
-    if (best_proof.is_win() || proven == children.count) {
+    if (best_proof.is_win() || (proven == children.count && !children.partial)) {
         node.proof.replace({}, best_proof);
         value = best_proof.value();
+    } else if (proven == children.count) {
+        value = best_proof.value().bounded();
     } else if (best_proof.is_draw() && value.score < 0) {
         value = kDrawn;
     }

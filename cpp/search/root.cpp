@@ -12,6 +12,10 @@ constexpr float kScorePerLogVisits = 0.0154F;
 /// A move with less than this part of the favourite's visits is too little known to overtake it.
 constexpr std::uint32_t kFewestVisitsDivisor = 64;
 
+constexpr int kMostEquals = 6;
+constexpr float kEqualScore = 0.005F;
+constexpr int kEqualPlies = 4;
+
 struct Merit {
     Proof proof;
     std::uint32_t visits = 0;
@@ -126,6 +130,22 @@ std::vector<int> Root::ranking() const {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, [&](int a, int b) { return merits[a] > merits[b]; });
     return order;
+}
+
+std::vector<Move> Root::equals() const {
+    const std::vector<int> order = ranking();
+    const Link& best = link(order.front());
+    const Proof result = best.proof.get();
+    std::vector<Move> moves;
+    for (const int index : std::span(order).first(std::min(size(), kMostEquals))) {
+        const Link& other = link(index);
+        const Proof proof = other.proof.get();
+        const bool as_slow = result.is_loss() && proof.plies() + kEqualPlies >= result.plies();
+        const bool as_good = !result && !proof && 2 * other.visits.get() >= best.visits.get() &&
+                             other.score.get() + kEqualScore >= best.score.get();
+        if (&other == &best || as_slow || as_good) moves.push_back(move(index));
+    }
+    return moves;
 }
 
 int Root::sample(float temperature, float prior_visits, Random& random) const {

@@ -39,6 +39,9 @@ public:
     /// The moves from best to worst: proofs decide first, then visits.
     std::vector<int> ranking() const;
 
+    /// The best move, and a few that are as good by the search or that lose about as slowly.
+    std::vector<Move> equals() const;
+
     /// Samples by visits ^ (1 / temperature), but never spoils a proven result. The priors
     /// share out `prior_visits` more.
     int sample(float temperature, float prior_visits, Random& random) const;

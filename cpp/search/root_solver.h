@@ -43,7 +43,7 @@ public:
     }
 
     RootSolver(const Player& player, std::size_t hash_bytes)
-        : solver_(make_solver(player, hash_bytes)) {}
+        : solver_(make_solver(player, hash_bytes)), parameters_(player.parameters) {}
 
     void clear() { solver_.clear(); }
 
@@ -63,7 +63,7 @@ public:
     /// The work that it should get, relative to the playouts'.
     float share(const Root& root) const {
         if (HasExactSolver<G> || task_.win_plies > 0) return 4;
-        return root.node().score.get() > 0.8F ? 0.5F : 0.02F;
+        return root.node().score.get() > 0.8F ? 0.5F : parameters_.solver_share;
     }
 
     /// Does about as much work as so many playouts.
@@ -88,7 +88,7 @@ public:
         } else {
             const std::vector<Move>& line = solver_.line();
             if (line.empty()) return {};
-            return {{Proof::win(static_cast<int>(line.size())), line}};
+            return {{Proof::win(solver_.plies()), line}};
         }
     }
 
@@ -116,6 +116,7 @@ private:
     }
 
     Solver solver_;
+    SearchParameters parameters_;
     SolverTask task_;
     float credit_ = 0;
 };

@@ -89,10 +89,7 @@ public:
         findings_.clear();
         chosen_ = kNoChild;
 
-        typename G::MoveList moves;
-        for (const Move move : board_->legal_moves()) {
-            if (!limits.moves || std::ranges::count(*limits.moves, move) > 0) moves.push_back(move);
-        }
+        const typename G::MoveList moves = root_moves();
         has_root_ = !moves.empty();
         if (has_root_) {
             mcts_.set_root(*board_, moves, true);
@@ -164,6 +161,38 @@ private:
         return player;
     }
 
+    /// What is proven about them all is proven about the position, unless the limits name them.
+    typename G::MoveList root_moves() {
+        typename G::MoveList moves;
+        const bool wants_best = !limits_.moves && limits_.lines == 1;
+        if (wants_best && mcts_.player().list_moves(board_->position(), moves)) return moves;
+        moves.clear();
+        for (const Move move : board_->legal_moves()) {
+            if (!limits_.moves || std::ranges::count(*limits_.moves, move) > 0)
+                moves.push_back(move);
+        }
+        return moves;
+    }
+
+    /// The index of the move to play.
+    int choose() {
+        const Root& root = mcts_.root();
+        Move preferred = uses_solver() && !root.best_win() ? solver_.preferred() : kNoMove;
+        if constexpr (HasTraps<G>) {
+            if (mcts_.player().tactics && limits_.temperature <= 0) preferred = best_trap();
+        }
+        if (preferred != kNoMove) return root.index_of(preferred);
+        Random random(limits_.seed ^ board_->search_key());
+        return root.sample(limits_.temperature, limits_.prior_visits, random);
+    }
+
+    Move best_trap() {
+        const std::vector<Move> moves = mcts_.root().equals();
+        if (moves.size() < 2 || mcts_.player().queue) return kNoMove;
+        const auto traps = Tactics<G>::traps(*board_, moves, mcts_.evaluator(), false);
+        return traps.empty() ? kNoMove : traps.front().move;
+    }
+
     void finish() {
         stop();
         if (thread_.joinable()) thread_.join();
@@ -173,14 +202,7 @@ private:
         if (has_root_) search();
         std::unique_lock lock(mutex_);
         changed_.wait(lock, [&] { return stopped_ || !(limits_.infinite || pondering_); });
-        Random random(limits_.seed ^ board_->search_key());
-        if (has_root_) {
-            const Move preferred =
-                uses_solver() && !mcts_.root().best_win() ? solver_.preferred() : kNoMove;
-            chosen_ = preferred != kNoMove
-                          ? mcts_.root().index_of(preferred)
-                          : mcts_.root().sample(limits_.temperature, limits_.prior_visits, random);
-        }
+        if (has_root_) chosen_ = choose();
         ended_ = Clock::now();
         done_ = true;
         changed_.notify_all();

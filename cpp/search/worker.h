@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "search/batch_evaluator.h"
@@ -81,12 +82,14 @@ private:
         Node* child;
         int quota;
         int done;
+        Move move;
     };
 
     /// A leaf that waits for the queue.
     struct Pending {
         std::vector<Step> path;
         typename G::MoveList moves;
+        bool complete;
         Key key;
     };
 
@@ -99,8 +102,10 @@ private:
         Link& link = children.link(index);
         const int quota = 1 + static_cast<int>(link.visits.get() / kVisitsPerQuota);
         link.in_flight.add(1);
-        path_.push_back({&parent, &link, nullptr, std::min({quota, kLargestQuota, limit}), 0});
-        board_->push(children.candidates[index].move);
+        const Move move = children.candidates[index].move;
+        path_.push_back(
+            {&parent, &link, nullptr, std::min({quota, kLargestQuota, limit}), 0, move});
+        board_->push(move);
     }
 
     /// Extends the path until it reaches something new or something settled.
@@ -186,22 +191,38 @@ private:
         }
         // Moves are generated while the table's cache lines arrive.
         graph_.prefetch(key);
-        board_->position().legal_moves(legal_);
+        list_candidates(board_->position(), legal_);
         return adopt(graph_.find(key, reserve_));
     }
 
     bool expand(Node& node) {
         PerMove<G, float> logits;
-        board_->position().legal_moves(legal_);
+        const bool complete = player_.list_moves(board_->position(), legal_);
         evaluator_->policy(*board_, legal_, logits.data());
         history_.adjust(board_->position().side(), board_->recent_move(0), legal_, logits.data());
-        return expand(node, legal_, logits.data());
+        return expand(node, legal_, complete, logits.data());
     }
 
-    bool expand(Node& node, const typename G::MoveList& moves, float* logits) {
-        PerMove<G, Candidate> candidates;
+    bool expand(Node& node, const typename G::MoveList& moves, bool complete, float* logits) {
+        PerMove<G, Candidate> storage;
+        const std::span candidates = std::span(storage).first(moves.size());
         rank_candidates(moves, logits, player_.parameters.policy_temperature, candidates.data());
-        return graph_.expand(node, std::span(candidates).first(moves.size()), reserve_);
+        if constexpr (HasCandidates<G>) {
+            if (!complete) prune(candidates);
+        }
+        return graph_.expand(node, candidates, !complete, reserve_);
+    }
+
+    /// Keeps the mover's share of the moves, and every forcing one.
+    void prune(std::span<Candidate> candidates) {
+        const float share = player_.move_shares[board_->depth() % 2];
+        const auto kept =
+            static_cast<int>(std::ceil(share * static_cast<float>(candidates.size())));
+        const auto pruned = std::ranges::stable_partition(
+            candidates.subspan(kept), [&](const Candidate& candidate) {
+                return Tactics<G>::is_forcing(board_->position(), candidate.move);
+            });
+        for (Candidate& candidate : pruned) candidate.packed_prior = 0;
     }
 
     /// Counts the playout, and leaves every step whose quota is used up.
@@ -256,7 +277,12 @@ private:
             path_ = leaf.path;
             const Arrival arrival = attach(Node(leaf.key, batch_.value(static_cast<int>(i)), {}));
             if (arrival == Arrival::kKnown) {
-                expand(*path_.back().child, leaf.moves, logits);
+                // Pruning looks at the leaf's position.
+                for (const Step& step : path_) {
+                    if (!leaf.complete) board_->push(step.move);
+                }
+                expand(*path_.back().child, leaf.moves, leaf.complete, logits);
+                board_->pop_to_root();
                 path_.back().done = 1;
                 ++playouts;
             }
@@ -277,8 +303,9 @@ private:
             } else if (std::ranges::find(pending_, key, &Pending::key) != pending_.end()) {
                 arrival = Arrival::kFull;  // already on its way: withdraw without counting
             } else {
+                const bool complete = player_.list_moves(board_->position(), legal_);
                 batch_.add(board_->position(), legal_);
-                pending_.push_back({path_, legal_, key});
+                pending_.push_back({path_, legal_, complete, key});
                 path_.clear();
                 board_->pop_to_root();
                 return 0;

@@ -13,9 +13,10 @@ namespace pyengines {
 template <Game G>
 class Duel {
 public:
-    Duel(const Player& first, const Player& second, int playouts)
+    Duel(const Player& first, const Player& second, int playouts, std::string variant = "")
         : searches_{{{first, 1, graph_bytes(playouts)}, {second, 1, graph_bytes(playouts)}}},
-          playouts_(playouts) {}
+          playouts_(playouts),
+          variant_(std::move(variant)) {}
 
     /// Plays the opening that `seed` picks with both colours. Returns the first player's half
     /// points, from 0 to 4, or nothing if cancelled.
@@ -37,7 +38,7 @@ private:
     /// A lopsided opening would give each player one win and say nothing about either.
     TreeBoard<G> fair_opening(int plies, Random& random) {
         for (int attempt = 0;; ++attempt) {
-            TreeBoard<G> board = random_opening<G>(plies, random);
+            TreeBoard<G> board = random_opening<G>(plies, variant_, random);
             searches_[1].clear();
             const int best = think(searches_[1], board, std::min(playouts_, 64));
             if (attempt == 20 || std::abs(searches_[1].root().value(best).score) < 0.4F)
@@ -46,7 +47,7 @@ private:
     }
 
     static int think(Mcts<G>& mcts, TreeBoard<G>& board, int playouts) {
-        mcts.set_root(board, board.legal_moves(), true);
+        mcts.set_root(board, training_moves(mcts.player(), board), true);
         mcts.root().let_scores_overtake();
         mcts.run(playouts, 1, [] { return true; });
         return mcts.root().ranking().front();
@@ -69,6 +70,7 @@ private:
 
     std::array<Mcts<G>, 2> searches_;
     int playouts_;
+    std::string variant_;
 };
 
 }  // namespace pyengines

@@ -35,7 +35,7 @@ public:
         const G position = stored.transformed(symmetry);
         const auto labels = read_bytes<Labels>(record);
         typename G::MoveList legal;
-        position.legal_moves(legal);
+        list_candidates(position, legal);
 
         PerMove<G, float> policy;
         std::fill_n(policy.begin(), legal.size(), 0.0F);

@@ -5,6 +5,7 @@
 
 #include "tactics/chess/tactics.h"
 #include "tactics/connect4/tactics.h"
+#include "tactics/gomoku/tactics.h"
 
 namespace pyengines {
 
@@ -13,6 +14,7 @@ template <class Action>
 void for_each_game(Action action) {
     action(std::type_identity<chess::Position>());
     action(std::type_identity<connect4::Position>());
+    action(std::type_identity<gomoku::Position>());
 }
 
 }  // namespace pyengines

@@ -26,6 +26,9 @@ struct SelfPlaySettings {
                                 .history_rate = 0};
     /// Each game starts with up to this many random moves.
     int random_plies = 8;
+    /// Of this many such openings, the one that looks most even is played.
+    int opening_tries = 1;
+    std::string variant;
     /// Moves are sampled from the improved policy for this many plies; then the noise is lower.
     int noisy_plies = 16;
     float late_noise = 0.3F;
@@ -76,8 +79,21 @@ private:
         return player;
     }
 
+    TreeBoard<G> opening() {
+        const int plies = random_.below(settings_.random_plies + 1);
+        TreeBoard<G> fairest = random_opening<G>(plies, settings_.variant, random_);
+        const auto imbalance = [&](TreeBoard<G>& board) {
+            return std::abs(mcts_.evaluator().value(board).score);
+        };
+        for (int tries = 1; tries < settings_.opening_tries; ++tries) {
+            TreeBoard<G> other = random_opening<G>(plies, settings_.variant, random_);
+            if (imbalance(other) < imbalance(fairest)) fairest = std::move(other);
+        }
+        return fairest;
+    }
+
     void play_game(PlayedGames& games, const std::atomic<bool>& cancel) {
-        TreeBoard<G> board = random_opening<G>(random_.below(settings_.random_plies + 1), random_);
+        TreeBoard<G> board = opening();
         const bool adjudicate = random_.unit() >= settings_.played_out_share;
         Adjudicator adjudicator;
         std::vector<Turn> turns;
@@ -104,7 +120,7 @@ private:
     }
 
     Move think(TreeBoard<G>& board, float noise, Turn& turn) {
-        mcts_.set_root(board, board.legal_moves(), false);
+        mcts_.set_root(board, training_moves(mcts_.player(), board), false);
         const GumbelResult found = gumbel_search(mcts_, settings_.search, noise, random_);
         const Root& root = mcts_.root();
         turn.position = board.position().pack();

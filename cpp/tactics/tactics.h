@@ -17,11 +17,22 @@ namespace pyengines {
 ///
 /// A game may also name a `Solver`, which works on the root in slices between playouts. It either
 /// looks for a forced win, as chess::MateSolver does, or is exact, as connect4::Solver is.
+///
+/// A game whose proofs are longer than two plies has `play_out(board, line)`, which appends one's
+/// moves. A game with candidates has:
+///
+///     static bool narrow(position, moves)       as `candidates`, where look-ahead finds few moves
+///     static bool is_forcing(position, move)    whether it is searched whatever its prior
+///
+/// And `traps(board, moves, evaluator, thorough)` lists the traps that those moves set, best first.
 template <Game G>
 struct Tactics;
 
 template <class G>
 concept HasSolver = requires { typename Tactics<G>::Solver; };
+
+template <class G>
+concept HasTraps = requires { &Tactics<G>::traps; };
 
 template <class G>
 concept HasExactSolver = HasSolver<G> && Tactics<G>::Solver::kIsExact;

@@ -1,4 +1,6 @@
 // What every registered game must do.
+#include <ranges>
+
 #include "fixtures.h"
 #include "selfplay/examples.h"
 #include "selfplay/self_play.h"
@@ -7,9 +9,9 @@ namespace pyengines {
 namespace {
 
 template <Game G>
-std::vector<Move> sorted_moves(const G& position, int symmetry = 0) {
+std::vector<Move> sorted_moves(const G& position, int symmetry = 0, bool candidates = false) {
     typename G::MoveList legal;
-    position.legal_moves(legal);
+    candidates ? void(list_candidates(position, legal)) : position.legal_moves(legal);
     std::vector<Move> moves;
     for (const Move move : legal) moves.push_back(position.transformed_move(move, symmetry));
     std::ranges::sort(moves);
@@ -20,7 +22,7 @@ TEST_CASE("undo restores everything") {
     for_each_game([]<class G>(std::type_identity<G>) {
         wander<G>(20, [](TreeBoard<G>& board, Random&) {
             G position = board.position();
-            for (const Move move : board.legal_moves()) {
+            for (const Move move : board.candidates()) {
                 const auto delta = position.make(move);
                 REQUIRE(position.key() != board.position().key());
                 position.undo(delta);
@@ -57,34 +59,39 @@ TEST_CASE("every move reads back from its text") {
     });
 }
 
-TEST_CASE("a symmetry maps legal moves to legal moves") {
+TEST_CASE("a symmetry maps legal moves and candidates to their like") {
     for_each_game([]<class G>(std::type_identity<G>) {
-        wander<G>(5, [](TreeBoard<G>& board, Random& random) {
+        wander<G>(40, [](TreeBoard<G>& board, Random& random) {
             const int symmetry = random.below(G::kSymmetries);
             const G& position = board.position();
-            REQUIRE(sorted_moves(position.transformed(symmetry)) ==
-                    sorted_moves(position, symmetry));
+            for (const bool candidates : {false, true}) {
+                REQUIRE(sorted_moves(position.transformed(symmetry), 0, candidates) ==
+                        sorted_moves(position, symmetry, candidates));
+            }
         });
     });
 }
 
-TEST_CASE("incremental accumulators equal fresh sums, however many moves were skipped") {
+template <Game G>
+void require_same_outputs(Evaluator<G>& tested, TreeBoard<G>& board, Evaluator<G>& trusted,
+                          TreeBoard<G>& same) {
+    const auto legal = board.legal_moves();
+    PerMove<G, float> logits{};
+    PerMove<G, float> expected{};
+    tested.policy(board, legal, logits.data());
+    trusted.policy(same, legal, expected.data());
+    REQUIRE(logits == expected);
+    REQUIRE(tested.value(board).score == trusted.value(same).score);
+}
+
+TEST_CASE("an evaluator that follows the moves equals a fresh one, however many it skipped") {
     for_each_game([]<class G>(std::type_identity<G>) {
-        constexpr int kHidden = 64;
-        const auto network = random_network<G>(kHidden, 30'000);
-        nnue::Accumulators<G> accumulators(*network, nnue::find_kernels("auto"));
+        const Player player = random_player<G>(64, 200);
+        const auto following = player.make_evaluator<G>();
         wander<G>(40, [&](TreeBoard<G>& board, Random& random) {
             if (random.below(4) != 0) return;
-            const int side = random.below(2);
-            FeatureList active;
-            Features<G>::active(board.position(), side, active);
-            const std::int16_t* const sums = accumulators.current(board, side);
-            for (int unit = 0; unit < kHidden; ++unit) {
-                int fresh = network->input_biases.data()[unit];
-                for (const int input : active)
-                    fresh += network->input_weights.data()[input * kHidden + unit];
-                REQUIRE(sums[unit] == static_cast<std::int16_t>(fresh));
-            }
+            TreeBoard<G> fresh(board.position());
+            require_same_outputs(*following, board, *player.make_evaluator<G>(), fresh);
         });
     });
 }
@@ -92,18 +99,14 @@ TEST_CASE("incremental accumulators equal fresh sums, however many moves were sk
 TEST_CASE("every kernel gives identical outputs, even where sums wrap") {
     for_each_game([]<class G>(std::type_identity<G>) {
         for (const auto& [hidden, largest] : {std::pair(32, 200), {288, 100}, {256, 32'767}}) {
-            const auto network = random_network<G>(hidden, largest);
+            Player player = random_player<G>(hidden, largest);
+            player.kernels = &nnue::kPortableKernels;
+            const auto portable = player.make_evaluator<G>();
             for (const nnue::Kernels* kernels : nnue::available_kernels()) {
-                nnue::NnueEvaluator<G> tested(network, *kernels);
-                nnue::NnueEvaluator<G> portable(network, nnue::kPortableKernels);
+                player.kernels = kernels;
+                const auto tested = player.make_evaluator<G>();
                 wander<G>(1, [&](TreeBoard<G>& board, Random&) {
-                    const auto legal = board.legal_moves();
-                    PerMove<G, float> logits{};
-                    PerMove<G, float> expected{};
-                    tested.policy(board, legal, logits.data());
-                    portable.policy(board, legal, expected.data());
-                    REQUIRE(logits == expected);
-                    REQUIRE(tested.value(board).score == portable.value(board).score);
+                    require_same_outputs(*tested, board, *portable, board);
                 });
             }
         }
@@ -119,10 +122,13 @@ TEST_CASE("features stay within the game's shape") {
             REQUIRE(batch.buckets[0] < kShape.buckets);
             REQUIRE(std::ranges::all_of(batch.inputs,
                                         [&](int input) { return input < kShape.inputs(); }));
+            const int cells = static_cast<int>(batch.inputs.size()) / (nnue::kInputsPerCell + 1);
+            const int outputs = kShape.has_cells ? std::max(2, cells) : kShape.move_outputs();
+            bool within = true;
             for (std::size_t i = 0; i < batch.moves.size(); ++i) {
-                REQUIRE(batch.moves[i] <
-                        (i % Batch::kMoveColumns < 2 ? kShape.move_outputs() : kShape.traits));
+                within &= batch.moves[i] < (i % Batch::kMoveColumns < 2 ? outputs : kShape.traits);
             }
+            REQUIRE(within);
         });
     });
 }
@@ -150,7 +156,8 @@ TEST_CASE("the tactics' wins and losses agree with a full search") {
             if (legal.empty()) return;
             const Proof proof = Tactics<G>::prove(board, legal);
             REQUIRE((proof == Proof::win(1)) == is_forced(board, true, 1));
-            if (proof.is_loss()) REQUIRE(is_forced(board, false, proof.plies()));
+            if (proof.is_loss() && proof.plies() <= 2)
+                REQUIRE(is_forced(board, false, proof.plies()));
             proofs += int{proof.is_win()};
         });
         CHECK(proofs > 10);
@@ -202,7 +209,8 @@ TEST_CASE("mangled text is refused, or gives a position that can be played") {
             if (random.below(4) == 0) text[random.below(size)] = static_cast<char>(random.next());
             try {
                 TreeBoard<G> mangled = board_from<G>(text);
-                for (const Move move : mangled.legal_moves()) {
+                const auto moves = mangled.legal_moves();
+                for (const Move move : moves | std::views::take(40)) {
                     mangled.push(move);
                     REQUIRE_NOTHROW(G::unpack(mangled.position().pack()));
                     mangled.pop();

@@ -42,14 +42,46 @@ std::shared_ptr<nnue::Network> random_network(int hidden, int largest) {
     return network;
 }
 
+template <Game G>
+std::shared_ptr<nnue::CellNetwork> random_cell_network(int hidden, int largest) {
+    constexpr FeatureShape kShape = Features<G>::kShape;
+    constexpr int kUnits = 32;
+    const int outputs = 2 * kUnits + 3 * kShape.buckets + hidden;
+    std::vector<std::uint8_t> bytes;
+    Random random(hidden);
+    for (int shorts = (kShape.inputs() + 2 * kUnits) * hidden +
+                      (kUnits + 3 * kShape.buckets) * kUnits + 2 * (outputs + kShape.traits);
+         shorts > 0; --shorts) {
+        append_bytes(bytes, static_cast<std::int16_t>(random.below(2 * largest + 1) - largest));
+    }
+    auto network = std::make_shared<nnue::CellNetwork>(bytes, kShape, hidden, kUnits);
+    // Random biases would drown every input.
+    for (auto* layer : {&network->first, &network->second, &network->value, &network->move}) {
+        std::ranges::fill(layer->biases, 0);
+    }
+    std::ranges::fill(network->trait_biases, 0);
+    return network;
+}
+
+template <Game G>
+Player random_player(int hidden, int largest) {
+    Player player;
+    if constexpr (HasCells<G>) {
+        player.cell_network = random_cell_network<G>(hidden, largest);
+    } else {
+        player.network = random_network<G>(hidden, largest);
+    }
+    return player;
+}
+
 /// A random walk up and down the game tree. Calls `check` after every step.
 template <Game G, class Check>
 void wander(int games, Check check) {
     Random random(7);
     for (int game = 0; game < games; ++game) {
-        TreeBoard<G> board(G::training_start(random));
+        TreeBoard<G> board(G::training_start(random, ""));
         for (int step = 0; step < 400; ++step) {
-            const auto legal = board.legal_moves();
+            const auto legal = random.below(3) == 0 ? board.candidates() : board.legal_moves();
             if (legal.empty() || (board.ply() > 0 && random.below(6) == 0)) {
                 for (int back = 1 + random.below(std::min(3, board.ply())); back > 0; --back)
                     board.pop();

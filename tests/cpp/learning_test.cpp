@@ -82,8 +82,7 @@ TEST_CASE("no correction makes a score certain, or moves one that is") {
     for_each_game([]<class G>(std::type_identity<G>) {
         const SearchParameters parameters{.head_rate = 0.3F};
         Corrections<G> corrections(parameters);
-        const auto evaluator =
-            Player{.network = random_network<G>(32, 60)}.template make_evaluator<G>();
+        const auto evaluator = random_player<G>(32, 60).template make_evaluator<G>();
         wander<G>(3, [&](TreeBoard<G>& board, Random& random) {
             const auto likeness = corrections.likeness(board, *evaluator);
             const float score = 1.9F * random.unit() - 0.95F;
@@ -135,7 +134,7 @@ TEST_CASE("each kind of learning changes a search") {
 
 TEST_CASE("a cleared search repeats itself exactly") {
     for_each_game([]<class G>(std::type_identity<G>) {
-        Mcts<G> mcts({.network = random_network<G>(32, 60)}, 1, 4 << 20);
+        Mcts<G> mcts(random_player<G>(32, 60), 1, 4 << 20);
         auto board = board_from<G>();
         const auto score = [&] {
             mcts.clear();

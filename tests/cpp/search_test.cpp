@@ -32,7 +32,7 @@ void check_lines_are_legal(TreeBoard<G> board, const Report& report) {
 
 TEST_CASE("threads: a game is played out while a tiny graph is recycled many times") {
     for_each_game([]<class G>(std::type_identity<G>) {
-        Searcher<G> searcher({.network = random_network<G>(32, 60)}, 3, 1);
+        Searcher<G> searcher(random_player<G>(32, 60), 3, 1);
         TreeBoard<G> board = board_from<G>();
         int usage = 0;
         for (int ply = 0; ply < 8 && !board.result(); ++ply) {

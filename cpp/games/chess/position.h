@@ -35,7 +35,7 @@ public:
     /// Reads a FEN. `variant` is "" or "chess960", which decides how castling is written.
     static Position parse(std::string_view fen, std::string_view variant,
                           std::vector<std::string>& notes);
-    static Position training_start(Random& random);
+    static Position training_start(Random& random, std::string_view variant);
     static Position unpack(const Packed& packed);
 
     std::string text() const;

@@ -104,7 +104,7 @@ Position Position::unpack(const Packed& packed) {
     return position;
 }
 
-Position Position::training_start(Random& random) {
+Position Position::training_start(Random& random, std::string_view /*variant*/) {
     std::vector<std::string> notes;
     if (random.below(8) != 0) return parse("", "", notes);
 

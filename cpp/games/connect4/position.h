@@ -66,7 +66,7 @@ public:
     /// Reads the columns played so far, such as "4453", or a diagram as `text` writes it.
     static Position parse(std::string_view text, std::string_view variant,
                           std::vector<std::string>& notes);
-    static Position training_start(Random& /*random*/) { return {}; }
+    static Position training_start(Random& /*random*/, std::string_view /*variant*/) { return {}; }
     static Position unpack(const Packed& packed);
 
     /// The rows from the top, separated by '/': 'x' moved first, 'o' second, '.' is empty.

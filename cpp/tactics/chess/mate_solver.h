@@ -32,6 +32,7 @@ public:
 
     /// The best mate so far with the longest defence; empty if there is none.
     const std::vector<Move>& line() const { return line_; }
+    int plies() const { return static_cast<int>(line_.size()); }
     /// Whether no mate is left to find that beats `line` and the limit.
     bool finished() const { return lanes_.back().moves > longest_; }
 

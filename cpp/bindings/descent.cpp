@@ -1,0 +1,100 @@
+// The parts of gradient descent that TensorFlow does too slowly on a CPU.
+#include "bindings/bindings.h"
+#include "nnue/cell_batch.h"
+#include "nnue/row_table.h"
+
+namespace pyengines::bindings {
+namespace {
+
+using nnue::RowTable;
+template <class T>
+using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
+
+template <class T>
+std::span<const T> view(const Array<T>& array) {
+    return {array.data(), static_cast<std::size_t>(array.size())};
+}
+
+/// A new array of zeros that `fill` writes without the GIL.
+template <class Fill>
+Array<float> filled(std::size_t rows, std::size_t width, Fill fill) {
+    Array<float> array({rows, width});
+    const std::span<float> numbers(array.mutable_data(), rows * width);
+    {
+        const py::gil_scoped_release released;
+        std::ranges::fill(numbers, 0.0F);
+        fill(numbers);
+    }
+    return array;
+}
+
+using Floats = Array<float>;
+using Indices = Array<std::int32_t>;
+
+nnue::CellBatch cells_of(const Floats& weights, const Indices& inputs, const Indices& owners,
+                         std::size_t positions) {
+    return {view(weights), static_cast<std::size_t>(weights.shape(1)), view(inputs), view(owners),
+            positions};
+}
+
+void require_size(const Floats& array, std::size_t size) {
+    if (view(array).size() != size) throw InputError("an array does not fit the cells");
+}
+
+void bind_cells(py::module_& module) {
+    module.def("pool_cells", [](const Floats& weights, const Indices& inputs, const Indices& owners,
+                                const Floats& scales, std::size_t positions) {
+        const auto cells = cells_of(weights, inputs, owners, positions);
+        require_size(scales, cells.size());
+        return filled(positions, weights.shape(1),
+                      [&](auto out) { cells.pool(view(scales), out); });
+    });
+    module.def("project_cells", [](const Floats& weights, const Indices& inputs,
+                                   const Indices& owners, const Floats& vectors) {
+        const auto cells = cells_of(weights, inputs, owners, vectors.shape(0));
+        require_size(vectors, vectors.shape(0) * weights.shape(1));
+        return filled(cells.size(), 1, [&](auto out) { cells.project(view(vectors), out); });
+    });
+    module.def("differentiate_cells", [](const Floats& weights, const Indices& inputs,
+                                         const Indices& owners, const Floats& scales,
+                                         const Floats& vectors) {
+        const auto cells = cells_of(weights, inputs, owners, vectors.shape(0));
+        require_size(scales, cells.size());
+        require_size(vectors, vectors.shape(0) * weights.shape(1));
+        return filled(weights.shape(0), weights.shape(1),
+                      [&](auto out) { cells.differentiate(view(scales), view(vectors), out); });
+    });
+}
+
+void bind_row_table(py::module_& module) {
+    py::class_<RowTable>(module, "RowTable")
+        .def(py::init([](const Array<float>& weights, float limit) {
+            return std::make_unique<RowTable>(view(weights), weights.shape(1), limit);
+        }))
+        .def("sums",
+             [](const RowTable& table, const Indices& inputs, const Indices& owners,
+                std::size_t samples) {
+                 const RowTable::Active active{view(inputs), view(owners)};
+                 return filled(samples, table.width(), [&](auto sums) { table.sum(active, sums); });
+             })
+        .def("descend",
+             [](RowTable& table, const Indices& inputs, const Indices& owners,
+                const Array<float>& slopes, float rate) {
+                 const RowTable::Active active{view(inputs), view(owners)};
+                 const auto numbers = view(slopes);
+                 const py::gil_scoped_release released;
+                 table.descend(active, numbers, rate);
+             })
+        .def("weights", [](const RowTable& table) {
+            return filled(table.rows(), table.width(), [&](auto out) { table.copy_to(out); });
+        });
+}
+
+}  // namespace
+
+void bind_descent(py::module_& module) {
+    bind_cells(module);
+    bind_row_table(module);
+}
+
+}  // namespace pyengines::bindings

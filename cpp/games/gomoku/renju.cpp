@@ -1,0 +1,112 @@
+#include "games/gomoku/renju.h"
+
+namespace pyengines::gomoku {
+namespace {
+
+using Bits = Lines::Bits;
+
+/// A black stone that is only supposed, with those that were supposed before it.
+struct Supposed {
+    Point point;
+    const Supposed* earlier = nullptr;
+};
+
+/// What a stone makes on one line.
+struct Made {
+    int line = 0;
+    int run = 0;
+    int fours = 0;
+    /// The points that would turn its three into a straight four.
+    Bits straightening = 0;
+};
+
+/// The first points of the stretches of that length that hold `bit`.
+Bits starts_covering(Bits bit, int length) {
+    return 2 * bit - std::max<Bits>(1, bit >> (length - 1));
+}
+
+Made made_along(const Lines& lines, const Supposed& stone, int direction) {
+    const Lines::Place where = Lines::place(stone.point, direction);
+    Bits stones = Lines::half(lines.line(where.line).stones, kBlack);
+    for (const Supposed* each = &stone; each != nullptr; each = each->earlier) {
+        const Lines::Place other = Lines::place(each->point, direction);
+        if (other.line == where.line) stones |= other.bit(kBlack);
+    }
+    const Bits empty = Lines::half(lines.line(where.line).empty, kBlack) & ~stones;
+    const Bits bit = where.bit(kBlack);
+    const int index = std::countr_zero(bit);
+    const auto lacking = lines.windows<2>(stones, empty);
+
+    const Bits fours = lacking[1] & starts_covering(bit, 5);
+    const Bits threes = lines.open_pairs(lacking[2], empty) & starts_covering(bit, 4);
+    const bool straight = lines.open_pairs(fours, empty) != 0;
+    return {where.line, std::countr_one(stones >> index) + std::countl_one(stones << (64 - index)),
+            straight ? 1 : std::popcount(lines.covered(fours) & empty),
+            lines.shared(threes) & empty};
+}
+
+struct Verdict {
+    bool five = false;
+    Foul foul = Foul::kNone;
+};
+
+Verdict judge(const Lines& lines, const Supposed& stone, bool every_three_is_real) {
+    std::array<Made, Lines::kDirections> made;
+    int longest = 0;
+    int fours = 0;
+    int threes = 0;
+    for (int direction = 0; direction < Lines::kDirections; ++direction) {
+        const Made& along = made[direction] = made_along(lines, stone, direction);
+        if (along.run == 5) return {.five = true};
+        longest = std::max(longest, along.run);
+        fours += along.fours;
+        threes += int{along.straightening != 0};
+    }
+    if (longest > 5) return {.foul = Foul::kOverline};
+    if (fours > 1) return {.foul = Foul::kDoubleFour};
+
+    for (const Made& along : made) {
+        if (every_three_is_real || threes < 2 || along.straightening == 0) continue;
+        bool real = false;
+        Lines::for_each_in(along.line, along.straightening, kBlack, [&](Point point) {
+            if (real) return;
+            const Verdict next = judge(lines, {point, &stone}, false);
+            real = !next.five && next.foul == Foul::kNone;
+        });
+        threes -= int{!real};
+    }
+    return {.foul = threes > 1 ? Foul::kDoubleThree : Foul::kNone};
+}
+
+/// A foul needs two black stones nearby on each of two lines, or four on one.
+bool is_crowded(const Lines& lines, Point point) {
+    int pairs = 0;
+    for (int direction = 0; direction < Lines::kDirections; ++direction) {
+        const Lines::Place where = Lines::place(point, direction);
+        pairs += std::popcount(lines.line(where.line).stones >> where.offset & 0x1ff) / 2;
+    }
+    return pairs > 1;
+}
+
+}  // namespace
+
+Foul foul_at(const Lines& lines, Point point) {
+    return is_crowded(lines, point) ? judge(lines, {point}, false).foul : Foul::kNone;
+}
+
+bool looks_like_foul(const Lines& lines, Point point) {
+    return is_crowded(lines, point) && judge(lines, {point}, true).foul != Foul::kNone;
+}
+
+void list_playable(const Lines& lines, const PointSet& points, int side, PointList& out) {
+    if (!lines.rules().has_fouls(side)) {
+        points.list(out);
+        return;
+    }
+    out.clear();
+    points.for_each([&](Point point) {
+        if (foul_at(lines, point) == Foul::kNone) out.push_back(point);
+    });
+}
+
+}  // namespace pyengines::gomoku

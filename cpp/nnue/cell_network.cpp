@@ -1,0 +1,24 @@
+#include "nnue/cell_network.h"
+
+#include "nnue/weight_reader.h"
+
+namespace pyengines::nnue {
+
+CellNetwork::CellNetwork(std::span<const std::uint8_t> weights, const FeatureShape& shape,
+                         int hidden_width, int unit_count)
+    : hidden(checked_width(hidden_width)), units(checked_width(unit_count)) {
+    using Biases = std::vector<std::int32_t>;
+    WeightReader reader(weights);
+    const auto layer = [&](int outputs, int inputs) {
+        return Layer{reader.read<AlignedVector>(outputs, inputs), reader.read<Biases>(outputs)};
+    };
+    input_weights = reader.read<AlignedVector>(shape.inputs(), hidden);
+    first = layer(units, hidden);
+    second = layer(units, units);
+    value = layer(3 * shape.buckets, units);
+    move = layer(hidden, units);
+    trait_biases = reader.read<Biases>(shape.traits);
+    reader.finish();
+}
+
+}  // namespace pyengines::nnue

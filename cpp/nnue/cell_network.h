@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "nnue/aligned.h"
+#include "nnue/features.h"
+
+namespace pyengines::nnue {
+
+/// A pooled sum's 1.0 is this many whole cells.
+inline constexpr int kCellsPerPool = 4;
+
+/// A quantised net for a board of any size. Each cell adds up its own few inputs; the cells'
+/// activations are pooled; and two small layers of units read the pool. Matrices hold one row for
+/// each output, but `input_weights` one for each input.
+struct CellNetwork {
+    /// Reads the weights of a `.nnue` file, as docs/formats.md lays them out.
+    /// Throws InputError unless they are a whole net for `shape`.
+    CellNetwork(std::span<const std::uint8_t> weights, const FeatureShape& shape, int hidden_width,
+                int unit_count);
+
+    struct Layer {
+        AlignedVector weights;
+        std::vector<std::int32_t> biases;
+    };
+
+    int hidden;
+    int units;
+    AlignedVector input_weights;  // [inputs][hidden]
+    Layer first;                  // [units][hidden]
+    Layer second;                 // [units][units]
+    Layer value;                  // [buckets][win, draw, loss][units]
+    /// From the first units: what each of a cell's activations is worth to a move there.
+    Layer move;  // [hidden][units]
+    std::vector<std::int32_t> trait_biases;
+};
+
+}  // namespace pyengines::nnue

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "nnue/gomoku/features.h"
+#include "nnue/gomoku/pattern_evaluator.h"
+#include "tactics/gomoku/solver.h"
+#include "tactics/gomoku/traps.h"
+#include "tactics/tactics.h"
+
+namespace pyengines {
+
+template <>
+struct Tactics<gomoku::Position> {
+    using Position = gomoku::Position;
+    using Board = TreeBoard<Position>;
+    using Solver = gomoku::Solver;
+
+    /// Plays out forced blocks, and then looks for a win by fours.
+    static Proof prove(Board& board, const Position::MoveList& /*legal*/);
+    /// Appends the moves of that proof.
+    static void play_out(Board& board, std::vector<Move>& line);
+
+    /// The evaluator's, after any forced blocks.
+    static Value value(Board& board, const Position::MoveList& /*legal*/,
+                       Evaluator<Position>& evaluator);
+
+    /// If the opponent threatens to win by fours, replaces the moves with those that may stop it.
+    static bool narrow(const Position& position, Position::MoveList& moves);
+    /// Whether the move makes a four or an open three, or takes a point where the opponent would.
+    static bool is_forcing(const Position& position, Move move);
+
+    static std::vector<Trap> traps(Board& board, std::span<const Move> moves,
+                                   Evaluator<Position>& evaluator, bool thorough) {
+        return gomoku::find_traps(board, moves, evaluator, thorough);
+    }
+
+    static bool is_quiet(const Position& position, Move /*best*/) {
+        return !position.lines().can_make_five(0) && !position.lines().can_make_five(1);
+    }
+
+    /// The points where each side could make a four.
+    static std::array<Key, 2> structures(const Position& position);
+};
+
+}  // namespace pyengines
