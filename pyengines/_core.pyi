@@ -8,12 +8,35 @@ ACTIVATION_ONE: int
 WEIGHT_ONE: int
 POLICY_ONE: int
 POLICY_CEILING: int
+CELL_ONE: int
+CELLS_PER_POOL: int
+INPUTS_PER_CELL: int
+FAR_LOGIT: float
 games: dict[str, Game]
 
 class InputError(ValueError): ...
 
 def kernels() -> list[str]: ...
 def exercise_kernels(player: Player, shape: FeatureShape, positions: int, /) -> int: ...
+def pool_cells(
+    weights: NDArray[Any],
+    inputs: NDArray[Any],
+    owners: NDArray[Any],
+    scales: NDArray[Any],
+    positions: int,
+    /,
+) -> NDArray[Any]: ...
+def project_cells(
+    weights: NDArray[Any], inputs: NDArray[Any], owners: NDArray[Any], vectors: NDArray[Any], /
+) -> NDArray[Any]: ...
+def differentiate_cells(
+    weights: NDArray[Any],
+    inputs: NDArray[Any],
+    owners: NDArray[Any],
+    scales: NDArray[Any],
+    vectors: NDArray[Any],
+    /,
+) -> NDArray[Any]: ...
 
 class Flag:
     def set(self) -> None: ...
@@ -27,6 +50,7 @@ class FeatureShape:
     move_planes: int
     traits: int
     buckets: int
+    has_cells: bool
     inputs: int
     move_outputs: int
 
@@ -34,6 +58,9 @@ class Network:
     def __init__(
         self, weights: bytes, shape: FeatureShape, hidden: int, policy_hidden: int, /
     ) -> None: ...
+
+class CellNetwork:
+    def __init__(self, weights: bytes, shape: FeatureShape, hidden: int, units: int, /) -> None: ...
 
 class EvalQueue:
     def take(self, positions: int, /) -> dict[str, NDArray[Any]] | None: ...
@@ -43,12 +70,15 @@ class EvalQueue:
 
 class Player:
     network: Network | None
+    cell_network: CellNetwork | None
     queue: EvalQueue | None
     value_queue: EvalQueue | None
     rollout_queue: EvalQueue | None
     rollout_mix: float
     rollout_temperature: float
     transpositions: bool
+    candidates: bool
+    move_shares: Sequence[float]
     batch_size: int
     tactics: bool
     kernel: str
@@ -84,6 +114,12 @@ class Line:
     proof: tuple[int, int] | None  # the outcome (1, 0 or -1) and its plies
     proven: bool
 
+class Trap:
+    move: int
+    plan: list[int]
+    difficulty: int
+    chance: float
+
 class Report:
     lines: list[Line]
     playouts: int
@@ -99,6 +135,8 @@ class GumbelSettings:
 class SelfPlaySettings:
     search: GumbelSettings
     random_plies: int
+    opening_tries: int
+    variant: str
     noisy_plies: int
     late_noise: float
     played_out_share: float
@@ -121,6 +159,7 @@ class Board:
     def text(self) -> str: ...
     def result(self) -> int | None: ...
     def legal_moves(self) -> list[str]: ...
+    def candidates(self) -> list[str]: ...
     def parse_move(self, move: str | bytes, /) -> int: ...
     def format_line(self, moves: list[int], /) -> list[str]: ...
     def perft(self, depth: int, cancel: Flag, /) -> int: ...
@@ -148,6 +187,8 @@ class Game:
     shape: FeatureShape
     has_solver: bool
     has_exact_solver: bool
+    has_candidates: bool
+    def traps(self, player: Player, board: Board, /) -> list[Trap]: ...
     def parse(self, text: str | bytes, variant: str | bytes, /) -> tuple[Board, list[str]]: ...
     def evaluate(
         self, player: Player, board: Board, /
@@ -155,7 +196,7 @@ class Game:
     def exercise_evaluator(self, player: Player, board: Board, positions: int, /) -> int: ...
     def Searcher(self, player: Player, threads: int, size: int, /) -> _Searcher: ...  # noqa: N802
     def SelfPlay(self, player: Player, settings: SelfPlaySettings, seed: int, /) -> _SelfPlay: ...  # noqa: N802
-    def Duel(self, first: Player, second: Player, playouts: int, /) -> _Duel: ...  # noqa: N802
+    def Duel(self, first: Player, second: Player, playouts: int, variant: str = "", /) -> _Duel: ...  # noqa: N802
 
 class RowTable:
     def __init__(self, weights: NDArray[Any], limit: float, /) -> None: ...
@@ -193,6 +234,14 @@ class connect4:  # noqa: N801 (a submodule)
     def play(
         positions: NDArray[Any], columns: NDArray[Any], /
     ) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]: ...
+
+class gomoku:  # noqa: N801 (a submodule)
+    @staticmethod
+    def rules(board: Board, /) -> str: ...
+    @staticmethod
+    def has_won(board: Board, side: int, /) -> bool: ...
+    @staticmethod
+    def fives(board: Board, side: int, /) -> list[str]: ...
 
 class hatetris:  # noqa: N801 (a submodule)
     SPAWN_ROWS: int

@@ -54,6 +54,15 @@ def chess_run(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def gomoku_run(tmp_path_factory):
+    """From nothing, under all three rules."""
+    arguments = "--variant 11x11 --generations 2 --min-positions 8000 --playouts 16"
+    return finished_run(
+        tmp_path_factory, "gomoku", arguments + " --gate-playouts 8 --batch-size 64"
+    )
+
+
+@pytest.fixture(scope="session")
 def connect4_run(tmp_path_factory):
     arguments = "--generations 3 --min-positions 15000 --playouts 32 --gate-playouts 32"
     return finished_run(tmp_path_factory, "connect4", arguments)

@@ -121,7 +121,7 @@ def test_an_sgf_file_reads_the_same_however_it_was_saved(read, content):
         ("(;SZ[7]\n;B[dg]\n;B[df])", "line 3: it is White's turn"),
         ("(;SZ[7]AB[dg])", "line 1: setup stones"),
         ("\n(;SZ[7];B[dg]", "line 2: this game's \\( is never closed"),
-        ("(;SZ[19];B[dg])", "not a record of chess or connect4"),
+        ("(;SZ[25];B[dg])", "not a record of chess or connect4"),
     ],
 )
 def test_a_fault_in_an_sgf_file_is_named_with_its_line(read, content, message):

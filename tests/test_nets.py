@@ -46,15 +46,42 @@ def test_a_run_starts_from_exactly_the_shipped_net(chess_run):
 
 
 @pytest.mark.usefixtures("chess_run")
-def test_a_widened_net_plays_as_before(tmp_path):
+@pytest.mark.parametrize("name", GAMES)
+def test_a_widened_net_plays_as_before(tmp_path, name):
     from pyengines.nets.architectures import SparseNet
+    from pyengines.nets.cell_net import CellNet
 
-    game = GAMES["chess"]
+    game = GAMES[name]
     header, weights = read_nnue(shipped_net(game.name), game)
-    wider = SparseNet(game.core.shape, header["hidden"] + 64, header["policy_hidden"] + 32)
+    wider = (CellNet if game.core.shape.has_cells else SparseNet)(
+        game.core.shape, header["hidden"] + 64, header["policy_hidden"] + 32
+    )
     wider.grow_from(weights)
     write_nnue(tmp_path / "wider.nnue", game, wider.export_weights(), {})
     assert differences(game, "", tmp_path / "wider.nnue") == (0, 0)
+
+
+def test_the_cores_gradients_of_a_cell_net_equal_tensorflows(gomoku_run):
+    from pyengines.nets.cell_net import CellNet
+    from pyengines.nets.tensorflow_setup import tf
+    from pyengines.training.shards import ShardStore
+
+    game = GAMES["gomoku"]
+    header, weights = read_nnue(gomoku_run / "best.nnue", game)
+    net = CellNet(game.core.shape, header["hidden"], header["policy_hidden"])
+    net.import_weights(weights)
+    picks = np.arange(50, dtype=np.uint32)
+    batch = ShardStore(gomoku_run / "shards", game, print).load(1).batch(picks, picks, False)
+
+    def gradients(fused):
+        with tf.GradientTape() as tape:
+            outputs = net.call(batch, training=fused)
+            loss = sum(tf.reduce_sum(tf.sin(output)) for output in outputs.values())
+        return tape.gradient(loss, net.trainable_weights)
+
+    for ours, theirs in zip(gradients(True), gradients(False), strict=True):
+        expected = tf.convert_to_tensor(theirs).numpy()
+        assert np.abs(ours - expected).max() < 1e-3 * np.abs(expected).max()
 
 
 @pytest.mark.parametrize("name", ["best", "best.nnue"])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import os
 import signal
 import threading
@@ -10,7 +9,8 @@ import time
 from collections.abc import Iterator, Mapping
 
 from pyengines import Engine, InputError, Limits, Search
-from pyengines.engine.options import OptionValue
+from pyengines.engine.options import OptionValue, find_option
+from pyengines.engine.pace import Pace
 from pyengines.games.board import StoneBoard
 from pyengines.games.game import Game
 from pyengines.protocols.arguments import apply_arguments
@@ -27,16 +27,21 @@ class Player(Referee):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._engine = Engine(game.name)
+        self._pace = Pace()
         self._rule: TimeRule | None = None
         #: Without time settings, `time_left` alone starts a clock.
         self._has_settings = False
         self._clocks: dict[int, Clock] = {}
 
     def options(self) -> Mapping[str, OptionValue]:
-        return self._engine.options
+        return {**self._engine.options, **self.board.rule_options}
 
     def set_option(self, name: str, value: str) -> None:
-        self._engine.set_option(name, value)
+        option = find_option(name, self._declared)
+        if any(part.option == option.name for part in self.game.rule_parts):
+            self.change_rules(option.name, option.parse(value))
+        else:
+            self._engine.set_option(name, value)
         if self._clocks:
             self._engine.prepare()
 
@@ -114,36 +119,34 @@ class Player(Referee):
             yield "play pass"
             return
         clock = self._clocks.get(board.side)
-        search = self._start(self._limits(clock, started))
+        self._prepare()
+        overhead = int(self.options()["Move Overhead"]) / 1000
+        search = self._engine.start(self._pace.limits(self._limits(clock), started, overhead))
         yield from self._follow(search, shown, self.request.interrupted)
         move = search.result().move
         assert move
         if shown:
             yield shown.write(search.analysis(every_move=True), board)
         if clock:
-            clock.spend(time.monotonic() - started + int(self.options()["Move Overhead"]) / 1000)
+            clock.spend(time.monotonic() - started + overhead)
         vertex = board.vertex(board.point_of(move))
         board.play(move)
+        self._pace.replied()
         yield f"play {vertex}"
 
-    def _limits(self, clock: Clock | None, started: float) -> Limits:
-        """Less the time that loading the net takes, if that is still to do."""
-        self._engine.prepare()
-        if not clock:
-            return Limits()
-        empty_points = self.board.width * self.board.height - len(self.board.moves)
-        limits, lost = clock.limits((empty_points + 1) // 2), time.monotonic() - started
-        return dataclasses.replace(
-            limits,
-            time=limits.time and limits.time - lost,
-            clock=limits.clock and limits.clock - lost,
-        )
+    def _limits(self, clock: Clock | None) -> Limits:
+        if clock:
+            empty_points = self.board.width * self.board.height - len(self.board.moves)
+            return clock.limits((empty_points + 1) // 2)
+        options = self.options()
+        return Limits(time=None if options["Nodes"] else int(options["MoveTime"]) / 1000)
 
     def _analyse(self, shown: Format) -> Iterator[str]:
         if self.board.outcome():
             self.request.followed.wait()
             return
-        search = self._start(Limits(infinite=True))
+        self._prepare()
+        search = self._engine.start(Limits(infinite=True))
         yield from self._follow(search, shown, self.request.followed)
         search.result()
 
@@ -155,9 +158,9 @@ class Player(Referee):
                 yield shown.write(search.analysis(every_move=True), self.board)
         search.stop()
 
-    def _start(self, limits: Limits) -> Search:
+    def _prepare(self) -> None:
         self._engine.set_position(self.board.start, self.board.moves, variant=self.board.variant)
-        return self._engine.start(limits)
+        self._engine.prepare()
 
     def _refill_clocks(self) -> None:
         self._clocks = {side: Clock(self._rule) for side in (0, 1)} if self._rule else {}

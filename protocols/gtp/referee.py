@@ -7,7 +7,7 @@ from abc import ABC
 from pathlib import Path
 
 from pyengines import InputError
-from pyengines.engine.options import options_of
+from pyengines.engine.options import OptionValue, options_of
 from pyengines.games.board import LONGEST_GAME, StoneBoard
 from pyengines.games.game import Game, Setup
 from pyengines.games.game_file import GameFile
@@ -34,6 +34,16 @@ class Referee(ServerWithOptions, ABC):
     def start_game(self, board: StoneBoard) -> None:
         self.board, self._passes = board, 0
 
+    def change_rules(self, option: str, value: OptionValue) -> None:
+        """The game goes on under the new rules, unless the board has another size."""
+        variant = self.game.variant({**self.options(), option: value})
+        board = self._board(Setup(variant=variant))
+        if board.width != self.board.width:
+            self.start_game(board)
+        else:
+            self.board = board.play_all(self.board.moves)
+            self._passes *= bool(board.outcome())
+
     def pass_turn(self) -> None:
         self._passes = min(self._passes + 1, LONGEST_GAME)
 
@@ -46,7 +56,7 @@ class Referee(ServerWithOptions, ABC):
     def boardsize(self, words: list[str]) -> None:
         if len(words) not in (1, 2) or not all(map(_COUNT.fullmatch, words)):
             raise InputError("syntax error")
-        board = self.board.of_size(int(words[0]), int(words[-1]), self.board.variant)
+        board = self.board.of_size(int(words[0]), int(words[-1]), "", self._usual_variant())
         if board is None or (len(words) == 2 and board.height != int(words[1])):
             raise InputError("unacceptable size")
         self._knows_rectangles |= len(words) == 2
@@ -92,7 +102,7 @@ class Referee(ServerWithOptions, ABC):
         if len(words) > 1 and _COUNT.fullmatch(words[-1]):
             name, plies = name.removesuffix(words[-1]).rstrip(" \t"), max(0, int(words[-1]) - 1)
         with refused_as("cannot load file"):
-            record = GameFile(Path(unquoted(name)), self.game, "sgf").read(0)
+            record = GameFile(Path(unquoted(name)), self.game, "sgf", self._usual_variant()).read(0)
             self.start_game(self._board(Setup(record.start, record.moves[:plies], record.variant)))
         self._passes = record.passes
         if plies is not None:
@@ -139,6 +149,9 @@ class Referee(ServerWithOptions, ABC):
         if not (outcome := self.board.outcome()):
             return "Game not over"
         return "Draw" if outcome.winner is None else f"{self.board.SIDES[outcome.winner]} wins"
+
+    def _usual_variant(self) -> str:
+        return self.game.variant(self.options())
 
     def _rows(self, spare: int) -> list[str]:
         letters = {point: stone.letter for point, stone in self.board.diagram().pieces.items()}

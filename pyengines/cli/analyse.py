@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyengines import Analysis, Search
 from pyengines.cli import arguments as shared
-from pyengines.engine.analysis import score_of
+from pyengines.engine.analysis import Trap, score_of
 from pyengines.games import GAMES
 from pyengines.games.board import Board
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from rich.console import Group
 
 _SHOWN_PLIES = 10
+_SHOWN_TRAPS = 5
 _SHOWN_PLIES_OF_A_WIN = 21
 #: An exact solver ends the search itself, nearly always much sooner.
 _SOLVING_SECONDS = 60
@@ -45,7 +46,7 @@ def run(arguments: argparse.Namespace) -> None:
     from pyengines.cli.drawing import board_text
 
     game, console = GAMES[arguments.game], shared.console()
-    setup = shared.setup_of(shared.position(game, " ".join(arguments.position), arguments.variant))
+    setup = shared.setup_of(shared.position(game, " ".join(arguments.position), arguments))
     board = game.board(setup)
     outcome = board.outcome()
     solves = game.core.has_exact_solver
@@ -64,10 +65,14 @@ def run(arguments: argparse.Namespace) -> None:
             _follow(search, board, shown=console.is_terminal and not arguments.json)
         search.stop()
         analysis = search.result()
+        traps = [] if analysis.best.score > 1 and analysis.best.proven else engine._traps()
         if arguments.json:
-            print(json.dumps({"position": engine.position} | _summary(analysis, board)))
+            listed = {"traps": [trap._asdict() for trap in traps]}
+            print(json.dumps({"position": engine.position} | _summary(analysis, board) | listed))
         elif analysis.move:
             console.print(_table(analysis, board))
+            if traps:
+                console.print(_trap_table(traps[:_SHOWN_TRAPS]))
 
 
 def _follow(search: Search, board: Board, shown: bool) -> None:
@@ -97,6 +102,19 @@ def _table(analysis: Analysis, board: Board) -> Group:
     solved = all(line.proven for line in analysis.lines)
     effort = f"{'proven' if solved else f'playouts: {analysis.nodes:,}'} in {analysis.time:.1f} s"
     return Group(table, f"Figures are for {board.SIDES[board.side]}; {effort}.")
+
+
+def _trap_table(traps: list[Trap]) -> Group:
+    from rich.console import Group
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False)
+    for title in ("trap", "difficulty", "chance"):
+        table.add_column(title, justify="right", no_wrap=True)
+    table.add_column("the win that follows, if it is ignored")
+    for trap in traps:
+        table.add_row(trap.move, str(trap.difficulty), f"{trap.chance:.0%}", " ".join(trap.plan))
+    return Group("", table)
 
 
 def _summary(analysis: Analysis, board: Board) -> dict[str, Any]:

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pyengines import Engine, InputError, Limits
+from pyengines.engine.options import find_option, options_of
+from pyengines.games import GAMES
 from pyengines.games.game import Game, Setup
 from pyengines.games.game_file import GameFile
 from pyengines.games.record import Record
@@ -59,8 +61,38 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
-def add_variant(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--variant", default="", metavar="NAME", help="chess960, for Chess960")
+def add_variant(parser: argparse.ArgumentParser, *aliases: str) -> None:
+    parser.add_argument(
+        "--variant",
+        *aliases,
+        default="",
+        metavar="NAME",
+        help="chess960; or Gomoku's rules, such as renju or exact,20x20",
+    )
+    for game in GAMES.values():
+        for part in game.rule_parts:
+            text = ", ".join(part.choices) or part.help[0].lower() + part.help[1:-1]
+            parser.add_argument(f"--{part.flag}", help=f"in {game.name.capitalize()}: {text}")
+
+
+def variant(game: Game, arguments: argparse.Namespace) -> str:
+    """What `--variant`, the flags for its parts and `--set` say together."""
+    options = options_of(game)
+    given = [read_assignment(assignment) for assignment in getattr(arguments, "set", ())]
+    for other in GAMES.values():
+        for part in other.rule_parts:
+            if (value := getattr(arguments, part.flag)) is None:
+                continue
+            if other is not game:
+                raise InputError(f"--{part.flag} is for {other.name}, not for {game.name}")
+            given.append((part.option, value))
+    words = [arguments.variant]
+    for name, value in given:
+        option = find_option(name, options)
+        words += [
+            p.form.format(option.parse(value)) for p in game.rule_parts if p.option == option.name
+        ]
+    return game.board_class().read_variant(",".join(filter(None, words)))
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
@@ -96,14 +128,13 @@ def limits(arguments: argparse.Namespace) -> Limits:
     return Limits(time=arguments.time, nodes=arguments.nodes)
 
 
-def position(game: Game, text: str, variant: str) -> Record:
+def position(game: Game, text: str, arguments: argparse.Namespace) -> Record:
     """A position or moves as people write them, or the first game in the file of that name."""
-    board_class = game.board_class()
-    variant = board_class.read_variant(variant)
+    rules = variant(game, arguments)
     is_file = os.path.exists(path(text)) and text.strip()  # noqa: PTH110 (never raises)
-    if is_file or text.lower().endswith((".pgn", ".sgf", ".epd", ".fen", ".txt")):
-        return GameFile(path(text), game, variant=variant).read(0)
-    return Record.of(board_class.read_position(text, variant))
+    if is_file or text.lower().endswith((".pgn", ".sgf", ".psq", ".epd", ".fen", ".txt")):
+        return GameFile(path(text), game, variant=rules).read(0)
+    return Record.of(game.board_class().read_position(text, rules))
 
 
 def setup_of(record: Record) -> Setup:

@@ -57,9 +57,9 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"playouts/s     {figures['playouts_per_second']:>13,}  (threads: {figures['threads']})")
     print(f"perft nodes/s  {figures['perft_per_second']:>13,}")
     for kernel, speed in figures["evaluations_per_second"].items():
-        print(
-            f"evaluations/s  {speed['alone']:>13,}  ({kernel}; {speed['with_moves']:,} with moves)"
-        )
+        first, *other = speed.values()
+        note = f"; {other[0]:,} with moves" if other else ", with moves"
+        print(f"evaluations/s  {first:>13,}  ({kernel}{note})")
     print(f"signature      {figures['signature'] or 'needs 1 thread':>13}")
 
 
@@ -95,12 +95,14 @@ def _kernels(game: Game, source: str) -> dict[str, dict[str, int]]:
     speeds = {}
     with Model(game, source) as model:
         player, start = model.player(), game.core.parse("", "")[0]
-        for kernel in _core.kernels() if player.network else ():
+        for kernel in _core.kernels() if player.network or player.cell_network else ():
             player.kernel = kernel
             speeds[kernel] = {
-                "alone": _rate(partial(_core.exercise_kernels, player, game.core.shape)),
-                "with_moves": _rate(partial(game.core.exercise_evaluator, player, start)),
+                "with_moves": _rate(partial(game.core.exercise_evaluator, player, start))
             }
+            if player.network:
+                alone = _rate(partial(_core.exercise_kernels, player, game.core.shape))
+                speeds[kernel] = {"alone": alone, **speeds[kernel]}
     return speeds
 
 

@@ -61,7 +61,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         choices=("round-robin", "gauntlet"),
         default="round-robin",
     )
-    flag("variant", "chess960, or fischerandom, for Chess960", default="", metavar="NAME")
+    shared.add_variant(parser, "-variant")
     words("openings", "file=FILE, with any of format, order, plies and start; or random=PLIES")
     count("srand", "seed for the openings (default 0)", 0, 2**64, 0)
     words("draw", "adjudicate draws: movenumber=N movecount=N score=CP")
@@ -131,7 +131,7 @@ def _settings(arguments: argparse.Namespace) -> match.MatchSettings:
         ],
         games=games,
         tournament=arguments.tournament,
-        variant=board_class.read_variant(arguments.variant),
+        variant=shared.variant(GAMES[arguments.game], arguments),
         openings=openings or match.OpeningSettings(),
         srand=arguments.srand,
         draw=read_group("--draw", match.DrawRule, arguments.draw),

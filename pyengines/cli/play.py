@@ -42,6 +42,7 @@ def _configure_for_two(game: Game, parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(opponent=None, threats=False)
     if game.opponents:
         strength.add_argument("--opponent", choices=game.opponents, help="a simple player")
+    if game.opponents or game.rule_parts:
         parser.add_argument("--threats", action="store_true", help="mark the points that would win")
     parser.add_argument(
         "--from",
@@ -71,7 +72,7 @@ def _play_against_the_engine(arguments: argparse.Namespace) -> None:
     from pyengines.cli.terminal_game import TerminalGame
 
     game = GAMES[arguments.game]
-    record = shared.position(game, arguments.position, arguments.variant)
+    record = shared.position(game, arguments.position, arguments)
     if record.variant and not arguments.position:
         record.start = game.board_class().usual_start(record.variant, random.getrandbits(32)).start
     earlier = _earlier_opponent(record)

@@ -26,7 +26,9 @@ _SIGNS = {Mark.INACCURACY: "?!", Mark.MISTAKE: "?", Mark.BLUNDER: "??"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=shared.path, help="PGN or SGF; with --game, move lists too")
+    parser.add_argument(
+        "file", type=shared.path, help="PGN, SGF or psq; with --game, move lists too"
+    )
     parser.add_argument(
         "--out", type=shared.path, metavar="FILE", help="the copy (default NAME-reviewed beside it)"
     )
@@ -37,8 +39,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    file = GameFile(arguments.file, GAMES.get(arguments.game), variant=arguments.variant)
-    game, records = file.game, [file.read(index) for index in range(len(file))]
+    game = GAMES.get(arguments.game) or GameFile(arguments.file, None).game
+    file = GameFile(arguments.file, game, variant=shared.variant(game, arguments))
+    records = [file.read(index) for index in range(len(file))]
     if not any(record.plies for record in records):
         raise InputError(f"{arguments.file} holds no moves to review")
     out = _destination(arguments.file, arguments.out, game)

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pyengines.games.record import Score, centipawns
 
@@ -46,6 +47,18 @@ class Analysis:
     def move(self) -> str | None:
         """The move to play; None if there is none."""
         return self.best.moves[0] if self.best.moves else None
+
+
+class Trap(NamedTuple):
+    """A move that wins by force unless the opponent sees the danger."""
+
+    move: str
+    #: How it would win if the opponent passed: both sides' moves in turn, starting with ours.
+    plan: tuple[str, ...]
+    #: The plies from the move to the win.
+    difficulty: int
+    #: That the opponent's reply does not thwart it.
+    chance: float
 
 
 def score_of(line: Line) -> Score:

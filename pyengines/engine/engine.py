@@ -7,9 +7,15 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Self
 
 from pyengines import _core
-from pyengines.engine.analysis import Analysis
+from pyengines.engine.analysis import Analysis, Trap
 from pyengines.engine.limits import Limits
-from pyengines.engine.options import SPLIT_MODEL_OPTIONS, OptionValue, find_option, options_of
+from pyengines.engine.options import (
+    SHARE_OPTIONS,
+    SPLIT_MODEL_OPTIONS,
+    OptionValue,
+    find_option,
+    options_of,
+)
 from pyengines.engine.search import Search
 from pyengines.engine.strength import PRIOR_VISITS, handicap
 from pyengines.errors import InputError
@@ -17,7 +23,7 @@ from pyengines.games import find_game
 from pyengines.games.board import LONGEST_GAME, encoded
 from pyengines.games.game import Setup
 from pyengines.nets.book_file import shipped_entries
-from pyengines.nets.model import Model
+from pyengines.nets.model import BUILTIN, Model
 
 if TYPE_CHECKING:
     import chess
@@ -28,8 +34,10 @@ _SEARCHER_OPTIONS = (
     "Tactics",
     "BatchSize",
     "Kernel",
-    *(o.name for o in SPLIT_MODEL_OPTIONS),
+    *(o.name for o in (*SHARE_OPTIONS, *SPLIT_MODEL_OPTIONS)),
 )
+#: A forced move's search is only for the graph that the next one reuses.
+_SECONDS_FOR_A_FORCED_MOVE = 0.25
 
 
 class Engine:
@@ -44,6 +52,7 @@ class Engine:
         self._board, _ = self._game.core.parse("", "")
         self._model: Model | None = None
         self._searcher: _core.Searcher | None = None
+        self._searcher_uses_model = True
         self._search: Search | None = None
         self._game_seed = _fresh_seed()
         for name, value in (options or {}).items():
@@ -54,7 +63,8 @@ class Engine:
         return MappingProxyType(self._options)
 
     def set_option(self, name: str, value: object) -> None:
-        """A new model or memory size stops the search and empties the graph."""
+        """A new model or memory size stops the search and empties the graph. New rules bring
+        the start position."""
         option = find_option(name, options_of(self._game))
         parsed = option.parse(value)
         options = self._options | {option.name: parsed}
@@ -66,6 +76,8 @@ class Engine:
             self._drop_searcher()
             if option.name == "Hash":  # only taking the memory shows that it is there
                 self._searcher = self._new_searcher(options)
+        elif (variant := self._game.variant(options)) != self._game.variant(self._options):
+            self._board, _ = self._game.core.parse("", variant)
         self._options = options
 
     def prepare(self) -> None:
@@ -94,7 +106,8 @@ class Engine:
             raise InputError(f"{position!r:.100} is not a {self._game.name} position")
         if isinstance(moves, str):
             raise InputError("moves must be a list of moves, not one string")
-        board, notes = self._game.core.parse(encoded(setup.start), encoded(setup.variant))
+        variant = ",".join(filter(None, (self._game.variant(self._options), str(setup.variant))))
+        board, notes = self._game.core.parse(encoded(setup.start), encoded(variant))
         for move in (*setup.moves, *moves):
             _play(board, move)
         self._board = board
@@ -174,6 +187,15 @@ class Engine:
             board.play(move)
             yield move, board.perft(depth - 1, cancel)
 
+    def _traps(self) -> list[Trap]:
+        """Those that the side to move can set, the best first."""
+        found = self._game.core.traps(self._player(self._options), self._board)
+        name = self._board.format_line
+        return [
+            Trap(name([trap.move])[0], tuple(name(trap.plan)), trap.difficulty, trap.chance)
+            for trap in found
+        ]
+
     def _core_limits(self, limits: Limits) -> _core.SearchLimits:
         core = _core.SearchLimits()
         playouts = [] if limits.nodes is None else [limits.nodes]
@@ -194,6 +216,8 @@ class Engine:
         solver_ends_it = limits.mate is not None and finds_wins
         if not playouts and not solver_ends_it and limits.time is limits.clock is None:
             core.time.move_time = self._number("MoveTime") / 1000
+        if core.time.move_time and limits.moves is None and self._is_forced():
+            core.time.move_time = min(core.time.move_time, _SECONDS_FOR_A_FORCED_MOVE)
 
         if limits.moves is not None:
             core.moves = [self._board.parse_move(encoded(move)) for move in limits.moves]
@@ -213,6 +237,10 @@ class Engine:
             core.moves, core.playouts, core.handicapped = [self._board.parse_move(move)], 1, True
         return core
 
+    def _is_forced(self) -> bool:
+        wants_one = self._game.core.has_candidates and self._number("MultiPV") == 1
+        return wants_one and len(self._board.candidates()) == 1
+
     def _opponents_move(self, seed: int) -> str | None:
         game, name = self._game, self._options.get("Opponent")
         if not game.opponent_move or name not in game.opponents or not self.legal_moves():
@@ -227,11 +255,25 @@ class Engine:
         return self._model
 
     def _ready_searcher(self) -> _core.Searcher:
+        if self._searcher_uses_model != self._ready_model().serves(self._board):
+            self._drop_searcher()
         self._searcher = self._searcher or self._new_searcher(self._options)
         return self._searcher
 
     def _new_searcher(self, options: Mapping[str, OptionValue]) -> _core.Searcher:
-        player = self._ready_model().player()
+        self._searcher_uses_model = self._ready_model().serves(self._board)
+        try:
+            return self._game.core.Searcher(
+                self._player(options), int(options["Threads"]), int(options["Hash"]) << 20
+            )
+        except MemoryError:
+            raise InputError(f"there is not enough memory for Hash {options['Hash']}") from None
+
+    def _player(self, options: Mapping[str, OptionValue]) -> _core.Player:
+        model = self._ready_model()
+        player = (model if model.serves(self._board) else Model(self._game, BUILTIN)).player()
+        if self._game.core.has_candidates:
+            player.move_shares = [int(options[option.name]) / 100 for option in SHARE_OPTIONS]
         player.tactics = bool(options["Tactics"])
         if player.tactics and (book := shipped_entries(self._game.name)):
             player.set_book(book)
@@ -242,12 +284,7 @@ class Engine:
                 int(options[option.name]) / 100 for option in SPLIT_MODEL_OPTIONS
             )
             player.parameters.policy_temperature = player.parameters.root_temperature = prior
-        try:
-            return self._game.core.Searcher(
-                player, int(options["Threads"]), int(options["Hash"]) << 20
-            )
-        except MemoryError:
-            raise InputError(f"there is not enough memory for Hash {options['Hash']}") from None
+        return player
 
     def _end_search(self) -> None:
         if self._search:

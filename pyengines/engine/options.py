@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import re
 from dataclasses import dataclass
@@ -102,6 +103,12 @@ SPLIT_MODEL_OPTIONS = (
 )
 
 
+SHARE_OPTIONS = (
+    Option("OwnShare", 100, "The percentage of our candidate moves that is searched.", 1, 100),
+    Option("OpponentShare", 100, "The same for the opponent's.", 1, 100),
+)
+
+
 def usable_cores() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
     return usable or os.cpu_count() or 1
@@ -114,12 +121,16 @@ def options_of(game: Game) -> tuple[Option, ...]:
         "A simple player moves, without a search.",
         choices=("none", *game.opponents),
     )
-    return (
+    declared = (
         *OPTIONS,
+        *(Option(p.option, p.default, p.help, p.low, p.high, p.choices) for p in game.rule_parts),
+        *(SHARE_OPTIONS if game.core.has_candidates else ()),
         *(_RATING_OPTIONS if game.levels[-1].elo else ()),
         *([opponent] if game.opponents else []),
         *(SPLIT_MODEL_OPTIONS if game.has_split_models else ()),
     )
+    own = game.option_defaults
+    return tuple(dataclasses.replace(o, default=own.get(o.name, o.default)) for o in declared)
 
 
 def find_option(name: str, options: tuple[Option, ...]) -> Option:

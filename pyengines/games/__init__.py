@@ -1,10 +1,10 @@
 """The registry of games."""
 
 from pyengines.errors import InputError
-from pyengines.games import chess, connect4
+from pyengines.games import chess, connect4, gomoku
 from pyengines.games.game import Game
 
-GAMES = {game.name: game for game in (chess.GAME, connect4.GAME)}
+GAMES = {game.name: game for game in (chess.GAME, connect4.GAME, gomoku.GAME)}
 
 
 def find_game(name: str) -> Game:

@@ -71,6 +71,10 @@ class Board(ABC):
         return ""
 
     @classmethod
+    def reads(cls, record_format: str) -> bool:
+        return record_format == cls.RECORD_FORMAT
+
+    @classmethod
     def usual_start(cls, variant: str, seed: int) -> Self:
         return cls("", variant)
 
@@ -85,6 +89,10 @@ class Board(ABC):
 
     def legal_moves(self) -> list[str]:
         return self._core.legal_moves()
+
+    def opening_moves(self) -> list[str]:
+        """Those that a random opening chooses from."""
+        return self._core.candidates()
 
     def play(self, move: str) -> None:
         if len(self.moves) >= LONGEST_GAME:
@@ -178,9 +186,9 @@ class StoneBoard(Board):
 
     @classmethod
     @abstractmethod
-    def of_size(cls, width: int, height: int, rules: str) -> Self | None:
+    def of_size(cls, width: int, height: int, rules: str, variant: str) -> Self | None:
         """The empty board that a record with this size and these rules means, if it is one of
-        this game's."""
+        this game's. `variant` settles what those leave open."""
 
     @abstractmethod
     def point_of(self, move: str) -> Point:
@@ -197,6 +205,24 @@ class StoneBoard(Board):
     @abstractmethod
     def threats(self, side: int) -> set[Point]:
         """The empty points where a stone of that side would win."""
+
+    @property
+    def rules_name(self) -> str:
+        """For a record, which has the size beside it."""
+        return self.GAME.capitalize()
+
+    @property
+    def rule_options(self) -> dict[str, int | str]:
+        """The options that would set up a board like this one."""
+        return {}
+
+    def is_foul(self, point: Point) -> bool:
+        """Whether only the rules forbid that empty point. A record may end with such a move."""
+        return False
+
+    def coordinates(self, point: Point) -> Point:
+        """Gomocup's name for a point, and the other way round."""
+        return point
 
     def vertex(self, point: Point) -> str:
         return f"{_GTP_COLUMNS[point[0]]}{self.height - point[1]}"

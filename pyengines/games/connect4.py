@@ -22,9 +22,9 @@ class Connect4Board(StoneBoard):
     width, height = 7, 6
 
     @classmethod
-    def of_size(cls, width: int, height: int, rules: str) -> Self | None:
+    def of_size(cls, width: int, height: int, rules: str, variant: str) -> Self | None:
         # GoGui knows only square boards, and writes this one as 7 by 7.
-        fits = width == 7 and height in (6, 7) and rules.lower() not in ("gomoku", "renju")
+        fits = width == 7 and height in (6, 7) and not re.search("(?i)gomoku|renju|^[014]$", rules)
         return cls() if fits else None
 
     def read_moves(self, text: str) -> Self:

@@ -25,6 +25,20 @@ class Level(NamedTuple):
     elo: int = 0
 
 
+class RulePart(NamedTuple):
+    """A part of a game's variant that an option, or a flag, can set."""
+
+    option: str
+    flag: str
+    default: int | str
+    help: str
+    #: Turns a value into the variant's word.
+    form: str = "{}"
+    low: int = 0
+    high: int = 0
+    choices: tuple[str, ...] = ()
+
+
 class Game(NamedTuple):
     name: str
     #: A function, so that an engine program never pays for importing the notation.
@@ -42,10 +56,21 @@ class Game(NamedTuple):
     opponent_move: Callable[[_core.Board, int, int], str] | None = None
     #: Whether a model may be a policy net and a value net, searched with rollouts.
     has_split_models: bool = False
+    rule_parts: Sequence[RulePart] = ()
+    #: A net serves only the positions of the kind that it was trained on.
+    kind_of: Callable[[_core.Board], str] = lambda _: ""
+    #: Where this game differs from the shared defaults: options, and the search's constants.
+    option_defaults: Mapping[str, int] = {}
+    search_parameters: Mapping[str, float] = {}
 
     @property
     def core(self) -> _core.Game:
         return _core.games[self.name]
+
+    def variant(self, options: Mapping[str, object]) -> str:
+        """The rules that options set. A part at its default is left for the others to imply."""
+        given = [(part, options.get(part.option, part.default)) for part in self.rule_parts]
+        return ",".join(part.form.format(value) for part, value in given if value != part.default)
 
     def board(self, setup: Setup) -> Board:
         return self.board_class()(setup.start, setup.variant).play_all(setup.moves)

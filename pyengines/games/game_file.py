@@ -16,8 +16,15 @@ from pyengines.games.game import Game
 from pyengines.games.record import Record, TextError
 
 LARGEST_FILE_MIB = 256
-#: Each format's module has `split` and `read`, and the record formats have `write`.
-FORMATS = {"pgn": "pgn", "sgf": "sgf", "epd": "position_lines", "moves": "position_lines"}
+#: Each format's module has `split` and `read`, and PGN and SGF have `write`.
+FORMATS = {
+    "pgn": "pgn",
+    "sgf": "sgf",
+    "psq": "psq",
+    "epd": "position_lines",
+    "moves": "position_lines",
+}
+_RECORD_FORMATS = ("pgn", "sgf", "psq")
 
 
 class GameFile:
@@ -37,7 +44,7 @@ class GameFile:
             raise InputError(f"{path} holds no game or position")
         self.game = game or self._find_game(file_format)
         self._variant = self.game.board_class().read_variant(variant)
-        if file_format in ("pgn", "sgf") and file_format != self.game.board_class().RECORD_FORMAT:
+        if file_format in _RECORD_FORMATS and not self.game.board_class().reads(file_format):
             raise InputError(f"{path} is {file_format.upper()}, which is not for {self.game.name}")
 
     def __len__(self) -> int:
@@ -59,7 +66,7 @@ class GameFile:
             board_class = game.board_class()
             if file_format == "sgf" and sgf.empty_board(self._text, self._starts[0], board_class):
                 return game
-            if file_format == board_class.RECORD_FORMAT != "sgf":
+            if file_format != "sgf" and board_class.reads(file_format):
                 return game
         raise InputError(f"{self.place(0)}: this is not a record of {' or '.join(GAMES)}")
 
@@ -87,6 +94,8 @@ def _guess_format(path: Path, text: str) -> str:
     suffix = path.suffix.lower().removeprefix(".")
     if re.match(r"\s*\(\s*;", text):
         return "sgf"
+    if re.match(r"(?i)\s*piskvor", text):
+        return "psq"
     if re.search(r'(?m)^[ \t]*\[\w+\s+"', text[:100_000]):
         return "pgn"
     return suffix if suffix in FORMATS else ""

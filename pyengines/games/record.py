@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board
+from pyengines.games.board import Board, Point, StoneBoard
 
 #: How deeply a file's variations may nest.
 DEEPEST_VARIATION = 100
@@ -105,6 +105,11 @@ class Record:
             self.plies[-1].add_comment(text)
         else:
             self.comment = f"{self.comment} {text}".strip()
+
+
+def foul_comment(board: StoneBoard, point: Point) -> str:
+    """A forbidden move cannot be played on a board, so a record keeps it as text."""
+    return f"Black then lost by the forbidden move {board.vertex(point)}."
 
 
 def result_text(points: float | None) -> str:

@@ -9,7 +9,15 @@ from dataclasses import dataclass, field
 
 from pyengines.errors import InputError
 from pyengines.games.board import Board, StoneBoard
-from pyengines.games.record import DEEPEST_VARIATION, Mark, Ply, Record, TextError, one_line
+from pyengines.games.record import (
+    DEEPEST_VARIATION,
+    Mark,
+    Ply,
+    Record,
+    TextError,
+    foul_comment,
+    one_line,
+)
 
 _VALUE = r"\[(?:[^\\\]]++|\\.)*+\]"
 _TOKEN = re.compile(rf"([A-Za-z]++)((?:\s*{_VALUE})+)|[A-Za-z]+|\S", re.DOTALL)
@@ -42,18 +50,19 @@ def split(text: str) -> list[int]:
 
 def empty_board(text: str, start: int, board_class: type[Board]) -> StoneBoard | None:
     """None if the game that starts there is another one."""
-    return _empty_board(_read_tree(text, start)[0], board_class)[0]
+    return _empty_board(_read_tree(text, start)[0], board_class, "")[0]
 
 
 def read(text: str, start: int, end: int, board_class: type[Board], variant: str) -> Record:
     root = _read_tree(text, start)[0]
-    board, height = _empty_board(root, board_class)
+    board, height = _empty_board(root, board_class, variant)
     if board is None:
         raise TextError(start, f"by its size and rules, this is not a game of {board_class.GAME}")
     for name in ("FF", "GM", "CA", "SZ", "RU"):
         root.take(name)
     result = "".join(root.properties.get("RE", [])).strip().upper()
     record = Record(
+        variant=board.variant,
         players=(root.take("PB", "?"), root.take("PW", "?")),
         points={"B+": 1.0, "W+": 0.0, "0": 0.5, "DR": 0.5}.get(result[:2]),
         tags={tag: root.take(name) for tag, name in _TAGS.items() if name in root.properties},
@@ -103,7 +112,9 @@ def _unescaped(value: str) -> str:
     return re.sub(r"\\(?:\n|(.))", lambda escape: escape[1] or "", value[1:-1])
 
 
-def _empty_board(root: _Node, board_class: type[Board]) -> tuple[StoneBoard | None, int]:
+def _empty_board(
+    root: _Node, board_class: type[Board], variant: str
+) -> tuple[StoneBoard | None, int]:
     """Also returns the height that the file counts its rows in."""
     game, size, rules = (
         root.properties.get(name, [usual])[0].strip()
@@ -113,7 +124,7 @@ def _empty_board(root: _Node, board_class: type[Board]) -> tuple[StoneBoard | No
     if not sides or game not in ("1", "4") or not issubclass(board_class, StoneBoard):
         return None, 0
     width, height = int(sides[1]), int(sides[2] or sides[1])
-    return board_class.of_size(width, height, rules), height
+    return board_class.of_size(width, height, rules, variant), height
 
 
 def _read_line(first: _Node, board: StoneBoard, height: int, depth: int) -> list[Ply]:
@@ -157,16 +168,21 @@ def _take_move(node: _Node, board: StoneBoard, height: int) -> str | None:
         raise InputError(f"it is {board.SIDES[board.side]}'s turn")
     if not re.fullmatch("[a-z]{2}", point):
         raise InputError(f"{colours[0]}[{point[:20]}] is not a move")
-    row = _LETTERS.index(point[1]) - (height - board.height)
-    return board.move_at((_LETTERS.index(point[0]), row))
+    place = _LETTERS.index(point[0]), _LETTERS.index(point[1]) - (height - board.height)
+    if not node.children and board.is_foul(place):
+        node.properties.setdefault("C", []).append(foul_comment(board, place))
+        return None
+    return board.move_at(place)
 
 
 def write(record: Record, board_class: type[Board]) -> str:
     board = board_class(record.start, record.variant)
     assert isinstance(board, StoneBoard)
+    if board.start:
+        raise InputError("a game that starts from a diagram cannot be saved as SGF")
     # A square, since GoGui reads no other shape. A lower board stands on its bottom edge.
     root = {"FF": "4", "GM": "1", "CA": "UTF-8", "SZ": str(board.width)}
-    root |= {"RU": board.GAME.capitalize(), "PB": record.players[0], "PW": record.players[1]}
+    root |= {"RU": board.rules_name, "PB": record.players[0], "PW": record.players[1]}
     root |= {_TAGS[tag]: value for tag, value in record.tags.items() if tag in _TAGS}
     if re.fullmatch(r"[0-9.]{10}", root.get("DT", "")):
         root["DT"] = root["DT"].replace(".", "-")

@@ -43,7 +43,7 @@ class Openings:
         for _ in range(_TRIES):
             board = self._game.board_class().usual_start(self._variant, next(draws))
             while len(board.moves) < self._settings.random and not board.outcome():
-                moves = sorted(board.legal_moves())
+                moves = sorted(board.opening_moves())
                 board.play(moves[next(draws) % len(moves)])
             if not board.outcome():
                 return board

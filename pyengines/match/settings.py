@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import re
 import shlex
 import shutil
 from collections.abc import Mapping, Sequence
@@ -20,6 +21,8 @@ from pyengines.match.words import number, one_of, path_text, read_words, setting
 
 #: Seconds of margin for a fixed time per move, which engines aim to use in full.
 _MOVE_TIME_MARGIN = 0.1
+#: Piskvork requires this prefix of every engine.
+_GOMOCUP_NAME = re.compile(r"(?:^|[/\\\s])pbrain-[^/\\]*$")
 
 
 def _time_control(text: str) -> TimeControl | None:
@@ -51,7 +54,7 @@ class EngineSettings:
     @classmethod
     def read(cls, own: Sequence[str], shared: Sequence[str], protocol: str) -> EngineSettings:
         """An engine's own words win over those for each engine."""
-        values: dict[str, Any] = {"proto": protocol}
+        values: dict[str, Any] = {}
         arguments: list[str] = []
         options: list[dict[str, str]] = []
         for flag, words in (("--each", shared), ("--engine", own)):
@@ -66,6 +69,8 @@ class EngineSettings:
             values |= {"tc": None, "st": None} | given if given.keys() & {"tc", "st"} else given
         if not values.get("cmd", "").strip():
             raise InputError("each --engine needs cmd=COMMAND")
+        if "proto" not in values:
+            values["proto"] = "gomocup" if _GOMOCUP_NAME.search(values["cmd"]) else protocol
         if not values.keys() & {"tc", "st", "nodes", "depth"}:
             raise InputError(f"{values['cmd']} has no limit; give --tc, --st, --nodes or --depth")
         optional = tuple(name for name in options[0] if name not in options[1])

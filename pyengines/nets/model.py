@@ -50,7 +50,11 @@ class Model:
     """A `.nnue` file, a folder, a shipped model's name, `builtin`, or "" for the default."""
 
     def __init__(self, game: Game, source: str | Path = "") -> None:
+        self._game = game
         self._network = None
+        #: The kind of position that it is for; None for any.
+        self._kind: str | None = None
+        self._is_default = source in ("", SHIPPED)
         self._servers = []
         path = find_model(game.name, source)
         if path and is_split(path):
@@ -61,12 +65,27 @@ class Model:
             from pyengines.nets import saved_model
 
             self._servers = [saved_model.serve(path, game)]
+            self._kind = saved_model.read_label(path).get("kind")
         elif path:
-            self._network = read_network(path, game)
+            header, self._network = read_network(path, game)
+            self._kind = header.get("kind")
+
+    def serves(self, board: _core.Board) -> bool:
+        """If the shipped net does not, the built-in evaluator stands in. Nothing stands in for a
+        net that the user chose."""
+        wanted = self._game.kind_of(board)
+        if self._kind not in (None, wanted) and not self._is_default:
+            raise InputError(f"this Model is for {str(self._kind)[:100]}, not for {wanted}")
+        return self._kind in (None, wanted)
 
     def player(self) -> _core.Player:
         player = _core.Player()
-        player.network = self._network
+        if isinstance(self._network, _core.CellNetwork):
+            player.cell_network = self._network
+        else:
+            player.network = self._network
+        for name, value in self._game.search_parameters.items():
+            setattr(player.parameters, name, value)
         for name, server in zip(_QUEUES, self._servers, strict=False):
             setattr(player, name, server.queue)
         return player

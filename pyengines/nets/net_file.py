@@ -21,9 +21,12 @@ def shipped_net(game_name: str) -> Path | None:
     return shipped_file(f"{game_name}.nnue")
 
 
-def identity(game: Game) -> Header:
+def identity(game: Game, variant: str = "") -> Header:
     """What every net, quantised or not, records about its inputs."""
-    return {"game": game.name, "features": game.core.shape.version}
+    kind = game.kind_of(game.core.parse("", variant)[0])
+    return {"game": game.name, "features": game.core.shape.version} | (
+        {"kind": kind} if kind else {}
+    )
 
 
 def check_identity(header: Header, wanted: Header, path: Path) -> None:
@@ -33,12 +36,13 @@ def check_identity(header: Header, wanted: Header, path: Path) -> None:
         raise InputError(f"the net {path} has inputs that need a newer pyengines")
 
 
-def read_network(path: Path, game: Game) -> _core.Network:
+def read_network(path: Path, game: Game) -> tuple[Header, _core.Network | _core.CellNetwork]:
     header, weights = NET.read(path)
     check_identity(header, identity(game), path)
     try:
         widths = header["hidden"], header["policy_hidden"]
-        return _core.Network(bytes(weights), game.core.shape, *widths)
+        network = _core.CellNetwork if game.core.shape.has_cells else _core.Network
+        return header, network(bytes(weights), game.core.shape, *widths)
     except (KeyError, TypeError):
         raise InputError(f"cannot use the net {path}: its header is damaged") from None
     except InputError as error:

@@ -28,6 +28,8 @@ class Layer(NamedTuple):
 
 def layers(shape: _core.FeatureShape, hidden: int, policy_hidden: int) -> list[Layer]:
     """In the file's order."""
+    if shape.has_cells:
+        return _cell_layers(shape, hidden, policy_hidden)
     activation, weight = _core.ACTIVATION_ONE, _core.WEIGHT_ONE
     return [
         Layer("input_weights", (shape.inputs, hidden), "<i2", activation, 1.9),
@@ -38,6 +40,23 @@ def layers(shape: _core.FeatureShape, hidden: int, policy_hidden: int) -> list[L
         Layer("policy_biases", (policy_hidden,), "<i4", activation * weight, 32),
         Layer("move_weights", (shape.move_outputs, policy_hidden), "<i2", weight, 8),
         Layer("trait_biases", (shape.traits,), "<i4", _core.POLICY_ONE * weight, 32),
+    ]
+
+
+def _cell_layers(shape: _core.FeatureShape, hidden: int, units: int) -> list[Layer]:
+    def dense(name: str, outputs: int, inputs: int) -> tuple[Layer, Layer]:
+        return (
+            Layer(f"{name}_weights", (outputs, inputs), "<i2", _core.WEIGHT_ONE, 8),
+            Layer(f"{name}_biases", (outputs,), "<i4", _core.POLICY_ONE * _core.WEIGHT_ONE, 32),
+        )
+
+    return [
+        Layer("input_weights", (shape.inputs, hidden), "<i2", _core.ACTIVATION_ONE, 1.9),
+        *dense("first", units, hidden),
+        *dense("second", units, units),
+        *dense("value", 3 * shape.buckets, units),
+        *dense("move", hidden, units),
+        Layer("trait_biases", (shape.traits,), "<i4", _core.POLICY_ONE * _core.CELL_ONE, 32),
     ]
 
 
@@ -59,12 +78,15 @@ def unpack(layers: Iterable[Layer], body: memoryview) -> Weights:
     return weights
 
 
-def write_nnue(path: Path, game: Game, weights: Weights, training: Header) -> None:
+def write_nnue(
+    path: Path, game: Game, weights: Weights, training: Header, variant: str = ""
+) -> None:
     """`training` says how the net was made."""
-    hidden, policy_hidden = len(weights["input_biases"]), len(weights["policy_biases"])
+    hidden = weights["input_weights"].shape[1]
+    policy_hidden = weights["move_weights"].shape[1]
     body = pack(layers(game.core.shape, hidden, policy_hidden), weights)
     widths = {"hidden": hidden, "policy_hidden": policy_hidden}
-    NET.write(path, {**identity(game), **widths, "training": training}, body)
+    NET.write(path, {**identity(game, variant), **widths, "training": training}, body)
 
 
 def read_nnue(path: Path, game: Game) -> tuple[Header, Weights]:

@@ -48,6 +48,10 @@ def save(
     LABEL.write(folder / LABEL_NAME, label)
 
 
+def read_label(folder: Path) -> Header:
+    return LABEL.read(folder / LABEL_NAME)[0]
+
+
 def read_weights(folder: Path) -> Weights:
     try:
         variables = _load(folder).variables
@@ -67,7 +71,7 @@ def signature(folder: Path, example: Mapping[str, object]) -> Callable[..., Tens
 
 
 def serve(folder: Path, game: Game) -> Server:
-    check_identity(LABEL.read(folder / LABEL_NAME)[0], identity(game), folder)
+    check_identity(read_label(folder), identity(game), folder)
     net = signature(folder, game.core.parse("", "")[0].model_inputs())
 
     def answer(queue: _core.EvalQueue) -> bool:

@@ -54,6 +54,9 @@ class SelfPlayCourse(Course):
         self._game = game
 
     def defaults(self, given: Values) -> Values:
+        self._game.board_class().read_variant(given.get("variant", ""))
+        if self._game.core.shape.has_cells and given.get("architecture", "nnue") != "nnue":
+            raise InputError(f"{self.game} has only the nnue architecture, which fits any board")
         return self._game.training_defaults
 
     def read_start(self, net: Path, given: Values) -> tuple[Header, Values, Weights]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyengines.nets.architectures import Inputs, Net
+from pyengines.nets.architectures import Inputs, NamedModel
 from pyengines.nets.saved_model import INPUT_SPECS
 from pyengines.nets.sparse_ops import Tensor
 from pyengines.nets.tensorflow_setup import tf
@@ -27,7 +27,7 @@ _MOST_DECAY = 0.5
 
 
 class Learner:
-    def __init__(self, net: Net, settings: Settings) -> None:
+    def __init__(self, net: NamedModel, settings: Settings) -> None:
         self._net = net
         self._settings = settings
         self._descent = GraphDescent(net.trainable_weights, self._loss, _SAMPLE_SPECS)

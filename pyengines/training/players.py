@@ -67,6 +67,8 @@ def self_play(
     rules = _core.SelfPlaySettings()
     rules.search.playouts = settings.playouts
     rules.random_plies = settings.random_plies
+    rules.opening_tries = settings.opening_tries
+    rules.variant = settings.variant
     positions = 1 if model.is_batched else min(1000, settings.min_positions // 10)
 
     def work(thread: int, cancel: _core.Flag) -> Iterator[_core.PlayedGames]:
@@ -94,7 +96,9 @@ def duel(
     threads = min(pairs, _threads(settings, *models))
 
     def work(thread: int, cancel: _core.Flag) -> Iterator[int]:
-        match = game.core.Duel(models[0].player(), models[1].player(), settings.gate_playouts)
+        match = game.core.Duel(
+            models[0].player(), models[1].player(), settings.gate_playouts, settings.variant
+        )
         for pair in range(thread, pairs, threads):
             half_points = match.play_pair(seed << 20 | pair, _OPENING_PLIES, cancel)
             if half_points is None:

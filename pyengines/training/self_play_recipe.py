@@ -15,7 +15,8 @@ from pyengines._storage import staged
 from pyengines.games.game import Game
 from pyengines.match.statistics import PairScores, Sprt
 from pyengines.nets import saved_model
-from pyengines.nets.architectures import Net, ResidualNet, SparseNet
+from pyengines.nets.architectures import ResidualNet, SparseNet
+from pyengines.nets.cell_net import CellNet
 from pyengines.nets.model import BUILTIN, Model
 from pyengines.nets.net_file import identity
 from pyengines.nets.quantise import Weights, write_nnue
@@ -54,15 +55,17 @@ class SelfPlayRecipe(Recipe[Settings]):
         super().__init__(settings, folder, state, display)
         self._game = game
         self._shards = ShardStore(folder.shards, game, display.warn)
-        self._net: Net
-        if settings.architecture == "nnue":
+        self._net: CellNet | SparseNet | ResidualNet
+        if game.core.shape.has_cells:
+            self._net = CellNet(game.core.shape, settings.hidden, settings.policy_hidden)
+        elif settings.architecture == "nnue":
             self._net = SparseNet(game.core.shape, settings.hidden, settings.policy_hidden)
         else:
             self._net = ResidualNet(game.core.shape, settings.blocks, settings.filters)
         self._learner = Learner(self._net, settings)
 
     def _grow_from(self, weights: Weights) -> None:
-        assert isinstance(self._net, SparseNet)
+        assert not isinstance(self._net, ResidualNet)
         self._net.grow_from(weights)
 
     def _play(self) -> None:
@@ -217,13 +220,13 @@ class SelfPlayRecipe(Recipe[Settings]):
     def _save_net(self) -> None:
         folder = self._folder.net_folder(self._state.generation)
         folder.parent.mkdir(exist_ok=True)
-        weights = self._net.export_weights()
+        weights, variant = self._net.export_weights(), self._settings.variant
         with staged(folder) as partial:
             partial.mkdir()
             write_checkpoint(partial, weights)
-            saved_model.save(self._net, identity(self._game), partial / "saved_model")
-            if isinstance(self._net, SparseNet):
-                write_nnue(partial / "net.nnue", self._game, weights, self._cost())
+            saved_model.save(self._net, identity(self._game, variant), partial / "saved_model")
+            if not isinstance(self._net, ResidualNet):
+                write_nnue(partial / "net.nnue", self._game, weights, self._cost(), variant)
 
     def _new_positions(self) -> int:
         return self._shards.positions(self._state.generation)

@@ -68,6 +68,8 @@ class Client(ABC):
     def _stones(self, board: Board) -> StoneBoard:
         if not isinstance(board, StoneBoard):
             raise InputError(f"cannot play {board.GAME} over {self.settings.proto}")
+        if board.start:
+            raise InputError("cannot be given a diagram; write each opening as moves")
         return board
 
 

@@ -8,6 +8,7 @@ from pyengines.games.record import Score
 from pyengines.match.clients.client import Client, Clocks, Reply, milliseconds
 
 _NO_LIMIT = 2**31 - 1
+_RULES: dict[object, int] = {"freestyle": 0, "exact": 1, "renju": 4}
 _NAME = re.compile(r'\bname\s*=\s*"([^"]*)"(?:.*\bversion\s*=\s*"([^"]*)")?', re.IGNORECASE)
 _POINT = re.compile(r"(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})")
 #: The protocol has no scores, but many engines put one in a MESSAGE.
@@ -39,7 +40,11 @@ class GomocupClient(Client):
             if name := _NAME.search(line[:1000]):
                 self.name = " ".join(filter(None, name.groups()))
                 self._about_is_open = False
+        rules = stones.rule_options
+        if rules.get("RunLength", 5) != 5:
+            self._warn("cannot be told the run's length over Gomocup, but will be held to it")
         limits = {
+            "rule": _RULES.get(rules.get("Rule")),
             "timeout_match": milliseconds(settings.tc.seconds) if settings.tc else 0,
             "time_increment": settings.tc and (round(1000 * settings.tc.increment) or None),
             "max_node": settings.nodes,
@@ -50,7 +55,8 @@ class GomocupClient(Client):
         self._has_position = False
 
     def ask(self, board: Board, clocks: Clocks) -> None:
-        points, clock = self._stones(board).points(), clocks[board.side]
+        stones, clock = self._stones(board), clocks[board.side]
+        points = [stones.coordinates(point) for point in stones.points()]
         left = milliseconds(clock.remaining) if clock else _NO_LIMIT
         turn = left if clock else milliseconds(self.settings.st or self.settings.timeout / 2)
         if self._has_position:
@@ -76,7 +82,8 @@ class GomocupClient(Client):
         point = _POINT.fullmatch(text)
         if not point:
             raise InputError(f"{text[:100]!r} is not a point")
-        return self._stones(board).move_at((int(point[1]), int(point[2])))
+        stones = self._stones(board)
+        return stones.move_at(stones.coordinates((int(point[1]), int(point[2]))))
 
 
 def _score(message: str) -> Score | None:

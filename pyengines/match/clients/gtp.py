@@ -21,6 +21,7 @@ class GtpClient(Client):
     def greet(self, board: Board) -> None:
         self._stones(board)
         self.name = " ".join(filter(None, (self._try("name"), self._try("version"))))
+        self._rules_told: dict[str, int | str] = {}
         self._known = set((self._try("list_commands") or "").split())
         for name, value in self.settings.option.items():
             if "#" in name + value:
@@ -41,6 +42,7 @@ class GtpClient(Client):
         if not self._first_of([*sizes * (width != height), f"boardsize {width}"]):
             raise InputError(f"refuses a board of {width} by {height}")
         self._require("clear_board")
+        self._send_rules(stones)
         self._send_time_settings()
         self._plies_known = 0
         self._catch_up(stones)
@@ -67,6 +69,16 @@ class GtpClient(Client):
 
     def read_move(self, board: Board, text: str) -> str:
         return self._stones(board).read_vertex(text)
+
+    def _send_rules(self, board: StoneBoard) -> None:
+        """GTP has no command for them, so these are our own parameters."""
+        usual = type(board)().rule_options
+        for name, value in board.rule_options.items():
+            if name == "BoardSize" or value == self._rules_told.get(name, usual[name]):
+                continue
+            self._rules_told[name] = value
+            if self._try(f"kata-set-param {name} {value}") is None:
+                self._warn(f"cannot be told that {name} is {value}, but will be held to it")
 
     def _send_time_settings(self) -> None:
         """The exact form if the engine has one. Plain GTP has whole seconds and no increment."""

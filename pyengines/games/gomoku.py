@@ -1,0 +1,157 @@
+"""Gomoku and renju. A move is written h8: a column, i included, and a row from the bottom."""
+
+from __future__ import annotations
+
+import re
+import string
+from typing import Self
+
+from pyengines import _core
+from pyengines.errors import InputError
+from pyengines.games.board import Diagram, Point, StoneBoard, encoded
+from pyengines.games.game import Game, Level, RulePart
+
+_COLUMNS = string.ascii_lowercase
+_RULES = ("freestyle", "exact", "renju")
+#: Gomocup's numbers for those, which c-gomoku-cli writes in its records.
+_NUMBERED_RULES = {"0": "freestyle", "1": "exact", "4": "renju"}
+_RULE_WORD = re.compile(r"freestyle|exact|standard|renju|[0-9]-in-a-row")
+_RUNS = {3: "three", 4: "four", 5: "five", 6: "six"}
+
+
+class GomokuBoard(StoneBoard):
+    GAME = "gomoku"
+    MOVE_EXAMPLES = "h8"
+
+    def __init__(self, start: str = "", variant: str = "") -> None:
+        super().__init__(start, variant)
+        #: Whole, so that it means the same under any options.
+        self.variant = _core.gomoku.rules(self._core)
+        self.rule, size, run = self.variant.split(",")
+        self.width = self.height = int(size.partition("x")[0])
+        self.run = int(run[0])
+
+    @classmethod
+    def read_variant(cls, name: str) -> str:
+        _core.games[cls.GAME].parse("", encoded(name))
+        return ",".join(name.lower().replace(",", " ").split())
+
+    @classmethod
+    def reads(cls, record_format: str) -> bool:
+        return record_format in ("sgf", "psq")
+
+    @classmethod
+    def read_position(cls, text: str, variant: str = "") -> Self:
+        """Moves, or a diagram which the word `moves` and moves may follow."""
+        if "/" not in text:
+            return super().read_position(text, variant)
+        diagram, _, moves = text.partition(" moves")
+        return cls(" ".join(diagram.split()), variant).read_moves(moves)
+
+    @classmethod
+    def of_size(cls, width: int, height: int, rules: str, variant: str) -> Self | None:
+        rules = rules.lower()
+        named = _RULE_WORD.findall(_NUMBERED_RULES.get(rules, rules))
+        if width != height or "connect" in rules:
+            return None
+        try:
+            return cls("", ",".join([variant, str(width), *named]))
+        except InputError:
+            return None
+
+    @property
+    def rules_name(self) -> str:
+        words = ["Renju" if self.rule == "renju" else f"Gomoku, {self.rule}"]
+        return ", ".join(words + [f"{self.run}-in-a-row"] * (self.run != 5))
+
+    @property
+    def rule_options(self) -> dict[str, int | str]:
+        # The smallest board implies its run.
+        run: dict[str, int | str] = {"RunLength": self.run} if self.width > 3 else {}
+        return {"BoardSize": self.width, "Rule": self.rule, **run}
+
+    def read_moves(self, text: str) -> Self:
+        """Separators, and numbers such as `1.`, are optional."""
+        for word in re.findall(r"[A-Za-z][0-9]*|[0-9]+\.+|[^\s,;-]+", text):
+            if not re.fullmatch(r"[0-9]+\.+", word):
+                self.play(word)
+        return self
+
+    def read_move(self, text: str) -> str:
+        return self._core.format_line([self._core.parse_move(encoded(text.strip()))])[0]
+
+    def point_of(self, move: str) -> Point:
+        return _COLUMNS.index(move[0]), self.height - int(move[1:])
+
+    def move_at(self, point: Point) -> str:
+        if not (0 <= point[0] < self.width and 0 <= point[1] < self.height):
+            raise InputError(f"that point is off the {self.width} by {self.height} board")
+        return self.read_move(f"{_COLUMNS[point[0]]}{self.height - point[1]}")
+
+    def is_foul(self, point: Point) -> bool:
+        if self.rule != "renju" or self.outcome() or not 0 <= min(point) <= max(point) < self.width:
+            return False
+        return point not in self.diagram().pieces and point not in map(
+            self.point_of, self.legal_moves()
+        )
+
+    def coordinates(self, point: Point) -> Point:
+        return point[0], self.height - 1 - point[1]
+
+    def points(self) -> list[Point]:
+        return [self.point_of(move) for move in self.moves]
+
+    def threats(self, side: int) -> set[Point]:
+        return set(map(self.point_of, _core.gomoku.fives(self._core, side)))
+
+    def diagram(self) -> Diagram:
+        stones = {
+            (column, row): self.STONES["xo".index(letter)]
+            for row, letters in enumerate(self._core.text().split()[0].split("/"))
+            for column, letter in enumerate(letters)
+            if letter != "."
+        }
+        rows = [str(self.height - row) for row in range(self.height)]
+        return Diagram(_COLUMNS[: self.width], rows, stones, self.points()[-1:])
+
+    def _ending(self, winner: int | None) -> str:
+        if winner is None:
+            return "a full board"
+        lines = _core.gomoku.has_won(self._core, winner)
+        return f"{_RUNS[self.run]} in a row" if lines else "leaving Black only forbidden points"
+
+
+GAME = Game(
+    name="gomoku",
+    board_class=lambda: GomokuBoard,
+    levels=(
+        Level(1, 2.0),
+        Level(1, 1.3),
+        Level(1, 0.9),
+        Level(2, 0.6),
+        Level(6, 0.5),
+        Level(20, 0.4),
+        Level(80, 0.35),
+        Level(400, 0.3),
+        Level(3000, 0.25),
+    ),
+    training_defaults={
+        "hidden": 64,
+        "policy_hidden": 32,
+        "random_plies": 4,
+        "opening_tries": 4,
+        "window": 8_000_000,
+        "batch_size": 512,
+        "gate_playouts": 100,
+    },
+    bench_positions=("h8i9j7", "c3e4d6f5", "h8h7i7g9j9i9", "m12k11l10j12k13l12", "h2g4i4f3h5"),
+    bench_perft_depth=3,
+    rule_parts=(
+        RulePart("BoardSize", "size", 15, "Points on a side: 5 to 22, or 3.", "{0}x{0}", 3, 22),
+        RulePart("Rule", "rule", "freestyle", "Whether six win, and fouls.", choices=_RULES),
+        RulePart("RunLength", "run", 5, "The stones in a row that win.", "{}-in-a-row", 3, 6),
+    ),
+    kind_of=lambda board: _core.gomoku.rules(board).rpartition(",")[2],
+    option_defaults={"MoveTime": 250},
+    search_parameters={"policy_temperature": 1.2, "root_temperature": 1.4, "solver_share": 0.1},
+)
