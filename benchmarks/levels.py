@@ -7,7 +7,11 @@ import tempfile
 
 from peers import find
 
-PROGRAMS = {"chess": "pyengines-uci", "connect4": "pyengines-connect4"}
+PROGRAMS = {
+    "chess": "pyengines-uci",
+    "connect4": "pyengines-connect4",
+    "gomoku": "pyengines-gomoku",
+}
 
 
 def match(first: list[str], second: list[str], arguments: argparse.Namespace) -> str:
@@ -35,6 +39,8 @@ def main() -> None:
     parser.add_argument("--st", default="0.2", help="seconds a move")
     parser.add_argument("--concurrency", default="2")
     arguments = parser.parse_args()
+    if arguments.what == "elo" and arguments.game != "chess":
+        parser.error("only chess has ratings")
     ours = [f"cmd={find(PROGRAMS[arguments.game])}", "option.Move Overhead=0"]
     for number in arguments.numbers:
         if arguments.what == "level":

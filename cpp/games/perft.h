@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <vector>
 
 #include "games/game.h"
 
@@ -22,6 +23,19 @@ std::uint64_t perft(G& position, int depth, const std::atomic<bool>& cancel) {
         position.undo(delta);
     }
     return count;
+}
+
+/// Plays a legal line and takes it back, that often. Returns the sum of the keys at its end.
+template <Game G>
+Key make_and_undo(G position, const std::vector<Move>& line, int rounds) {
+    std::vector<typename G::Delta> deltas;
+    Key sum = 0;
+    for (; rounds > 0; --rounds) {
+        for (const Move move : line) deltas.push_back(position.make(move));
+        sum += position.key();
+        for (; !deltas.empty(); deltas.pop_back()) position.undo(deltas.back());
+    }
+    return sum;
 }
 
 }  // namespace pyengines

@@ -32,45 +32,56 @@ Lines::Lines(Rules rules)
         if (rules.is_exact(side)) exact_ |= Bits{UINT32_MAX} << 32 * side;
     }
     PointSet::square(0, rules.size - 1).for_each([&](Point point) {
-        for (int direction = 0; direction < kDirections; ++direction) {
-            const Place where = place(point, direction);
+        for (const Place where : places(point)) {
             lines_[where.line].empty |= where.bit(kBlack) | where.bit(kWhite);
             lines_[where.line].cells ^= std::uint64_t{3} << 2 * (kMargin + where.offset);
         }
     });
 }
 
-/// Every search spends much of its time here. With the run a constant, the loops unroll.
+/// Every search spends much of its time here. With the run a constant and no branch, the loops
+/// unroll, and the compiler works on two lines at once.
 template <int Run>
 void Lines::toggle_with_run(Point point, int side) {
+    using Four = std::array<Bits, kDirections>;
     key_ ^= scramble(1 + 2 * Key{point} + side);
-    const auto along = [&](int direction) {
-        const Place where = place(point, direction);
+    const Places around = places(point);
+    Four stones;
+    Four empty;
+    for (int direction = 0; direction < kDirections; ++direction) {
+        const Place where = around[direction];
         Line& line = lines_[where.line];
-        const Bits stones = line.stones ^= where.bit(side);
-        const Bits empty = line.empty ^= where.bit(kBlack) | where.bit(kWhite);
+        stones[direction] = line.stones ^= where.bit(side);
+        empty[direction] = line.empty ^= where.bit(kBlack) | where.bit(kWhite);
         line.cells ^= std::uint64_t{1} << (2 * (kMargin + where.offset) + side);
+    }
 
-        Bits none = ~((stones << 1 | stones >> Run) & exact_);
+    Four fives;
+    Four fours;
+    for (int direction = 0; direction < kDirections; ++direction) {
+        const Bits own = stones[direction];
+        const Bits free = empty[direction];
+        Bits none = ~((own << 1 | own >> Run) & exact_);
         Bits one = 0;
         Bits two = 0;
         for (int i = 0; i < Run; ++i) {
-            two = (two & stones >> i) | (one & empty >> i);
-            one = (one & stones >> i) | (none & empty >> i);
-            none &= stones >> i;
+            two = (two & own >> i) | (one & free >> i);
+            one = (one & own >> i) | (none & free >> i);
+            none &= own >> i;
         }
-        if ((one | two | line.fives | line.fours) == 0) return;
-        line.fives = spread(one, Run) & empty;
-        line.fours = spread(two, Run) & empty;
+        fives[direction] = spread(one, Run) & free;
+        fours[direction] = spread(two, Run) & free;
+    }
+
+    for (int direction = 0; direction < kDirections; ++direction) {
+        const int index = around[direction].line;
+        lines_[index].fives = fives[direction];
+        lines_[index].fours = fours[direction];
         for (const int owner : {kBlack, kWhite}) {
-            with_fives_[owner].put(direction, where.line, half(line.fives, owner) != 0);
-            with_fours_[owner].put(direction, where.line, half(line.fours, owner) != 0);
+            with_fives_[owner].put(direction, index, half(fives[direction], owner) != 0);
+            with_fours_[owner].put(direction, index, half(fours[direction], owner) != 0);
         }
-    };
-    along(0);
-    along(1);
-    along(2);
-    along(3);
+    }
 }
 
 void Lines::toggle(Point point, int side) {

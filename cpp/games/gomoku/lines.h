@@ -44,7 +44,7 @@ public:
     const Rules& rules() const { return rules_; }
     Key key() const { return key_; }
     const Line& line(int index) const { return lines_[index]; }
-    bool is_empty(Point point) const { return at(place(point, 0), &Line::empty, kBlack); }
+    bool is_empty(Point point) const { return at(places(point)[0], &Line::empty, kBlack); }
     PointSet empty_points() const;
 
     /// Whether that side has its five on the board.
@@ -67,8 +67,7 @@ public:
     }
     template <class Action>
     void for_each_five_after(Point point, int side, Action action) const {
-        for (int direction = 0; direction < kDirections; ++direction) {
-            const Place where = place(point, direction);
+        for (const Place where : places(point)) {
             if (!at(where, &Line::fours, side)) continue;
             const Line& line = lines_[where.line];
             const Bits empty = line.empty ^ where.bit(side);
@@ -123,15 +122,14 @@ public:
         return static_cast<std::uint32_t>(bits >> 32 * side);
     }
 
-    static Place place(Point point, int direction) {
+    using Places = std::array<Place, kDirections>;
+    static Places places(Point point) {
         const int x = x_of(point);
         const int y = y_of(point);
-        switch (direction) {
-            case 0: return {y, x};
-            case 1: return {kColumns + x, y};
-            case 2: return {kFalling + kLargestSize - 1 + x - y, x};
-            default: return {kRising + x + y, x};
-        }
+        return {{{y, x},
+                 {kColumns + x, y},
+                 {kFalling + kLargestSize - 1 + x - y, x},
+                 {kRising + x + y, x}}};
     }
 
     static Point point_on(int line, int offset) {
@@ -190,9 +188,7 @@ private:
     }
     bool any_at(Point point, Bits Line::* kind, int side) const {
         bool found = false;
-        for (int direction = 0; direction < kDirections; ++direction) {
-            found |= at(place(point, direction), kind, side);
-        }
+        for (const Place where : places(point)) found |= at(where, kind, side);
         return found;
     }
 

@@ -26,10 +26,10 @@ Bits starts_covering(Bits bit, int length) {
 }
 
 Made made_along(const Lines& lines, const Supposed& stone, int direction) {
-    const Lines::Place where = Lines::place(stone.point, direction);
+    const Lines::Place where = Lines::places(stone.point)[direction];
     Bits stones = Lines::half(lines.line(where.line).stones, kBlack);
     for (const Supposed* each = &stone; each != nullptr; each = each->earlier) {
-        const Lines::Place other = Lines::place(each->point, direction);
+        const Lines::Place other = Lines::places(each->point)[direction];
         if (other.line == where.line) stones |= other.bit(kBlack);
     }
     const Bits empty = Lines::half(lines.line(where.line).empty, kBlack) & ~stones;
@@ -81,8 +81,7 @@ Verdict judge(const Lines& lines, const Supposed& stone, bool every_three_is_rea
 /// A foul needs two black stones nearby on each of two lines, or four on one.
 bool is_crowded(const Lines& lines, Point point) {
     int pairs = 0;
-    for (int direction = 0; direction < Lines::kDirections; ++direction) {
-        const Lines::Place where = Lines::place(point, direction);
+    for (const Lines::Place where : Lines::places(point)) {
         pairs += std::popcount(lines.line(where.line).stones >> where.offset & 0x1ff) / 2;
     }
     return pairs > 1;

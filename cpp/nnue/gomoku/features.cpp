@@ -103,16 +103,13 @@ void Gomoku::cell_inputs(const Position& position, std::span<const Move> cells,
     const auto& before = kTables.before[position.side()];
     const auto& after = kTables.after[position.side()];
     for (const Point point : cells) {
-        const auto along = [&](int direction) {
-            const Lines::Place where = Lines::place(point, direction);
+        const Lines::Places around = Lines::places(point);
+        for (int direction = 0; direction < Lines::kDirections; ++direction) {
+            const Lines::Place where = around[direction];
             const std::uint64_t near = position.lines().line(where.line).cells >> 2 * where.offset;
             const int pattern = kTables.patterns[before[near & 0xff]][after[near >> 10 & 0xff]];
             *out++ = static_cast<std::uint16_t>(pattern + (direction < 2 ? 0 : kPatterns));
-        };
-        along(0);
-        along(1);
-        along(2);
-        along(3);
+        }
     }
 }
 

@@ -71,8 +71,7 @@ bool Tactics<Position>::narrow(const Position& position, Position::MoveList& mov
 
 bool Tactics<Position>::is_forcing(const Position& position, Move move) {
     const Lines& lines = position.lines();
-    for (int direction = 0; direction < Lines::kDirections; ++direction) {
-        const Lines::Place where = Lines::place(move, direction);
+    for (const Lines::Place where : Lines::places(move)) {
         const Lines::Line& line = lines.line(where.line);
         const Lines::Bits twos = lines.windows<3>(line.stones, line.empty)[3];
         const Lines::Bits forcing = line.fours | lines.shared(lines.open_pairs(twos, line.empty));

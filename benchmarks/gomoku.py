@@ -1,0 +1,197 @@
+"""Gomoku's accuracy, speed and strength. `peer` finds the opponent on PATH."""
+
+import argparse
+import json
+import random
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from peers import find
+from rounds import print_medians
+
+from pyengines import Engine, Limits, _core
+from pyengines.games.game_file import GameFile
+from pyengines.games.gomoku import GAME
+from pyengines.match.statistics import PairScores
+from pyengines.nets.model import BUILTIN, Model, find_model
+from pyengines.nets.quantise import read_nnue, write_nnue
+from pyengines.protocols.arguments import read_assignment
+
+#: The first of a move's traits, which are the values of the clusters that it touches.
+_CLUSTER_TRAITS = 64
+#: It wins or blocks at once, and otherwise takes the point with the best line patterns.
+_LOOKAHEAD = ["Model=builtin", "Tactics=false", "Nodes=1"]
+
+
+def engine(arguments: argparse.Namespace) -> Engine:
+    result = Engine("gomoku", dict(map(read_assignment, arguments.set)))
+    result.prepare()
+    return result
+
+
+def wins(arguments: argparse.Namespace) -> None:
+    """The forced wins that are proven with a line, each from an empty memory."""
+    player, proven = engine(arguments), 0
+    cases = [json.loads(line) for line in Path(arguments.name).read_text().splitlines()]
+    for case in cases:
+        player.new_game()
+        proven += (player.search(position=case["moves"]).best.mate or 0) > 0
+    print(f"{proven} of {len(cases)}")
+
+
+def boards(_: argparse.Namespace) -> None:
+    """Make and undo, through random games of 60 plies on two sizes of board."""
+
+    def nanoseconds(size: int, chance: random.Random) -> float:
+        seconds, plies = 0.0, 0
+        for _ in range(100):
+            board, moves = GAME.core.parse("", str(size))[0], list[int]()
+            start = board.copy()
+            while len(moves) < 60 and board.result() is None:
+                move = chance.choice(board.candidates())
+                moves.append(board.parse_move(move))
+                board.play(move)
+            started = time.process_time()
+            _core.gomoku.make_and_undo(start, moves, 200)
+            seconds += time.process_time() - started
+            plies += 200 * len(moves)
+        return 1e9 * seconds / plies
+
+    def one_round(seed: int) -> dict[str, float]:
+        small, large = (nanoseconds(size, random.Random(seed)) for size in (15, 22))
+        return {"nanoseconds on 15 by 15": small, "22 by 22 / 15 by 15": large / small}
+
+    print_medians([one_round(seed) for seed in range(7)])
+
+
+def peer(arguments: argparse.Namespace) -> None:
+    """A match against a Gomocup engine, or `lookahead`. Only our moves must be in time."""
+    ours = [f"cmd={find('pbrain-pyengines')}", "name=ours", "timemargin=0"]
+    ours += [f"arg=--set={assignment}" for assignment in arguments.set]
+    if arguments.name == "lookahead":
+        theirs = [f"cmd={find('pyengines-gomoku')}", *(f"option.{word}" for word in _LOOKAHEAD)]
+    else:
+        theirs = [f"cmd={find(arguments.name)}", "proto=gomocup"]
+    with tempfile.TemporaryDirectory() as folder:
+        command = [find("pyengines"), "match", "gomoku", "--variant", arguments.variant]
+        command += ["--engine", *ours, "--engine", *theirs, "timemargin=5000"]
+        command += ["--st", str(arguments.st), "--games", str(arguments.games)]
+        command += ["--concurrency", str(arguments.concurrency), "--openings"]
+        command += [f"file={arguments.openings}" if arguments.openings else "random=4"]
+        subprocess.run([*command, "--out", folder], check=True)
+        _print_times(Path(folder, "games.sgf"), arguments.st)
+
+
+def _print_times(path: Path, limit: float) -> None:
+    file, times, undecided = GameFile(path, GAME), list[float](), list[float]()
+    for record in map(file.read, range(len(file))):
+        for ply in record.plies[record.players.index("ours") :: 2]:
+            if effort := re.match(r"[+-](M?)([0-9.]+)/[0-9]+ ([0-9.]+)s", ply.comment):
+                times.append(float(effort[3]))
+                undecided += times[-1:] * (not effort[1] and float(effort[2]) < 20)
+    print(
+        f"Our slowest of {len(times)} moves took {1000 * max(times):.0f} ms;"
+        f" undecided ones used {statistics.fmean(undecided) / limit:.0%} of the time."
+    )
+
+
+def parts(arguments: argparse.Namespace) -> None:
+    """The whole engine against itself without clusters, threat search or the net."""
+    whole = engine(arguments)
+    net = find_model(GAME.name, str(whole.options["Model"]))
+    assert net
+    with tempfile.TemporaryDirectory() as folder:
+        weights = read_nnue(net, GAME)[1]
+        weights["trait_biases"][:_CLUSTER_TRAITS] = 0
+        write_nnue(Path(folder, "net.nnue"), GAME, weights, {})
+        without = {
+            "clusters": Model(GAME, Path(folder, "net.nnue")).player(),
+            "threat search": Model(GAME, net).player(),
+            "the net": Model(GAME, BUILTIN).player(),
+        }
+    without["clusters"].candidates = False
+    without["threat search"].tactics = False
+    full = whole._player(whole.options)
+    for name, player in without.items():
+        player.move_shares = full.move_shares
+        print(f"{name}: {_duel(full, player, arguments)}", flush=True)
+
+
+def shares(arguments: argparse.Namespace) -> None:
+    """Shares of the candidates, such as 20/5,50/50, against searching them all."""
+    model = Model(GAME, str(engine(arguments).options["Model"]))
+    for pair in arguments.name.split(","):
+        pruning = model.player()
+        pruning.move_shares = [int(share) / 100 for share in pair.split("/")]
+        print(f"{pair}: {_duel(pruning, model.player(), arguments)}", flush=True)
+
+
+def _duel(first: _core.Player, second: _core.Player, arguments: argparse.Namespace) -> str:
+    limits = _core.SearchLimits()
+    limits.time.move_time = arguments.st
+
+    def play_pair(opening: str) -> int:
+        searchers = [GAME.core.Searcher(player, 1, 32 << 20) for player in (first, second)]
+        half_points = 0
+        for our_side in (0, 1):
+            board = GAME.core.parse(opening, arguments.variant)[0]
+            while (result := board.result()) is None:
+                searcher = searchers[board.side() != our_side]
+                searcher.start(board, limits)
+                searcher.wait(60)
+                board.play(board.format_line(searcher.report(False).lines[0].moves[:1])[0])
+            half_points += 1 + (result if board.side() == our_side else -result)
+            for searcher in searchers:
+                searcher.clear()
+        return half_points
+
+    scores, openings = PairScores(), _even_openings(engine(arguments), arguments.variant)
+    chosen = [next(openings) for _ in range(arguments.games // 2)]
+    with ThreadPoolExecutor(arguments.concurrency) as pool:
+        for half_points in pool.map(play_pair, chosen):
+            scores.add(half_points)
+    return f"{scores.score:.1%}, {scores.elo:+.0f} ± {scores.elo_margin:.0f} Elo"
+
+
+def _even_openings(judge: Engine, variant: str) -> Iterator[str]:
+    chance = random.Random(1)
+    while True:
+        board = GAME.core.parse("", variant)[0]
+        moves = []
+        for ply in range(chance.randint(3, 6)):
+            moves.append(chance.choice(board.candidates() if ply else board.legal_moves()))
+            board.play(moves[-1])
+        judge.set_position(moves=moves, variant=variant)
+        if abs(judge.search(Limits(nodes=300)).best.score) < 0.2:
+            yield "".join(moves)
+
+
+def main() -> None:
+    tasks: dict[str, Callable[[argparse.Namespace], None]] = {
+        task.__name__: task for task in (wins, boards, peer, parts, shares)
+    }
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="\n".join(f"{name}: {task.__doc__}" for name, task in tasks.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("task", choices=tasks)
+    parser.add_argument("name", nargs="?", default="", help="a file, an engine or shares")
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--st", type=float, default=0.25, help="seconds a move")
+    parser.add_argument("--concurrency", type=int, default=2)
+    parser.add_argument("--variant", default="")
+    parser.add_argument("--openings", type=Path, help="for `peer`")
+    parser.add_argument("--set", action="append", default=[], metavar="Name=value")
+    arguments = parser.parse_args()
+    tasks[arguments.task](arguments)
+
+
+if __name__ == "__main__":
+    main()
