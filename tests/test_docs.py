@@ -6,7 +6,7 @@ import pytest
 from conftest import ROOT
 
 from pyengines.engine.options import options_of
-from pyengines.games import connect4
+from pyengines.games import GAMES
 from pyengines.protocols.uci.commands import ALL_OPTIONS
 
 
@@ -17,12 +17,17 @@ def test_the_python_examples_print_a_move(page, capsys):
     assert re.search(r"\b[a-h][12][a-h][34]\b", capsys.readouterr().out)
 
 
-@pytest.mark.parametrize(
-    "option", dict.fromkeys([*ALL_OPTIONS, *options_of(connect4.GAME)]), ids=lambda o: o.name
-)
-def test_the_options_table_matches_the_declarations(option):
-    name = "uci.md" if option in ALL_OPTIONS else "connect4.md"
-    page = (ROOT / "docs" / name).read_text("utf-8")
+OPTIONS = [("uci", option) for option in ALL_OPTIONS] + [
+    (name, option)
+    for name, game in GAMES.items()
+    for option in options_of(game)
+    if option not in ALL_OPTIONS
+]
+
+
+@pytest.mark.parametrize(("name", "option"), OPTIONS, ids=lambda each: getattr(each, "name", each))
+def test_the_options_table_matches_the_declarations(name, option):
+    page = (ROOT / "docs" / f"{name}.md").read_text("utf-8")
     (row,) = re.findall(rf"^\| `{option.name}` \| (.*) \| (.*) \| (.*) \|$", page, re.MULTILINE)
     assert (row[0], row[2]) == (str(option.default).lower() or "empty", option.help)
     assert not option.high or row[1] == f"{option.low} to {option.high}"
