@@ -168,6 +168,8 @@ def test_swap2(brain):
         "INFO time_left 100",
         "INFO timeout_match 200",
         "INFO max_node 100",
+        "INFO max_depth 5",
+        "INFO Level 3",
         "INFO timeout_turn 200; INFO timeout_match 0",
     ],
 )
@@ -184,7 +186,9 @@ def test_info_becomes_limits_and_memory():
         info.take(text)
     info.spend(1)
     assert info.limits(50) == Limits(time=5, clock=120 - 1.02, moves_to_go=50)
-    assert engine.options["Hash"] == 32
+    for seconds, hash_mib in ((0, 16), (0.5, 32), (0.1, 32), (5, 48)):
+        info.take_memory(Limits(time=seconds))
+        assert engine.options["Hash"] == hash_mib
     info.take("time_left 2147483647")
     assert info.limits(50) == Limits(time=5)
 

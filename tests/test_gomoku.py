@@ -114,6 +114,14 @@ def test_a_trap_is_a_win_if_it_is_ignored(engine):
         assert len(moves) % 2 == 1
 
 
+@pytest.mark.parametrize(
+    "text", ["a1b2c1", "1. A1, b2\n2. c1", "a1-b2-c1", ".../.../x.. moves b2 c1", ".../.o./x.x o"]
+)
+def test_positions_are_read_as_people_write_them(engine, text):
+    engine.set_position(text, variant="3x3")
+    assert engine.position == ".../.o./x.x o freestyle,3x3,3-in-a-row"
+
+
 def test_options_set_the_rules_and_a_variant_overrides_them(engine):
     engine.set_option("BoardSize", 20)
     engine.set_option("Rule", "renju")

@@ -17,6 +17,9 @@ from test_gtp import GtpPipe
 from pyengines import InputError
 from pyengines.games import GAMES
 from pyengines.games.game_file import GameFile, record_text
+from pyengines.match.settings import EngineSettings
+from pyengines.nets.net_file import shipped_net
+from pyengines.nets.quantise import read_nnue, write_nnue
 
 GOMOKU = GAMES["gomoku"]
 VERTEX = re.compile("= [A-HJ-P][0-9]+")
@@ -103,6 +106,52 @@ def test_sizes_and_rules_follow_each_other(gtp):
     assert gtp.ask("kata-set-param Rule renju") == "? invalid value"
     assert gtp.ask("kata-set-param BoardSize 9; undo") == "? cannot undo"
     assert gtp.ask("clear_board; kata-get-param Rule") == "= exact"
+    assert (
+        gtp.ask("kata-set-param RunLength 3; boardsize 3; boardsize 9; kata-get-param RunLength")
+        == "= 3"
+    )
+
+
+def test_a_net_for_another_run_is_usable_in_any_order_of_settings(tmp_path):
+    write_nnue(
+        tmp_path / "four.nnue",
+        GOMOKU,
+        read_nnue(shipped_net("gomoku"), GOMOKU)[1],
+        {},
+        "4-in-a-row",
+    )
+    gtp = GtpPipe("pyengines-gomoku", "--set", "Model=four.nnue", "--set", "Hash=8", cwd=tmp_path)
+    assert "is for 4-in-a-row" in gtp.ask("time_settings 1 0 0; genmove b")
+    assert VERTEX.fullmatch(gtp.ask("kata-set-param RunLength 4; genmove b"))
+    gtp.close()
+
+
+@pytest.mark.parametrize(
+    ("root", "rules"),
+    [
+        ("GM[4]SZ[7]", "freestyle,7x7"),
+        ("SZ[15]RU[Renju (standard)]", "renju,15x15"),
+        ("SZ[15]RU[RIF]", "renju,15x15"),
+        ("GM[4]SZ[9]RU[1]", "exact,9x9"),
+        ("GM[4]SZ[15]RU[8]", None),
+        ("GM[1]KM[6.5]RU[Japanese]", None),
+    ],
+)
+def test_a_record_says_which_game_and_rules_it_is(tmp_path, root, rules):
+    (tmp_path / "g.sgf").write_text(f"(;{root};B[dd])")
+    if rules:
+        assert GameFile(tmp_path / "g.sgf", None).read(0).variant == f"{rules},5-in-a-row"
+    else:
+        with pytest.raises(InputError, match="not a"):
+            GameFile(tmp_path / "g.sgf", None).read(0)
+
+
+def test_openings_that_contradict_the_flags_are_refused(tmp_path):
+    (tmp_path / "g.psq").write_text("Piskvorky 15x15\n8,8,0")
+    engines = ["--engine", f"cmd={program('pbrain-pyengines')} --set Model=/a/b"] * 2
+    flags = ["--nodes", 1, "--size", 20, "--openings", f"file={tmp_path / 'g.psq'}"]
+    assert "not for 20x20" in refusal("match", "gomoku", *engines, *flags, "--out", tmp_path / "m")
+    assert EngineSettings.read([engines[1], "nodes=1"], [], "gtp").proto == "gomocup"
 
 
 def test_an_outside_controller_plays_full_games():
@@ -135,6 +184,7 @@ def test_psq_counts_from_one_and_ends_at_the_names(tmp_path):
         ("Piskvorky 15x15\n1,1,0\n1,1,0", "line 3: 'a1' is taken"),
         ("Piskvorky 15x15\n0,1,0", "line 2: that point is off"),
         ("Piskvorky 15x15\n1,1,0\n2;2,0\n3,3,0", "line 4: this move comes after '2;2,0'"),
+        ("Piskvorky 15x15\n1,1,0\n7,7,1.5", "line 3: '7,7,1.5' is not a move"),
         ("1,1,0", "line 1: a psq file begins like"),
     ],
 )
@@ -147,9 +197,9 @@ def test_a_record_may_end_with_the_foul_that_lost_it(tmp_path):
     points = list(map(rules.point, rules.split(BEFORE_A_FOUL + "g8")))
     psq = "Piskvorky 15x15\n" + "".join(f"{x + 1},{y + 1},0\n" for x, y in points)
     nodes = (f";{'BW'[n % 2]}[{chr(97 + x)}{chr(111 - y)}]" for n, (x, y) in enumerate(points))
-    for name, text in (("g.psq", psq), ("g.sgf", f"(;SZ[15]RE[W+]{''.join(nodes)})")):
+    for name, text in (("g.psq", psq), ("g.sgf", f"(;SZ[15]{''.join(nodes)})")):
         record = read(tmp_path, name, text, "renju")
-        assert (record.moves, record.points) == (rules.split(BEFORE_A_FOUL), 0)
+        assert (record.moves, record.points, record.passes) == (rules.split(BEFORE_A_FOUL), 0, 0)
         assert "forbidden move G8" in record.plies[-1].comment
     with pytest.raises(InputError, match="ended with a forbidden move"):
         read(tmp_path, "g.psq", psq + "9,9,0", "renju")

@@ -124,12 +124,14 @@ Offset Graph::find(Key key, Reserve& reserve) {
     return insert(offset);
 }
 
-Offset Graph::new_expansion(std::span<const Candidate> candidates, bool partial, Reserve& reserve) {
+Offset Graph::new_expansion(std::span<const Candidate> candidates, LeftOut left_out,
+                            Reserve& reserve) {
     const Offset offset = allocate(sizeof(Expansion) + candidates.size_bytes(), reserve);
     if (offset == 0) return 0;
     Expansion& expansion = *std::construct_at(at<Expansion>(offset));
     expansion.count = static_cast<std::uint16_t>(candidates.size());
-    expansion.partial = partial;
+    expansion.others_may_be_better = left_out.may_be_better;
+    expansion.others_loss_plies = left_out.loss_plies;
     std::ranges::copy(candidates, expansion.candidates());
     return offset;
 }
@@ -143,7 +145,7 @@ Offset Graph::new_tail(int count, Reserve& reserve) {
 
 Offset Graph::copy_expansion(const Children& old, Reserve& reserve) {
     const Offset offset =
-        new_expansion({old.candidates, static_cast<std::size_t>(old.count)}, old.partial, reserve);
+        new_expansion({old.candidates, static_cast<std::size_t>(old.count)}, old.left_out, reserve);
     if (offset == 0) return 0;
     Expansion& expansion = *at<Expansion>(offset);
     if (old.tried > Expansion::kHeadLinks &&
@@ -156,9 +158,9 @@ Offset Graph::copy_expansion(const Children& old, Reserve& reserve) {
     return offset;
 }
 
-bool Graph::expand(Node& node, std::span<const Candidate> candidates, bool partial,
+bool Graph::expand(Node& node, std::span<const Candidate> candidates, LeftOut left_out,
                    Reserve& reserve) {
-    return node.expansion.publish(new_expansion(candidates, partial, reserve)) != 0;
+    return node.expansion.publish(new_expansion(candidates, left_out, reserve)) != 0;
 }
 
 bool Graph::open(const Node& node, int index, Reserve& reserve) {

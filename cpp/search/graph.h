@@ -44,7 +44,8 @@ public:
     Offset add(const Node& node, Reserve& reserve);
     void prefetch(Key key) const;
 
-    bool expand(Node& node, std::span<const Candidate> candidates, bool partial, Reserve& reserve);
+    bool expand(Node& node, std::span<const Candidate> candidates, LeftOut left_out,
+                Reserve& reserve);
     /// Gives the next untried move, at `index`, a link.
     bool open(const Node& node, int index, Reserve& reserve);
 
@@ -53,8 +54,12 @@ public:
         if (offset == 0) return {};
         Expansion& expansion = *at<Expansion>(offset);
         const int tried = expansion.tried.load(std::memory_order_acquire);
-        return {expansion.candidates(), expansion.head, at<Link>(expansion.tail.get()),
-                expansion.count,        tried,          expansion.partial != 0};
+        return {expansion.candidates(),
+                expansion.head,
+                at<Link>(expansion.tail.get()),
+                expansion.count,
+                tried,
+                {expansion.others_may_be_better != 0, expansion.others_loss_plies}};
     }
 
 private:
@@ -78,7 +83,7 @@ private:
     Offset look_up(const Half& half, Key key) const;
     Offset insert(Offset offset);
     Offset allocate(std::size_t bytes, Reserve& reserve);
-    Offset new_expansion(std::span<const Candidate> candidates, bool partial, Reserve& reserve);
+    Offset new_expansion(std::span<const Candidate> candidates, LeftOut left_out, Reserve& reserve);
     Offset new_tail(int count, Reserve& reserve);
     Offset copy_expansion(const Children& old, Reserve& reserve);
 

@@ -121,6 +121,14 @@ struct Candidate {
     float prior() const { return static_cast<float>(packed_prior) * (1.0F / 65'535); }
 };
 
+/// What is known of the legal moves that a list leaves out.
+struct LeftOut {
+    /// If so, the list can prove only a win.
+    bool may_be_better = false;
+    /// If above 0, they all lose within so many plies, which is fewer than 64.
+    int loss_plies = 0;
+};
+
 /// A node's moves; its candidates follow it in memory, highest prior first. Moves are tried in
 /// that order, and few nodes get past the first ones, so only those have links from the start.
 struct Expansion {
@@ -128,8 +136,9 @@ struct Expansion {
 
     Link head[kHeadLinks];
     Pointer tail;
-    std::uint16_t count : 15 = 0;
-    std::uint16_t partial : 1 = 0;
+    std::uint16_t count : 9 = 0;
+    std::uint16_t others_may_be_better : 1 = 0;
+    std::uint16_t others_loss_plies : 6 = 0;
     std::atomic<std::uint16_t> tried = 0;
 
     Candidate* candidates() { return reinterpret_cast<Candidate*>(this + 1); }
@@ -142,8 +151,7 @@ struct Children {
     Link* tail = nullptr;
     int count = 0;
     int tried = 0;
-    /// Whether a move that is not listed might do better, so that only a win can be proven.
-    bool partial = false;
+    LeftOut left_out = {};
 
     Link& link(int index) const {
         return index < Expansion::kHeadLinks ? head[index] : tail[index - Expansion::kHeadLinks];

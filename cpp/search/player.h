@@ -6,6 +6,7 @@
 #include "nnue/cell_evaluator.h"
 #include "nnue/nnue_evaluator.h"
 #include "search/eval_queue.h"
+#include "search/node.h"
 #include "search/parameters.h"
 #include "tactics/book.h"
 #include "tactics/tactics.h"
@@ -46,17 +47,18 @@ struct Player {
         return key;
     }
 
-    /// The moves to search. Returns whether no other move can do better.
+    /// The moves to search.
     template <Game G>
-    bool list_moves(const G& position, typename G::MoveList& moves) const {
+    LeftOut list_moves(const G& position, typename G::MoveList& moves) const {
         if constexpr (HasCandidates<G>) {
             if (candidates) {
-                return position.candidates(moves) ||
-                       (tactics && Tactics<G>::narrow(position, moves));
+                const bool complete = position.candidates(moves);
+                const int plies = tactics ? Tactics<G>::narrow(position, moves) : 0;
+                return {!complete && plies == 0, plies};
             }
         }
         position.legal_moves(moves);
-        return true;
+        return {};
     }
 
     template <Game G>

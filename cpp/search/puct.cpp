@@ -120,7 +120,7 @@ void update_node(Node& node, const Children& children, const SearchParameters& p
     float weights = parameters.own_weight;
     float score = weights * node.own_score;
     float draw = weights * static_cast<float>(node.own_draw);
-    Proof best_proof = Proof::loss(0);
+    Proof best_proof = Proof::loss(children.left_out.loss_plies);
     int proven = 0;
     for (int i = 0; i < children.tried; ++i) {
         const Link& link = children.link(i);
@@ -141,7 +141,7 @@ void update_node(Node& node, const Children& children, const SearchParameters& p
     }
 
     Value value{score / weights, draw / (255 * weights)};
-    if (best_proof.is_win() || (proven == children.count && !children.partial)) {
+    if (best_proof.is_win() || (proven == children.count && !children.left_out.may_be_better)) {
         node.proof.replace({}, best_proof);
         value = best_proof.value();
     } else if (proven == children.count) {

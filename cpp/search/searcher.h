@@ -165,7 +165,10 @@ private:
     typename G::MoveList root_moves() {
         typename G::MoveList moves;
         const bool wants_best = !limits_.moves && limits_.lines == 1;
-        if (wants_best && mcts_.player().list_moves(board_->position(), moves)) return moves;
+        if (wants_best && mcts_.player().candidates) {
+            // A weaker level samples its move, and should not stray far from the stones.
+            if (list_candidates(board_->position(), moves) || limits_.handicapped) return moves;
+        }
         moves.clear();
         for (const Move move : board_->legal_moves()) {
             if (!limits_.moves || std::ranges::count(*limits_.moves, move) > 0)
@@ -224,10 +227,12 @@ private:
 
     void run_playouts(std::uint64_t limit, const TimeManager& time) {
         std::uint64_t next_check = 1;
+        std::uint64_t last = 0;
         std::uint64_t next_slice = 0;
         mcts_.run(limit, limits_.lines, [&] {
             const std::uint64_t playouts = mcts_.playouts();
-            if (playouts < next_check) return true;
+            // A graph that is too small for the path may let no playout end.
+            if (playouts < next_check && playouts != std::exchange(last, playouts)) return true;
             next_check = playouts + kPlayoutsPerCheck;
             if (playouts >= next_slice) {
                 next_slice = playouts + kPlayoutsPerSlice;

@@ -89,7 +89,7 @@ private:
     struct Pending {
         std::vector<Step> path;
         typename G::MoveList moves;
-        bool complete;
+        LeftOut left_out;
         Key key;
     };
 
@@ -197,20 +197,20 @@ private:
 
     bool expand(Node& node) {
         PerMove<G, float> logits;
-        const bool complete = player_.list_moves(board_->position(), legal_);
+        const LeftOut left_out = player_.list_moves(board_->position(), legal_);
         evaluator_->policy(*board_, legal_, logits.data());
         history_.adjust(board_->position().side(), board_->recent_move(0), legal_, logits.data());
-        return expand(node, legal_, complete, logits.data());
+        return expand(node, legal_, left_out, logits.data());
     }
 
-    bool expand(Node& node, const typename G::MoveList& moves, bool complete, float* logits) {
+    bool expand(Node& node, const typename G::MoveList& moves, LeftOut left_out, float* logits) {
         PerMove<G, Candidate> storage;
         const std::span candidates = std::span(storage).first(moves.size());
         rank_candidates(moves, logits, player_.parameters.policy_temperature, candidates.data());
         if constexpr (HasCandidates<G>) {
-            if (!complete) prune(candidates);
+            if (left_out.loss_plies == 0 && player_.candidates) prune(candidates);
         }
-        return graph_.expand(node, candidates, !complete, reserve_);
+        return graph_.expand(node, candidates, left_out, reserve_);
     }
 
     /// Keeps the mover's share of the moves, and every forcing one.
@@ -279,9 +279,9 @@ private:
             if (arrival == Arrival::kKnown) {
                 // Pruning looks at the leaf's position.
                 for (const Step& step : path_) {
-                    if (!leaf.complete) board_->push(step.move);
+                    if (HasCandidates<G>) board_->push(step.move);
                 }
-                expand(*path_.back().child, leaf.moves, leaf.complete, logits);
+                expand(*path_.back().child, leaf.moves, leaf.left_out, logits);
                 board_->pop_to_root();
                 path_.back().done = 1;
                 ++playouts;
@@ -303,9 +303,9 @@ private:
             } else if (std::ranges::find(pending_, key, &Pending::key) != pending_.end()) {
                 arrival = Arrival::kFull;  // already on its way: withdraw without counting
             } else {
-                const bool complete = player_.list_moves(board_->position(), legal_);
+                const LeftOut left_out = player_.list_moves(board_->position(), legal_);
                 batch_.add(board_->position(), legal_);
-                pending_.push_back({path_, legal_, complete, key});
+                pending_.push_back({path_, legal_, left_out, key});
                 path_.clear();
                 board_->pop_to_root();
                 return 0;

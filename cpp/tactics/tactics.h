@@ -21,7 +21,8 @@ namespace pyengines {
 /// A game whose proofs are longer than two plies has `play_out(board, line)`, which appends one's
 /// moves. A game with candidates has:
 ///
-///     static bool narrow(position, moves)       as `candidates`, where look-ahead finds few moves
+///     static int narrow(position, moves)        may shorten the candidates, and then returns the
+///                                               plies within which every other move loses
 ///     static bool is_forcing(position, move)    whether it is searched whatever its prior
 ///
 /// And `traps(board, moves, evaluator, thorough)` lists the traps that those moves set, best first.

@@ -3,6 +3,7 @@ kept."""
 
 from __future__ import annotations
 
+import math
 import re
 import time
 from collections.abc import Callable
@@ -119,7 +120,7 @@ class Brain:
         limits = self._prepare(stones)
         if not stones:
             times = [limits.time, limits.clock and _OPENING_SHARE * limits.clock]
-            seconds = min((each for each in times if each is not None), default=0)
+            seconds = min((each for each in times if each is not None), default=math.inf)
             moves = swap2.propose(self._engine, self._think, time.monotonic() + 0.8 * seconds)
             self._stones = dict(zip(map(_point, moves), (_OURS, _THEIRS, _OURS), strict=True))
             return " ".join(map(_text, self._stones))
@@ -135,10 +136,10 @@ class Brain:
     def _start_game(self, size: int) -> str:
         # Three points a side imply three in a row, which no manager means unless it has said so.
         if not (5 <= size <= 22 or size == self._engine.options["RunLength"] == 3):
-            raise InputError(f"the size must be from 5 to 22, not {size}")
+            raise InputError(f"the size must be from 5 to 22, or 3 with RunLength 3; not {size}")
         self._engine.set_option("BoardSize", size)
         self._engine.new_game()
-        self._engine.prepare()
+        self._info.take_memory(Limits(time=0))
         self._stones = {}
         self._info.start_game()
         return "OK"
@@ -174,8 +175,8 @@ class Brain:
         for (x, y), owner in stones.items():
             rows[-1 - y][x] = letters[owner]
         self._engine.set_position(f"{'/'.join(map(''.join, rows))} {letters[_OURS]}")
-        self._engine.prepare()
         limits = self._info.limits((size**2 - len(stones) + 1) // 2)
+        self._info.take_memory(limits)
         overhead = int(self._engine.options["Move Overhead"]) / 1000
         return self._pace.limits(limits, self._asked_at, overhead)
 

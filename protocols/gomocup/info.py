@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 
 from pyengines import Engine, InputError, Limits
+from pyengines.engine.options import find_option, options_of
+from pyengines.games.gomoku import GAME, NUMBERED_RULES
 
 _NO_LIMIT = 2**31 - 1
 _NUMBERS = (
@@ -14,12 +16,15 @@ _NUMBERS = (
     "time_increment",
     "max_memory",
     "max_node",
+    "max_depth",
     "thread_num",
     "rule",
 )
-_RULES = {0: "freestyle", 1: "exact", 4: "renju", 5: "renju"}
 #: What the process needs besides `Hash`.
-_OTHER_MIB = 48
+_OTHER_MIB = 32
+#: Memory is taken only as the time limits call for it, since `max_memory` comes after START.
+_LEAST_MIB = 16
+_MIB_PER_SECOND = 64
 
 
 class Info:
@@ -30,19 +35,23 @@ class Info:
         self._own = dict(engine.options)
         self._values: dict[str, int] = {}
         self._problems: dict[str, str] = {}
+        self._needed_mib = _LEAST_MIB
         #: By our own count, for managers that never send `time_left`.
         self._spent = 0.0
 
     def take(self, text: str) -> None:
-        key, value = [*text.lower().split(maxsplit=1), "", ""][:2]
-        if key not in _NUMBERS:
-            return
+        key, value = [*text.split(maxsplit=1), "", ""][:2]
+        key, is_number = key.lower(), re.fullmatch(r"[+-]?[0-9]{1,20}", value)
         self._problems.pop(key, None)
         try:
-            if not re.fullmatch(r"[+-]?[0-9]{1,20}", value):
+            if key in _NUMBERS and is_number:
+                self._apply(key, int(value))
+                self._values[key] = int(value)
+            elif name := _option_named(key):
+                self._engine.set_option(name, value)
+                self._own[name] = self._engine.options[name]
+            elif key in _NUMBERS:
                 raise InputError("it needs a whole number")
-            self._apply(key, int(value))
-            self._values[key] = int(value)
         except InputError as error:
             self._problems[key] = f"INFO {key} {value[:100]}: {error}"
 
@@ -58,6 +67,16 @@ class Info:
             self._values.pop("time_left", None)
         self._spent = 0
 
+    def take_memory(self, limits: Limits) -> None:
+        """Enough for such a search, within `Hash` and `max_memory`."""
+        times = (limits.time, limits.clock and limits.clock / 5)
+        seconds = min((each for each in times if each is not None), default=1e6)
+        self._needed_mib = max(self._needed_mib, round(_MIB_PER_SECOND * seconds))
+        allowed = self._values.get("max_memory", 0)
+        room = max(1, (allowed >> 20) - _OTHER_MIB) if allowed > 0 else self._needed_mib
+        self._engine.set_option("Hash", min(int(self._own["Hash"]), room, self._needed_mib))
+        self._engine.prepare()
+
     def spend(self, seconds: float) -> None:
         self._spent += seconds + int(self._own["Move Overhead"]) / 1000
 
@@ -66,29 +85,36 @@ class Info:
         turn, match = self._values.get("timeout_turn"), self._values.get("timeout_match")
         left = _NO_LIMIT if match == 0 else self._values.get("time_left", match or _NO_LIMIT)
         seconds = None if turn is None else turn / 1000
+        depth = self._values.get("max_depth") or None
         if left < _NO_LIMIT:
             return Limits(
+                depth=depth,
                 time=seconds,
                 clock=left / 1000 - self._spent,
                 increment=self._values.get("time_increment", 0) / 1000,
                 moves_to_go=most_moves,
             )
-        if seconds is None and not self._engine.options["Nodes"]:
+        if seconds is None and not (depth or self._engine.options["Nodes"]):
             seconds = int(self._own["MoveTime"]) / 1000
-        return Limits(time=seconds)
+        return Limits(time=seconds, depth=depth)
 
     def _apply(self, key: str, number: int) -> None:
         if key in ("time_left", "timeout_match"):
             self._spent = 0
         elif key == "rule":
-            if number not in _RULES:
+            if number not in NUMBERED_RULES:
                 raise InputError("the rules are 0 (freestyle), 1 (exactly five) and 4 (renju)")
-            self._engine.set_option("Rule", _RULES[number])
-        elif key == "max_memory":
-            own = int(self._own["Hash"])
-            room = max(1, (number >> 20) - _OTHER_MIB) if number > 0 else own
-            self._engine.set_option("Hash", min(own, room))
+            self._engine.set_option("Rule", NUMBERED_RULES[number])
         elif key == "max_node":
             self._engine.set_option("Nodes", min(number, _NO_LIMIT) or self._own["Nodes"])
         elif key == "thread_num":
             self._engine.set_option("Threads", number or self._own["Threads"])
+
+
+def _option_named(key: str) -> str | None:
+    """The board's size is START's to say."""
+    try:
+        name = find_option(key, options_of(GAME)).name
+    except InputError:
+        return None
+    return None if name == "BoardSize" else name

@@ -27,6 +27,7 @@ class Player(Referee):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._engine = Engine(game.name)
+        self._chosen_rules: dict[str, OptionValue] = {}
         self._pace = Pace()
         self._rule: TimeRule | None = None
         #: Without time settings, `time_left` alone starts a clock.
@@ -34,16 +35,17 @@ class Player(Referee):
         self._clocks: dict[int, Clock] = {}
 
     def options(self) -> Mapping[str, OptionValue]:
-        return {**self._engine.options, **self.board.rule_options}
+        return {**self._engine.options, **self._chosen_rules, **self.board.rule_options}
 
     def set_option(self, name: str, value: str) -> None:
         option = find_option(name, self._declared)
         if any(part.option == option.name for part in self.game.rule_parts):
             self.change_rules(option.name, option.parse(value))
+            self._chosen_rules[option.name] = option.parse(value)
         else:
             self._engine.set_option(name, value)
         if self._clocks:
-            self._engine.prepare()
+            self._prepare()
 
     def start_game(self, board: StoneBoard) -> None:
         super().start_game(board)
@@ -58,7 +60,7 @@ class Player(Referee):
     @command("kata-time_settings")
     def named_time_settings(self, words: list[str]) -> None:
         rule = read_time_rule("".join(words[:1]), words[1:])
-        self._engine.prepare()
+        self._prepare()
         self._rule, self._has_settings = rule, True
         self._refill_clocks()
 

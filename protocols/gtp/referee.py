@@ -102,7 +102,10 @@ class Referee(ServerWithOptions, ABC):
         if len(words) > 1 and _COUNT.fullmatch(words[-1]):
             name, plies = name.removesuffix(words[-1]).rstrip(" \t"), max(0, int(words[-1]) - 1)
         with refused_as("cannot load file"):
-            record = GameFile(Path(unquoted(name)), self.game, "sgf", self._usual_variant()).read(0)
+            path = Path(unquoted(name))
+            record = GameFile(
+                path, self.game, "psq" if path.suffix == ".psq" else "sgf", self._usual_variant()
+            ).read(0)
             self.start_game(self._board(Setup(record.start, record.moves[:plies], record.variant)))
         self._passes = record.passes
         if plies is not None:

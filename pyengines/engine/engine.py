@@ -161,6 +161,7 @@ class Engine:
     def start(self, limits: Limits | None = None) -> Search:
         """Starts a search in the background, after ending any earlier one."""
         core_limits = self._core_limits(_checked(limits))
+        self._ready_model().check_serves(self._board)
         self._end_search()
         searcher, board = self._ready_searcher(), self._board.copy()
         searcher.start(board, core_limits)

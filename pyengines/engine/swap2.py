@@ -18,6 +18,7 @@ _OPENINGS = 32
 #: Black's advantage fades near an edge, so even openings are found all over the board.
 _SPREAD = 3
 _FIRST_PLAYOUTS = 50
+_MOST_SECONDS = 60
 
 
 def propose(engine: Engine, think: Think, deadline: float) -> list[str]:
@@ -34,7 +35,7 @@ def propose(engine: Engine, think: Think, deadline: float) -> list[str]:
             if leads and time.monotonic() >= deadline:
                 break
             engine.set_position(moves=opening)
-            limits = Limits(nodes=playouts, time=max(0, deadline - time.monotonic()))
+            limits = Limits(nodes=playouts, time=min(deadline - time.monotonic(), _MOST_SECONDS))
             leads.append((abs(think(limits).best.score), opening))
         openings = [opening for _, opening in sorted(leads)[: (len(leads) + 1) // 2]]
         playouts *= 4

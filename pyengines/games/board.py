@@ -90,6 +90,10 @@ class Board(ABC):
     def legal_moves(self) -> list[str]:
         return self._core.legal_moves()
 
+    def obeys(self, variant: str) -> bool:
+        """Whether the board's rules agree with all that the variant names."""
+        return True
+
     def opening_moves(self) -> list[str]:
         """Those that a random opening chooses from."""
         return self._core.candidates()
@@ -215,6 +219,11 @@ class StoneBoard(Board):
     def rule_options(self) -> dict[str, int | str]:
         """The options that would set up a board like this one."""
         return {}
+
+    @property
+    def gomocup_rule(self) -> int | None:
+        """Gomocup's number for the rules; None if it has none."""
+        return None
 
     def is_foul(self, point: Point) -> bool:
         """Whether only the rules forbid that empty point. A record may end with such a move."""

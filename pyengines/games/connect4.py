@@ -24,7 +24,7 @@ class Connect4Board(StoneBoard):
     @classmethod
     def of_size(cls, width: int, height: int, rules: str, variant: str) -> Self | None:
         # GoGui knows only square boards, and writes this one as 7 by 7.
-        fits = width == 7 and height in (6, 7) and not re.search("(?i)gomoku|renju|^[014]$", rules)
+        fits = width == 7 and height in (6, 7) and not re.search("(?i)gomoku|renju", rules)
         return cls() if fits else None
 
     def read_moves(self, text: str) -> Self:

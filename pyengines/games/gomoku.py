@@ -12,10 +12,10 @@ from pyengines.games.board import Diagram, Point, StoneBoard, encoded
 from pyengines.games.game import Game, Level, RulePart
 
 _COLUMNS = string.ascii_lowercase
-_RULES = ("freestyle", "exact", "renju")
-#: Gomocup's numbers for those, which c-gomoku-cli writes in its records.
-_NUMBERED_RULES = {"0": "freestyle", "1": "exact", "4": "renju"}
-_RULE_WORD = re.compile(r"freestyle|exact|standard|renju|[0-9]-in-a-row")
+_RULES = ("freestyle", "exact", "standard", "renju")
+#: Gomocup's numbers, which c-gomoku-cli also writes in its records.
+NUMBERED_RULES = {0: "freestyle", 1: "exact", 4: "renju", 5: "renju"}
+_RULE_WORD = re.compile(r"freestyle|exact|standard|[0-9]-in-a-row")
 _RUNS = {3: "three", 4: "four", 5: "five", 6: "six"}
 
 
@@ -43,17 +43,19 @@ class GomokuBoard(StoneBoard):
     @classmethod
     def read_position(cls, text: str, variant: str = "") -> Self:
         """Moves, or a diagram which the word `moves` and moves may follow."""
-        if "/" not in text:
+        if not re.search("[.xo]/", text):
             return super().read_position(text, variant)
         diagram, _, moves = text.partition(" moves")
         return cls(" ".join(diagram.split()), variant).read_moves(moves)
 
     @classmethod
     def of_size(cls, width: int, height: int, rules: str, variant: str) -> Self | None:
-        rules = rules.lower()
-        named = _RULE_WORD.findall(_NUMBERED_RULES.get(rules, rules))
-        if width != height or "connect" in rules:
+        rules = (
+            NUMBERED_RULES.get(int(rules), "?") if re.fullmatch("[0-9]", rules) else rules.lower()
+        )
+        if width != height or re.search(r"connect|caro|^[?0-9]+$", rules):
             return None
+        named = _RULE_WORD.findall(rules) + ["renju"] * bool(re.search(r"renju|\brif\b", rules))
         try:
             return cls("", ",".join([variant, str(width), *named]))
         except InputError:
@@ -70,8 +72,20 @@ class GomokuBoard(StoneBoard):
         run: dict[str, int | str] = {"RunLength": self.run} if self.width > 3 else {}
         return {"BoardSize": self.width, "Rule": self.rule, **run}
 
+    @property
+    def gomocup_rule(self) -> int | None:
+        numbers = (number for number, rule in NUMBERED_RULES.items() if rule == self.rule)
+        return next(numbers) if self.run == 5 else None
+
+    def obeys(self, variant: str) -> bool:
+        try:
+            return type(self)("", f"{self.variant},{variant}").variant == self.variant
+        except InputError:
+            return False
+
     def read_moves(self, text: str) -> Self:
-        """Separators, and numbers such as `1.`, are optional."""
+        """Separators, numbers such as `1.` and a result at the end are optional."""
+        text = re.sub(r"\s(?:1-0|0-1|1/2-1/2|\*)\s*$", "", text)
         for word in re.findall(r"[A-Za-z][0-9]*|[0-9]+\.+|[^\s,;-]+", text):
             if not re.fullmatch(r"[0-9]+\.+", word):
                 self.play(word)

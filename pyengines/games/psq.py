@@ -38,6 +38,8 @@ def read(text: str, start: int, end: int, board_class: type[Board], variant: str
                     foul = foul_comment(board, point)
                 else:
                     board.play(board.move_at(point))
+            elif not footer and re.match(r"\s*[0-9]+\s*,\s*[0-9]", line):
+                raise InputError(f"{line[:100]!r} is not a move")
             elif move and line.count(",") == 2:
                 raise InputError(f"this move comes after {footer[0][:100]!r}, which is not one")
         except InputError as error:

@@ -109,7 +109,7 @@ class Record:
 
 def foul_comment(board: StoneBoard, point: Point) -> str:
     """A forbidden move cannot be played on a board, so a record keeps it as text."""
-    return f"Black then lost by the forbidden move {board.vertex(point)}."
+    return f"{board.SIDES[board.side]} then lost by the forbidden move {board.vertex(point)}."
 
 
 def result_text(points: float | None) -> str:

@@ -24,6 +24,7 @@ _TOKEN = re.compile(rf"([A-Za-z]++)((?:\s*{_VALUE})+)|[A-Za-z]+|\S", re.DOTALL)
 _GAME_START = re.compile(r"\(\s*;")
 _TAGS = {"Event": "EV", "Site": "PC", "Date": "DT", "Round": "RO", "Annotator": "AN"}
 _GLYPHS = {Mark.INACCURACY: ("DO", ""), Mark.MISTAKE: ("BM", "1"), Mark.BLUNDER: ("BM", "2")}
+_GO_RULES = re.compile(r"(?i)\b(japanese|chinese|korean|aga|nz|goe|ing|tromp)\b")
 _LETTERS = string.ascii_lowercase
 
 Properties = dict[str, list[str]]
@@ -49,8 +50,14 @@ def split(text: str) -> list[int]:
 
 
 def empty_board(text: str, start: int, board_class: type[Board]) -> StoneBoard | None:
-    """None if the game that starts there is another one."""
-    return _empty_board(_read_tree(text, start)[0], board_class, "")[0]
+    """For guessing the game. None if the one that starts there seems to be another."""
+    root = _read_tree(text, start)[0]
+    game, size, rules = ("".join(root.properties.get(name, [])) for name in ("GM", "SZ", "RU"))
+    if game.strip() == "4" and ":" not in size and not re.search("(?i)connect", rules):
+        root.properties["RU"] = [f"Gomoku {rules}"]
+    elif _GO_RULES.search(rules):
+        return None
+    return _empty_board(root, board_class, "")[0]
 
 
 def read(text: str, start: int, end: int, board_class: type[Board], variant: str) -> Record:
@@ -58,7 +65,7 @@ def read(text: str, start: int, end: int, board_class: type[Board], variant: str
     board, height = _empty_board(root, board_class, variant)
     if board is None:
         raise TextError(start, f"by its size and rules, this is not a game of {board_class.GAME}")
-    for name in ("FF", "GM", "CA", "SZ", "RU"):
+    for name in ("FF", "CA", "SZ", "RU"):
         root.take(name)
     result = "".join(root.properties.get("RE", [])).strip().upper()
     record = Record(
@@ -70,18 +77,24 @@ def read(text: str, start: int, end: int, board_class: type[Board], variant: str
     )
     kept = [name for name in root.properties if name not in ("B", "W", "AB", "AW", "AE")]
     record.properties = {name: root.properties.pop(name) for name in kept}
-    turns = _count_turns(root)
+    points = [node.properties.get("B") or node.properties.get("W") for node in _main_line(root)]
+    record.passes = sum(bool(each and each[0].strip().lower() in _passes(board)) for each in points)
     record.plies = _read_line(root, board, height, 0)
-    record.passes = turns - len(record.plies)
+    if len(list(filter(None, points))) > len(record.plies) + record.passes:
+        record.points = float(len(record.plies) % 2)  # the last move was a foul
     return record
 
 
-def _count_turns(root: _Node) -> int:
-    turns, nodes = 0, [root]
+def _main_line(root: _Node) -> Iterator[_Node]:
+    nodes = [root]
     while nodes:
-        turns += bool({"B", "W"} & nodes[0].properties.keys())
+        yield nodes[0]
         nodes = nodes[0].children
-    return turns
+
+
+def _passes(board: StoneBoard) -> tuple[str, ...]:
+    """On a larger board, tt is a point."""
+    return ("", "tt") if board.width < 20 else ("",)
 
 
 def _read_tree(text: str, start: int) -> tuple[_Node, int]:
@@ -162,8 +175,10 @@ def _take_move(node: _Node, board: StoneBoard, height: int) -> str | None:
     if not colours:
         return None
     point = node.take(colours[0]).strip().lower()
-    if point in ("", "tt") and board.outcome():  # Go programs end every game with passes
-        return None
+    if point in _passes(board):
+        if board.outcome():  # Go programs end every game with passes
+            return None
+        raise InputError(f"{colours[0]}[{point}] is a pass, which may only follow the game's end")
     if colours != ["BW"[board.side]]:
         raise InputError(f"it is {board.SIDES[board.side]}'s turn")
     if not re.fullmatch("[a-z]{2}", point):

@@ -70,6 +70,9 @@ class Openings:
         record = file.read(index)
         moves = record.moves[: self._settings.plies]
         board = self._game.board(Setup(record.start, moves, record.variant))
+        if not board.obeys(self._variant):
+            problem = f"this opening is for {board.variant}, not for {self._variant}"
+            raise InputError(f"{file.place(index)}: {problem}")
         if outcome := board.outcome():
             hint = "; cut it short with plies=N" if moves else ""
             raise InputError(f"{file.place(index)}: this opening ends in {outcome.reason}{hint}")

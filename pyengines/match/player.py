@@ -93,6 +93,7 @@ class Player:
         )
 
     def _prepare(self, client: Client, board: Board) -> None:
+        client.settle()
         client.process.discard_output()
         client.process.begin("get ready for a game", self.settings.timeout)
         client.new_game(board)
@@ -100,6 +101,7 @@ class Player:
     def _reply(self, client: Client, board: Board, clocks: Clocks, limit: float | None) -> Reply:
         process = client.process
         allowed = self.settings.timeout if limit is None else limit + self.settings.margin
+        client.settle()
         process.discard_output()
         process.begin("move", allowed)
         if limit is not None:

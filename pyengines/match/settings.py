@@ -22,7 +22,7 @@ from pyengines.match.words import number, one_of, path_text, read_words, setting
 #: Seconds of margin for a fixed time per move, which engines aim to use in full.
 _MOVE_TIME_MARGIN = 0.1
 #: Piskvork requires this prefix of every engine.
-_GOMOCUP_NAME = re.compile(r"(?:^|[/\\\s])pbrain-[^/\\]*$")
+_GOMOCUP_NAME = re.compile(r"""(?:^|[/\\'"])pbrain-[^/\\\s]*(?:\s|$)""")
 
 
 def _time_control(text: str) -> TimeControl | None:

@@ -71,12 +71,13 @@ class Model:
             self._kind = header.get("kind")
 
     def serves(self, board: _core.Board) -> bool:
-        """If the shipped net does not, the built-in evaluator stands in. Nothing stands in for a
-        net that the user chose."""
-        wanted = self._game.kind_of(board)
-        if self._kind not in (None, wanted) and not self._is_default:
+        return self._kind in (None, self._game.kind_of(board))
+
+    def check_serves(self, board: _core.Board) -> None:
+        """The built-in evaluator stands in for the shipped net, but not for one that was chosen."""
+        if not (self._is_default or self.serves(board)):
+            wanted = self._game.kind_of(board)
             raise InputError(f"this Model is for {str(self._kind)[:100]}, not for {wanted}")
-        return self._kind in (None, wanted)
 
     def player(self) -> _core.Player:
         player = _core.Player()

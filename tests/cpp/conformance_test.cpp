@@ -133,21 +133,6 @@ TEST_CASE("features stay within the game's shape") {
     });
 }
 
-/// Whether the side to move can force a win, or cannot escape a loss, within `plies`.
-template <Game G>
-bool is_forced(TreeBoard<G>& board, bool win, int plies) {
-    const auto legal = board.legal_moves();
-    if (legal.empty()) return board.position().outcome() == (win ? Outcome::kWin : Outcome::kLoss);
-    if (plies == 0) return false;
-    const auto works = [&](Move move) {
-        board.push(move);
-        const bool forced = is_forced(board, !win, plies - 1);
-        board.pop();
-        return forced;
-    };
-    return win ? std::ranges::any_of(legal, works) : std::ranges::all_of(legal, works);
-}
-
 TEST_CASE("the tactics' wins and losses agree with a full search") {
     for_each_game([]<class G>(std::type_identity<G>) {
         int proofs = 0;

@@ -93,6 +93,21 @@ void wander(int games, Check check) {
     }
 }
 
+/// Whether the side to move can force a win, or cannot escape a loss, within `plies`.
+template <Game G>
+bool is_forced(TreeBoard<G>& board, bool win, int plies) {
+    const auto legal = board.legal_moves();
+    if (legal.empty()) return board.position().outcome() == (win ? Outcome::kWin : Outcome::kLoss);
+    if (plies == 0) return false;
+    const auto works = [&](Move move) {
+        board.push(move);
+        const bool forced = is_forced(board, !win, plies - 1);
+        board.pop();
+        return forced;
+    };
+    return win ? std::ranges::any_of(legal, works) : std::ranges::all_of(legal, works);
+}
+
 /// Answers a queue with even values, as a SavedModel's server would.
 class FakeServer {
 public:

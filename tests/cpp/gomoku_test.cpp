@@ -155,22 +155,14 @@ TEST_CASE("the threat search proves nothing false, and its lines end in a five")
     CHECK(proofs[7] > 5);
 }
 
-TEST_CASE("narrowing keeps a best move, and a pruned search proves nothing false") {
+TEST_CASE("a search with the smallest shares proves nothing false") {
     Player player;
     player.move_shares = {0.2F, 0.05F};
     Searcher<Position> searcher(player, 1, 1 << 20);
-    int narrowed = 0;
     int proven = 0;
     for_late_positions(300, [&](Position& position) {
         CAPTURE(position.text());
         FullSearch full;
-        const int result = full.result(position);
-        PointList moves;
-        if (player.list_moves(position, moves) && !moves.empty()) {
-            narrowed += int{moves.size() < 10};
-            REQUIRE(std::ranges::any_of(
-                moves, [&](Move move) { return full.after(position, move) == result; }));
-        }
         searcher.start(Board(position), {.playouts = 3000});
         REQUIRE(searcher.wait(600));
         for (const Line& line : searcher.report(true).lines) {
@@ -180,8 +172,68 @@ TEST_CASE("narrowing keeps a best move, and a pruned search proves nothing false
             proven += int{claimed != 0};
         }
     });
-    CHECK(narrowed > 20);
     CHECK(proven > 50);
+}
+
+TEST_CASE("every move that is left out loses as soon as is claimed") {
+    std::map<int, int> narrowed;
+    for_late_positions(1500, [&](Position& position) {
+        PointList moves;
+        PointList legal;
+        const LeftOut left_out = Player().list_moves(position, moves);
+        position.legal_moves(legal);
+        if (left_out.may_be_better || position.lines().can_make_five(position.side())) return;
+        CAPTURE(position.text());
+        ++narrowed[left_out.loss_plies];
+        Board board(position);
+        for (const Move move : legal) {
+            if (moves.contains(move)) continue;
+            board.push(move);
+            REQUIRE(is_forced(board, true, std::max(4, left_out.loss_plies) - 1));
+            board.pop();
+        }
+    });
+    CHECK(narrowed[6] > 10);
+}
+
+TEST_CASE("a loss lasts as long as the moves that were left out, if those are known to lose") {
+    const auto proof_with = [](LeftOut left_out) {
+        const Candidate only = Candidate::with_prior(0, 1);
+        Link link;
+        link.proof.set(Proof::loss(4));
+        Node node;
+        update_node(node, {&only, &link, nullptr, 1, 1, left_out}, {});
+        return node.proof.get();
+    };
+    CHECK(proof_with({}) == Proof::loss(4));
+    CHECK(proof_with({.loss_plies = 8}) == Proof::loss(8));
+    CHECK(!proof_with({.may_be_better = true}));
+}
+
+TEST_CASE("a share keeps the likeliest moves and every forcing one") {
+    Player player;
+    player.move_shares = {1, 0.01F};
+    Board board = board_from<Position>("h8h9i8a1");
+    Mcts<Position> mcts(player, 1, 1 << 22);
+    PointList first;
+    first.push_back(board.position().parse_move("a2"));
+    mcts.set_root(board, first, false);
+    mcts.visit(0, 2000);
+    board.push(first[0]);
+    const Children children = mcts.graph().children(*mcts.graph().peek(board.search_key()));
+    REQUIRE(children.left_out.may_be_better);
+    std::vector<std::string> kept;
+    for (int i = 0; i < children.count; ++i) {
+        if (children.candidates[i].is_pruned()) continue;
+        kept.push_back(Position::format_move(children.candidates[i].move));
+    }
+    CHECK(children.tried <= std::ssize(kept));
+    std::erase(kept, Position::format_move(children.candidates[0].move));
+    CHECK(kept.size() <= 4);
+    for (const char* three : {"f8", "g8", "j8", "k8"}) {
+        const Move move = board.position().parse_move(three);
+        CHECK((move == children.candidates[0].move || std::ranges::count(kept, three) == 1));
+    }
 }
 
 }  // namespace

@@ -7,6 +7,8 @@ namespace pyengines::gomoku {
 namespace {
 
 constexpr std::string_view kStones = "xo";
+constexpr std::string_view kMovesWord = " moves";
+constexpr std::string_view kSeparators = " \t\r\n,;.-";
 constexpr std::array kFoulNames{"", "an overline", "a double four", "a double three"};
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -22,12 +24,17 @@ std::string_view take(std::string_view& text, char separator) {
 
 Position Position::parse(std::string_view text, std::string_view variant,
                          std::vector<std::string>& notes) {
-    if (text.find('/') != std::string_view::npos) return read_diagram(text, variant);
-    Position position(Variant::parse(variant).rules());
+    const bool has_diagram = text.find('/') != std::string_view::npos;
+    const std::string_view diagram = text.substr(0, has_diagram ? text.find(kMovesWord) : 0);
+    Position position =
+        has_diagram ? read_diagram(diagram, variant) : Position(Variant::parse(variant).rules());
+    text.remove_prefix(has_diagram ? std::min(text.size(), diagram.size() + kMovesWord.size()) : 0);
     while (!text.empty()) {
         std::size_t length = 1;
-        if (text.front() != ' ') {
-            while (length < text.size() && is_digit(text[length])) ++length;
+        const bool is_separator = kSeparators.find(text.front()) != std::string_view::npos;
+        while (!is_separator && length < text.size() && is_digit(text[length])) ++length;
+        const bool is_number = is_digit(text.front()) && text.substr(length).starts_with('.');
+        if (!is_separator && !is_number) {
             const std::string_view name = text.substr(0, length);
             const Point point = position.parse_point(name);
             if (!may_play(position.lines_, point, position.side_)) {

@@ -23,7 +23,8 @@ public:
 
     explicit Position(Rules rules = {}) : lines_(rules), clusters_(rules.size) {}
 
-    /// Reads moves such as "h8i9", where a foul gets a note; or a diagram as `text` writes it.
+    /// Reads moves such as "h8i9", where a foul gets a note; or a diagram as `text` writes it,
+    /// which "moves" and moves may follow.
     static Position parse(std::string_view text, std::string_view variant,
                           std::vector<std::string>& notes);
     /// A few stones, under any rules that `variant` leaves open.

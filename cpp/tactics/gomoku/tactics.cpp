@@ -57,16 +57,18 @@ Value Tactics<Position>::value(Board& board, const Position::MoveList& legal,
     return -after;
 }
 
-bool Tactics<Position>::narrow(const Position& position, Position::MoveList& moves) {
+int Tactics<Position>::narrow(const Position& position, Position::MoveList& moves) {
     const int opponent = position.side() ^ 1;
-    if (!is_quiet(position, kNoMove) || !position.lines().can_make_four(opponent)) return false;
+    if (!is_quiet(position, kNoMove) || !position.lines().can_make_four(opponent)) return 0;
     Lines lines = position.lines();
     FourSearch fours(lines, opponent);
-    if (fours.search(FourSearch::kLongest, kFoursAtLeaf) == 0) return false;
+    const int plies = fours.search(FourSearch::kLongest, kFoursAtLeaf);
+    if (plies == 0) return 0;
     PointList defences;
     list_playable(lines, fours.zone(), position.side(), defences);
-    if (!defences.empty()) moves = defences;
-    return !defences.empty();
+    if (defences.empty() || defences.size() >= moves.size()) return 0;
+    moves = defences;
+    return plies + 1;
 }
 
 bool Tactics<Position>::is_forcing(const Position& position, Move move) {

@@ -23,8 +23,9 @@ struct Tactics<gomoku::Position> {
     static Value value(Board& board, const Position::MoveList& /*legal*/,
                        Evaluator<Position>& evaluator);
 
-    /// If the opponent threatens to win by fours, replaces the moves with those that may stop it.
-    static bool narrow(const Position& position, Position::MoveList& moves);
+    /// If the opponent threatens to win by fours, replaces the moves with those that may stop it,
+    /// if they are fewer. Returns the plies that any other move then lasts, or 0.
+    static int narrow(const Position& position, Position::MoveList& moves);
     /// Whether the move makes a four or an open three, or takes a point where the opponent would.
     static bool is_forcing(const Position& position, Move move);
 

@@ -60,6 +60,9 @@ class Client(ABC):
     def read_move(self, board: Board, text: str) -> str:
         """Raises InputError, now or when the move is played, if it is not legal."""
 
+    def settle(self) -> None:  # noqa: B027 (most protocols need no pause)
+        """Waits, off the clock, until the engine can take another request."""
+
     def _refuse_option(self, name: str, problem: str) -> None:
         if name not in self.settings.optional:
             raise InputError(problem)

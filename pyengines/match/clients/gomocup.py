@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import re
+import time
 
 from pyengines.errors import InputError
 from pyengines.games.board import Board
@@ -8,7 +9,8 @@ from pyengines.games.record import Score
 from pyengines.match.clients.client import Client, Clocks, Reply, milliseconds
 
 _NO_LIMIT = 2**31 - 1
-_RULES: dict[object, int] = {"freestyle": 0, "exact": 1, "renju": 4}
+#: Rapfi misreads a line that arrives within a millisecond or two of its own move.
+_SECONDS_TO_SETTLE = 0.005
 _NAME = re.compile(r'\bname\s*=\s*"([^"]*)"(?:.*\bversion\s*=\s*"([^"]*)")?', re.IGNORECASE)
 _POINT = re.compile(r"(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})")
 #: The protocol has no scores, but many engines put one in a MESSAGE.
@@ -18,6 +20,7 @@ _DEPTH = re.compile(r"\bdepth[ :=]+([0-9]{1,6})", re.IGNORECASE)
 
 class GomocupClient(Client):
     QUIT = "END"
+    _listens_at = 0.0
 
     def greet(self, board: Board) -> None:
         self._stones(board)
@@ -40,16 +43,15 @@ class GomocupClient(Client):
             if name := _NAME.search(line[:1000]):
                 self.name = " ".join(filter(None, name.groups()))
                 self._about_is_open = False
-        rules = stones.rule_options
-        if rules.get("RunLength", 5) != 5:
-            self._warn("cannot be told the run's length over Gomocup, but will be held to it")
+        if stones.rule_options and stones.gomocup_rule is None:
+            self._warn(f"cannot be told {board.variant} over Gomocup, but will be held to it")
         limits = {
-            "rule": _RULES.get(rules.get("Rule")),
+            "rule": stones.gomocup_rule,
             "timeout_match": milliseconds(settings.tc.seconds) if settings.tc else 0,
             "time_increment": settings.tc and (round(1000 * settings.tc.increment) or None),
             "max_node": settings.nodes,
             "max_depth": settings.depth,
-            **settings.option,
+            **{name.replace(" ", "_"): value for name, value in settings.option.items()},
         }
         self.process.send(*(f"INFO {k} {v}" for k, v in limits.items() if v is not None))
         self._has_position = False
@@ -76,7 +78,11 @@ class GomocupClient(Client):
             if line.upper().startswith(("MESSAGE", "DEBUG")):
                 self._score = _score(line[:1000]) or self._score
             elif _POINT.fullmatch(line) or line.upper().startswith(("ERROR", "UNKNOWN")):
+                self._listens_at = time.monotonic() + _SECONDS_TO_SETTLE
                 return Reply(line, self._score)
+
+    def settle(self) -> None:
+        time.sleep(max(0, self._listens_at - time.monotonic()))
 
     def read_move(self, board: Board, text: str) -> str:
         point = _POINT.fullmatch(text)
