@@ -150,8 +150,8 @@ GAME = Game(
         Level(3000, 0.25),
     ),
     training_defaults={
-        "hidden": 64,
-        "policy_hidden": 32,
+        "hidden": 128,
+        "policy_hidden": 64,
         "random_plies": 4,
         "opening_tries": 4,
         "window": 8_000_000,
