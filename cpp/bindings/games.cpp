@@ -80,8 +80,9 @@ void bind_game(py::module_& module) {
     bind_board<G>(module);
     module.def(
         "traps",
-        [](const Player& player, TreeBoard<G> board) {
+        [](const Player& player, const TreeBoard<G>& start) {
             if constexpr (HasTraps<G>) {
+                TreeBoard<G> board = start;
                 return Tactics<G>::traps(board, board.candidates(), *player.make_evaluator<G>(),
                                          true);
             } else {

@@ -9,9 +9,9 @@ void add_once(Lines::Fives& fives, Point point) {
 
 }  // namespace
 
-constinit const std::array<Lines::Walk, Lines::kLines> Lines::kWalks = [] {
+constinit const std::array<Lines::Walk, Lines::kLines> Lines::kWalks = []() noexcept {
     std::array<Walk, kLines> walks{};
-    const auto walk = [](int origin, int step) {
+    const auto walk = [](int origin, int step) noexcept {
         return Walk{static_cast<std::int16_t>(origin), static_cast<std::int16_t>(step)};
     };
     for (int i = 0; i < kLargestSize; ++i) {
