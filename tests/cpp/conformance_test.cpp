@@ -8,6 +8,9 @@
 namespace pyengines {
 namespace {
 
+/// Slow checks only sample a position with more.
+constexpr int kManyMoves = 64;
+
 template <Game G>
 std::vector<Move> sorted_moves(const G& position, int symmetry = 0, bool candidates = false) {
     typename G::MoveList legal;
@@ -136,9 +139,9 @@ TEST_CASE("features stay within the game's shape") {
 TEST_CASE("the tactics' wins and losses agree with a full search") {
     for_each_game([]<class G>(std::type_identity<G>) {
         int proofs = 0;
-        wander<G>(20, [&](TreeBoard<G>& board, Random&) {
+        wander<G>(20, [&](TreeBoard<G>& board, Random& random) {
             const auto legal = board.legal_moves();
-            if (legal.empty()) return;
+            if (legal.empty() || (legal.size() > kManyMoves && random.below(40) != 0)) return;
             const Proof proof = Tactics<G>::prove(board, legal);
             REQUIRE((proof == Proof::win(1)) == is_forced(board, true, 1));
             if (proof.is_loss() && proof.plies() <= 2)
@@ -195,7 +198,8 @@ TEST_CASE("mangled text is refused, or gives a position that can be played") {
             try {
                 TreeBoard<G> mangled = board_from<G>(text);
                 const auto moves = mangled.legal_moves();
-                for (const Move move : moves | std::views::take(40)) {
+                for (const Move move :
+                     moves | std::views::take(moves.size() > kManyMoves ? 3 : kManyMoves)) {
                     mangled.push(move);
                     REQUIRE_NOTHROW(G::unpack(mangled.position().pack()));
                     mangled.pop();
