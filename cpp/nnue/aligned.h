@@ -7,7 +7,8 @@
 
 namespace pyengines::nnue {
 
-/// 16-bit numbers that start on a cache line, as the kernels need.
+/// Numbers that start on a cache line, as the kernels need.
 using AlignedVector = std::vector<std::int16_t, TableAllocator<std::int16_t>>;
+using AlignedBytes = std::vector<std::int8_t, TableAllocator<std::int8_t>>;
 
 }  // namespace pyengines::nnue

@@ -28,6 +28,11 @@ struct Kernels {
     void (*accumulate)(std::int16_t* out, const std::int16_t* base, const std::int16_t* weights,
                        int width, RowList added, RowList removed);
 
+    /// out = base + twice the listed rows of `weights`, wrapping at 16 bits. For a large table,
+    /// which takes half the cache in bytes.
+    void (*accumulate_bytes)(std::int16_t* out, const std::int16_t* base,
+                             const std::int8_t* weights, int width, RowList rows);
+
     /// out = clamp(in, 0, 1) squared, rounded to nearest.
     void (*activate)(std::int16_t* out, const std::int16_t* in, int width);
 

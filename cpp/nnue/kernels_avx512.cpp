@@ -8,6 +8,9 @@ struct Avx512 {
 
     static Vector add(Vector a, Vector b) { return _mm512_add_epi16(a, b); }
     static Vector subtract(Vector a, Vector b) { return _mm512_sub_epi16(a, b); }
+    static Vector widen(const std::int8_t* bytes, int index) {
+        return _mm512_cvtepi8_epi16(reinterpret_cast<const __m256i*>(bytes)[index]);
+    }
     static Vector times_eight(Vector a) { return _mm512_slli_epi16(a, 3); }
     static Vector rounding_multiply(Vector a, Vector b) { return _mm512_mulhrs_epi16(a, b); }
     static Vector clamp(Vector a, std::int16_t top) {

@@ -20,6 +20,15 @@ void accumulate(std::int16_t* out, const std::int16_t* base, const std::int16_t*
     }
 }
 
+void accumulate_bytes(std::int16_t* out, const std::int16_t* base, const std::int8_t* weights,
+                      int width, RowList rows) {
+    std::copy_n(base, width, out);
+    for (int n = 0; n < rows.count; ++n) {
+        const std::int8_t* row = weights + std::ptrdiff_t{rows.rows[n]} * width;
+        for (int i = 0; i < width; ++i) out[i] = static_cast<std::int16_t>(out[i] + 2 * row[i]);
+    }
+}
+
 void activate(std::int16_t* out, const std::int16_t* in, int width) {
     for (int i = 0; i < width; ++i) {
         const int clipped = std::clamp<std::int16_t>(in[i], 0, kActivationOne);
@@ -57,7 +66,7 @@ using Floats = FloatKernels<Portable>;
 }  // namespace
 
 const Kernels kPortableKernels{
-    "portable",           accumulate,          activate, activate_cells, dot, Floats::centred_dot,
-    Floats::centred_norm, Floats::centred_step};
+    "portable",          accumulate,           accumulate_bytes,    activate, activate_cells, dot,
+    Floats::centred_dot, Floats::centred_norm, Floats::centred_step};
 
 }  // namespace pyengines::nnue

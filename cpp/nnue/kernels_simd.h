@@ -23,6 +23,7 @@ struct SimdKernels {
         using Floats = FloatKernels<Simd>;
         return {name,
                 accumulate,
+                accumulate_bytes,
                 activate,
                 activate_cells,
                 dot,
@@ -64,6 +65,34 @@ struct SimdKernels {
         }
         if (at < width)
             accumulate_tile<1>(out + at, base + at, weights + at, width, added, removed);
+    }
+
+    template <int Registers>
+    static void accumulate_byte_tile(std::int16_t* out, const std::int16_t* base,
+                                     const std::int8_t* weights, int width, RowList rows) {
+        Vector sums[Registers] = {};
+        for (int n = 0; n < rows.count; ++n) {
+            const std::int8_t* row = weights + std::ptrdiff_t{rows.rows[n]} * width;
+            for (int r = 0; r < Registers; ++r) sums[r] = Simd::add(sums[r], Simd::widen(row, r));
+        }
+        for (int r = 0; r < Registers; ++r) {
+            reinterpret_cast<Vector*>(out)[r] =
+                Simd::add(load(base, r), Simd::add(sums[r], sums[r]));
+        }
+    }
+
+    static void accumulate_bytes(std::int16_t* out, const std::int16_t* base,
+                                 const std::int8_t* weights, int width, RowList rows) {
+        // A tile is two cache lines of each row, or else what the width has left.
+        constexpr int kWide = 128;
+        int at = 0;
+        for (; at + kWide <= width; at += kWide) {
+            accumulate_byte_tile<kWide / kLanes>(out + at, base + at, weights + at, width, rows);
+        }
+        for (; at < width; at += kWidthStep) {
+            accumulate_byte_tile<kWidthStep / kLanes>(out + at, base + at, weights + at, width,
+                                                      rows);
+        }
     }
 
     static void activate(std::int16_t* out, const std::int16_t* in, int width) {

@@ -3,7 +3,6 @@
 namespace pyengines::hatetris {
 namespace {
 
-constexpr int kSeenBuried = 3;
 constexpr int kMostCells = 64;
 constexpr int kMostBits = 15;
 /// The inputs that count rows come first.
@@ -36,6 +35,7 @@ Patches::Patches(const Geometry& geometry, const std::vector<Rectangle>& rectang
         }
         const int cells = size.width * size.height;
         size.bits = std::min(size.bits, cells);
+        if (size.rows == 0) band_reach_ = std::max(band_reach_, size.height);
         for (int column = 0; column + size.width <= geometry.width; ++column) {
             strips_.push_back({size, column, inputs_, multiplier_for(cells, size.bits)});
             active += size.rows != 0 ? std::abs(size.rows) : Geometry::kTallest + kSeenBuried;
@@ -48,39 +48,52 @@ Patches::Patches(const Geometry& geometry, const std::vector<Rectangle>& rectang
     }
 }
 
-int Patches::describe(const Well& well, const Stack& stack, int bar, Inputs& out) const {
-    // Rows from the bottom, with full ones below the floor and empty ones above the well.
-    constexpr int kMargin = 2 * Geometry::kTallest;
-    std::array<Row, 3 * std::size_t{kMargin}> padded{};
-    Row* const rows = &padded[kMargin];
-    std::fill_n(padded.begin(), kMargin, geometry_.full_row());
-    std::copy_n(&well.rows[Well::kFloor], Geometry::kTallest, rows);
+Patches::Picture::Picture(const Geometry& geometry, const Well& well) {
+    std::fill_n(rows_.begin(), kMargin, geometry.full_row());
+    show(well);
+}
 
+inline std::uint16_t* Patches::list(const Strip& strip, const Picture& picture, Band bottoms,
+                                    std::uint16_t* out) {
+    const auto [size, column, first_input, multiplier] = strip;
+    const int step = size.rows != 0 ? 1 << size.bits : 0;
+    const int shift = 64 - size.bits;
+    // Going up, each row enters the pattern in its low bits.
+    std::uint64_t cells = 0;
+    const Row* row = picture.row(bottoms.first);
+    const auto take = [&, from = column, width = size.width] {
+        cells = cells << width | (*row++ >> from & ((1U << width) - 1));
+    };
+    for (int taken = 1; taken < size.height; ++taken) take();
+    for (int bottom = bottoms.first, input = first_input; bottom < bottoms.end; ++bottom) {
+        take();
+        *out++ = static_cast<std::uint16_t>(input + (cells * multiplier >> shift));
+        input += step;
+    }
+    return out;
+}
+
+int Patches::describe(const Picture& picture, const Stack& stack, int bar, Band band,
+                      Inputs& out) const {
+    const std::array<int, kCounts> counts{bar - stack.height, bar - stack.buried, stack.open()};
     std::uint16_t* next = out.data();
-    const auto list = [&](auto input) { *next++ = static_cast<std::uint16_t>(input); };
-    list(std::clamp(bar - stack.height, 0, geometry_.bar()));
-    list(kInputsPerCount + std::clamp(bar - stack.buried, 0, geometry_.bar()));
-    list(2 * kInputsPerCount + std::min(stack.open(), geometry_.bar()));
-
-    for (const auto& [size, column, first_input, multiplier] : strips_) {
-        // The bottom rows of the lowest patch, and of the one above the highest.
+    for (int kind = 0; kind < kCounts; ++kind) {
+        const int count = std::clamp(counts[kind], 0, geometry_.bar());
+        *next++ = static_cast<std::uint16_t>(kind * kInputsPerCount + count);
+    }
+    for (const Strip& strip : strips_) {
+        const int rows = strip.size.rows;
         const int first =
-            size.rows > 0 ? stack.height + 1 - size.height - size.rows : stack.buried - kSeenBuried;
-        const int end = size.rows != 0 ? first + std::abs(size.rows) : stack.height;
-        const int step = size.rows != 0 ? 1 << size.bits : 0;
-        const int width = size.width;
-        const int shift = 64 - size.bits;
-        // Going up, each row enters the pattern in its low bits.
-        std::uint64_t cells = 0;
-        const Row* row = rows + first;
-        const auto take = [&, from = column] {
-            cells = cells << width | (*row++ >> from & ((1U << width) - 1));
-        };
-        for (int taken = 1; taken < size.height; ++taken) take();
-        for (int bottom = first, input = first_input; bottom < end; ++bottom, input += step) {
-            take();
-            list(input + (cells * multiplier >> shift));
-        }
+            rows > 0 ? stack.height + 1 - strip.size.height - rows : stack.buried - kSeenBuried;
+        next = list(strip, picture, rows == 0 ? band : Band{first, first + std::abs(rows)}, next);
+    }
+    return static_cast<int>(next - out.data());
+}
+
+int Patches::describe(const Picture& picture, Band band, Inputs& out) const {
+    std::uint16_t* next = out.data();
+    for (const Strip& strip : strips_) {
+        if (strip.size.rows == 0) next = list(strip, picture, band, next);
     }
     return static_cast<int>(next - out.data());
 }

@@ -41,6 +41,18 @@ float mean_square(std::span<const float> numbers) {
     return std::accumulate(lanes.begin(), lanes.end(), 0.0F) / static_cast<float>(numbers.size());
 }
 
+/// Runs `work`, compiled for AVX2 if the processor has it. The results are the same.
+template <class Work>
+void with_wide_vectors(Work work) {
+#if defined(__x86_64__) && defined(__GNUC__)
+    if (__builtin_cpu_supports("avx2")) {
+        [&]() __attribute__((flatten, target("avx2"))) { work(); }();
+        return;
+    }
+#endif
+    work();
+}
+
 }  // namespace
 
 RowTable::RowTable(std::span<const float> weights, std::size_t width, float limit)
@@ -52,6 +64,10 @@ RowTable::RowTable(std::span<const float> weights, std::size_t width, float limi
 void RowTable::sum(Active active, std::span<float> sums) const {
     check(active, sums.size());
     const std::lock_guard lock(mutex_);
+    with_wide_vectors([&] { add_up(active, sums); });
+}
+
+void RowTable::add_up(Active active, std::span<float> sums) const {
     std::ranges::fill(sums, 0.0F);
     for (std::size_t i = 0; i < active.inputs.size(); ++i) {
         if (i + kRowsAhead < active.inputs.size()) prefetch_row(active.inputs[i + kRowsAhead]);
@@ -77,6 +93,11 @@ void RowTable::descend(Active active, std::span<const float> slopes, float rate)
     }
 
     const std::lock_guard lock(mutex_);
+    with_wide_vectors([&] { move_rows(starts, samples, slopes, rate); });
+}
+
+void RowTable::move_rows(std::span<const std::size_t> starts, std::span<const std::int32_t> samples,
+                         std::span<const float> slopes, float rate) {
     std::vector<float> slope(width_);
     std::vector<std::size_t> used;
     for (std::size_t row = 0; row < rows(); ++row) {
@@ -88,7 +109,7 @@ void RowTable::descend(Active active, std::span<const float> slopes, float rate)
         if (turn + kRowsAhead < used.size()) prefetch_row(used[turn + kRowsAhead]);
         const std::size_t row = used[turn];
         add_rows(slope.data(), slopes.data(), width_,
-                 std::span(samples).subspan(starts[row], starts[row + 1] - starts[row]));
+                 samples.subspan(starts[row], starts[row + 1] - starts[row]));
         moments_[row] += (1 - kMemory) * mean_square(slope);
         const float scale = rate / std::sqrt(moments_[row] + kFloor * kFloor);
         const float limit = limit_;

@@ -36,6 +36,10 @@ public:
 private:
     /// Throws InputError for an input or an owner that is out of range.
     void check(Active active, std::size_t numbers) const;
+    void add_up(Active active, std::span<float> sums) const;
+    /// A row's samples lie between its start and the next row's.
+    void move_rows(std::span<const std::size_t> starts, std::span<const std::int32_t> samples,
+                   std::span<const float> slopes, float rate);
     void prefetch_row(std::size_t row) const;
 
     mutable std::mutex mutex_;

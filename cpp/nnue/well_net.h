@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "games/hatetris/surface.h"
 #include "nnue/kernels.h"
 #include "nnue/network.h"
 #include "nnue/patches.h"
@@ -24,12 +25,22 @@ public:
     WellNet(std::span<const std::uint8_t> weights, Patches patches, int hidden);
 
     Merit evaluate(const Geometry& geometry, const Well& well, const nnue::Kernels& kernels) const;
+    /// The same merits, for each landing that does not lose. It is faster, since what they have
+    /// from their parent is summed once.
+    void evaluate_children(const Geometry& geometry, const Well& parent,
+                           std::span<const Landing> children, const nnue::Kernels& kernels,
+                           Merit* merits) const;
     const Geometry& geometry() const { return patches_.geometry(); }
 
 private:
+    class Family;
+
+    /// Activates `sums` in place.
+    Merit merit_from(std::int16_t* sums, const Stack& stack, const nnue::Kernels& kernels) const;
+
     Patches patches_;
     int hidden_;
-    nnue::AlignedVector input_weights_;
+    nnue::AlignedBytes input_weights_;
     nnue::AlignedVector input_biases_;
     nnue::AlignedVector unit_weights_;
     std::vector<std::int32_t> unit_biases_;
@@ -47,6 +58,10 @@ struct Judge {
     Merit operator()(const Geometry& geometry, const Well& well) const {
         return net ? net->evaluate(geometry, well, *kernels) : builtin_merit(geometry, well);
     }
+
+    /// For each landing that does not lose.
+    void rate_children(const Geometry& geometry, const Well& parent,
+                       std::span<const Landing> children, Merit* merits) const;
 
     std::shared_ptr<const WellNet> net;
     const nnue::Kernels* kernels = nnue::available_kernels().front();

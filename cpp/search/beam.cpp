@@ -106,14 +106,20 @@ void Beam::expand(std::uint32_t parent, Merit least, Harvest& harvest) const {
         Surface(geometry_, entry.well),
         [&](const Well& well) { return loops_ == Loops::kPrevented ? visits(well) : 0; }, landings);
 
+    std::array<Merit, Landings::kCapacity> merits;
+    if (!settings_.quiescence) {
+        settings_.judge.rate_children(geometry_, entry.well, landings, merits.data());
+    }
+
     Merit best_dropped = kNoMerit;
-    for (const auto& [well, placement, lines, lost] : landings) {
+    for (int index = 0; index < landings.size(); ++index) {
+        const auto& [well, placement, lines, lost] = landings[index];
         if (lost) continue;
         if (loops_ == Loops::kReported && !harvest.loop && visits(well) > 0) {
             harvest.loop = {well.key(), 0, parent, placement};
         }
-        const Merit merit = settings_.quiescence ? quiet_merit(settings_.judge, geometry_, well)
-                                                 : settings_.judge(geometry_, well);
+        const Merit merit =
+            settings_.quiescence ? quiet_merit(settings_.judge, geometry_, well) : merits[index];
         if (merit >= least) {
             harvest.candidates.push_back({well.key(), merit, parent, placement});
         } else {

@@ -17,7 +17,7 @@ def well_layers(shape: WellShape) -> list[Layer]:
     activation, weight, units = _core.ACTIVATION_ONE, _core.WEIGHT_ONE, _core.hatetris.UNITS
     patches = shape.patches()
     return [
-        Layer("input_weights", (patches.inputs, shape.hidden), "<i2", activation, 0.5),
+        Layer("input_weights", (patches.inputs, shape.hidden), "<i1", activation // 2, 127 / 256),
         Layer("input_biases", (shape.hidden,), "<i2", activation, 1.9),
         Layer("unit_weights", (units, shape.hidden), "<i2", weight, 2),
         Layer("unit_biases", (units,), "<i4", activation * weight, 32),

@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <set>
+
 #include "selfplay/hatetris/backups.h"
 #include "selfplay/hatetris/funnel.h"
 #include "selfplay/hatetris/labels.h"
@@ -30,6 +32,40 @@ TEST_CASE("threads: a beam is the same on any number of them, and its line can b
     const auto quiet = search(game, 1, 12, true);
     CHECK(quiet == search(game, 3, 12, true));
     CHECK(quiet != search(game, 1, 12));
+}
+
+TEST_CASE("a net gives children the same merits together as alone, with every kernel") {
+    Random random(2);
+    for (const auto& [geometry, hidden] :
+         {std::pair(Geometry(5, 8), 32), {Geometry(14, 30), 160}}) {
+        const Patches patches(
+            geometry,
+            {{geometry.width, 1, 0, 8}, {3, 5, 0, 7}, {2, 2, 3, 4}, {geometry.width, 2, -4, 6}});
+        const int head = 2 * hidden + WellNet::kUnits * (2 * hidden + 4 + 2) + 3 * 4;
+        std::vector<std::uint8_t> weights(patches.inputs() * hidden + head);
+        for (auto& byte : weights) byte = static_cast<std::uint8_t>(random.below(5) - 2);
+        const WellNet net(weights, patches, hidden);
+        std::set<Merit> distinct;
+        for (int game = 0; game < 10; ++game) {
+            Landing now{random_funnel(geometry, random), {}, 0, false};
+            for (Landings children; !now.lost; now = children[random.below(children.size())]) {
+                const auto piece = static_cast<Piece>(random.below(kPieces));
+                find_landings(Surface(geometry, now.well), piece, children);
+                std::vector<Merit> alone(children.size());
+                for (int i = 0; i < children.size(); ++i) {
+                    if (children[i].lost) continue;
+                    alone[i] = net.evaluate(geometry, children[i].well, nnue::kPortableKernels);
+                }
+                distinct.insert(alone.begin(), alone.end());
+                for (const nnue::Kernels* kernels : nnue::available_kernels()) {
+                    std::vector<Merit> together(children.size());
+                    net.evaluate_children(geometry, now.well, children, *kernels, together.data());
+                    REQUIRE(together == alone);
+                }
+            }
+        }
+        CHECK(distinct.size() > 20);
+    }
 }
 
 TEST_CASE("threads: backed-up labels are the same on any number of them") {
