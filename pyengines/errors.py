@@ -3,3 +3,8 @@
 from pyengines._core import InputError
 
 __all__ = ["InputError"]
+
+
+def summary(error: BaseException) -> str:
+    """Another library's error, as one short line."""
+    return " ".join(str(error).split())[:300] or type(error).__name__

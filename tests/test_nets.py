@@ -71,7 +71,7 @@ def test_the_cores_gradients_of_a_cell_net_equal_tensorflows(gomoku_run):
     net = CellNet(game.core.shape, header["hidden"], header["policy_hidden"])
     net.import_weights(weights)
     picks = np.arange(50, dtype=np.uint32)
-    batch = ShardStore(gomoku_run / "shards", game, print).load(1).batch(picks, picks, False)
+    batch = ShardStore(gomoku_run / "shards", game, print).load(1, 2).batch(picks, picks, False)
 
     def gradients(fused):
         with tf.GradientTape() as tape:

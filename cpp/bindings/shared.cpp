@@ -13,10 +13,11 @@ std::span<const float> as_span(const Floats& array) {
     return {array.data(), static_cast<std::size_t>(array.size())};
 }
 
-std::optional<Batch> take(EvalQueue& queue, int positions) {
+std::optional<Batch> take(EvalQueue& queue, int positions, double patience = 0) {
     const py::gil_scoped_release released;
     Batch batch;
-    return queue.take(batch, positions) ? std::optional(std::move(batch)) : std::nullopt;
+    const bool open = queue.take(batch, positions, std::chrono::duration<double>(patience));
+    return open ? std::optional(std::move(batch)) : std::nullopt;
 }
 
 template <class Net>
@@ -62,11 +63,13 @@ void bind_nets(py::module_& module) {
 
     py::class_<EvalQueue, std::shared_ptr<EvalQueue>>(module, "EvalQueue")
         .def(py::init())
-        .def("take",
-             [](EvalQueue& queue, int positions) -> std::optional<py::dict> {
-                 const auto batch = take(queue, positions);
-                 return batch ? std::optional(batch_arrays(*batch)) : std::nullopt;
-             })
+        .def(
+            "take",
+            [](EvalQueue& queue, int positions, double patience) -> std::optional<py::dict> {
+                const auto batch = take(queue, positions, patience);
+                return batch ? std::optional(batch_arrays(*batch)) : std::nullopt;
+            },
+            py::arg(), py::arg() = 0)
         .def("take_packed",
              [](EvalQueue& queue, int positions) -> std::optional<py::array> {
                  const auto batch = take(queue, positions);

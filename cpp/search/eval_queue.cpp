@@ -11,7 +11,7 @@ void EvalQueue::post(Request& request) {
     const std::scoped_lock lock(mutex_);
     if (closed_) return;
     waiting_.push_back(&request);
-    arrived_.notify_one();
+    if (waiting_.size() >= awaited_) arrived_.notify_one();
 }
 
 void EvalQueue::wait(Request& request) {
@@ -19,9 +19,18 @@ void EvalQueue::wait(Request& request) {
     answered_.wait(lock, [&] { return request.answered || closed_; });
 }
 
-bool EvalQueue::take(Batch& batch, int positions) {
+bool EvalQueue::take(Batch& batch, int positions, std::chrono::duration<double> patience) {
     std::unique_lock lock(mutex_);
-    arrived_.wait(lock, [&] { return !waiting_.empty() || closed_; });
+    const auto has_enough = [&] { return waiting_.size() >= awaited_ || closed_; };
+    awaited_ = 1;
+    arrived_.wait(lock, has_enough);
+    if (patience.count() > 0) {
+        awaited_ = positions;
+        for (std::size_t seen = 0; !has_enough() && seen != waiting_.size();) {
+            seen = waiting_.size();
+            arrived_.wait_for(lock, patience, has_enough);
+        }
+    }
     batch.clear();
     while (!waiting_.empty() && batch.size() < positions) {
         batch.append(waiting_.front()->batch);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -31,8 +32,9 @@ public:
     }
 
     /// For the server: waits for requests and merges them, up to about `positions`.
+    /// It goes on waiting for more while some come within each `patience`.
     /// Returns false once the queue is closed.
-    bool take(Batch& batch, int positions);
+    bool take(Batch& batch, int positions, std::chrono::duration<double> patience = {});
     /// Answers what `take` returned: three logits for each position, and one for each move.
     void answer(std::span<const float> value_logits, std::span<const float> move_logits);
     void close();
@@ -43,6 +45,8 @@ private:
     std::condition_variable answered_;
     std::deque<Request*> waiting_;
     std::vector<Request*> taken_;
+    /// The server is woken only once this many requests wait.
+    std::size_t awaited_ = 1;
     bool closed_ = false;
 };
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from pyengines import __version__
-from pyengines.cli import analyse, bench, hatetris, match, play, review, train
+from pyengines.cli import analyse, bench, cluster, hatetris, match, play, review, train
 from pyengines.errors import InputError
 from pyengines.games.record import one_line
 
@@ -20,6 +20,7 @@ _COMMANDS = {
     "match": match,
     "hatetris": hatetris,
     "train": train,
+    "cluster": cluster,
     "bench": bench,
 }
 

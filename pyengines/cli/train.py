@@ -2,10 +2,14 @@
 
 import argparse
 import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from pyengines.cli import arguments as shared
+from pyengines.cli import train_views
 from pyengines.training.courses import COURSES
-from pyengines.training.settings import checked, read_toml
+from pyengines.training.crew import Crew, LocalCrew
+from pyengines.training.settings import RunSettings, checked, read_toml
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,9 +33,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
                 metavar=None if is_text else "N",
                 help=f"{field.metadata['help']} (default {default!r})",
             )
+    train_views.configure(games)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    getattr(arguments, "view", _train)(arguments)
+
+
+@contextmanager
+def _hire(settings: RunSettings, warn: Callable[[str], None]) -> Iterator[Crew]:
+    if not settings.cluster:
+        yield LocalCrew(settings.thread_count)
+        return
+    from pyengines.cluster.connection import connected
+
+    with connected(settings.cluster, settings.thread_count):
+        from pyengines.cluster.crew import ClusterCrew
+
+        with ClusterCrew(settings, warn) as crew:
+            yield crew
+
+
+def _train(arguments: argparse.Namespace) -> None:
     from pyengines.training.launch import train
 
     course = COURSES[arguments.game]
@@ -39,7 +62,9 @@ def run(arguments: argparse.Namespace) -> None:
     given = read_toml(course.settings, arguments.config) if arguments.config else {}
     given |= checked(course.settings, {name: v for name, v in flags.items() if v is not None})
     try:
-        summary = train(course, arguments.out, given)
+        summary = train(course, arguments.out, given, _hire)
+    except (ConnectionError, ChildProcessError):
+        raise
     except OSError as error:
         raise OSError(
             f"cannot write {error.filename or arguments.out}: {error.strerror or error}; "

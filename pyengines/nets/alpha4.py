@@ -17,6 +17,7 @@ from pyengines.games.game import Game
 from pyengines.nets import saved_model
 from pyengines.nets.architectures import Inputs, NamedModel
 from pyengines.nets.net_file import check_identity
+from pyengines.nets.serving import Server
 from pyengines.nets.sparse_ops import Tensor
 from pyengines.nets.tensorflow_setup import keras, tf
 
@@ -88,12 +89,12 @@ def read_label(folder: Path, game_name: str) -> Header:
     return label
 
 
-def serve(folder: Path, game: Game) -> list[saved_model.Server]:
+def serve(folder: Path, game: Game) -> list[Server]:
     """Servers for priors, values and rollouts."""
     read_label(folder, game.name)
     example = {"planes": core.planes(empty_boards(1))}
     policy, value = (saved_model.signature(folder / name, example) for name in ("policy", "value"))
-    return [saved_model.Server(partial(_answer, net)) for net in (policy, value, policy)]
+    return [Server(partial(_answer, net)) for net in (policy, value, policy)]
 
 
 def _answer(net: Callable[..., Tensor], queue: _core.EvalQueue) -> bool:

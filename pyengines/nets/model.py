@@ -9,6 +9,7 @@ from pyengines import _core
 from pyengines.errors import InputError
 from pyengines.games.game import Game
 from pyengines.nets.net_file import read_network, shipped_net
+from pyengines.nets.serving import Server
 
 BUILTIN = "builtin"
 SHIPPED = "shipped"
@@ -55,7 +56,7 @@ class Model:
         #: The kind of position that it is for; None for any.
         self._kind: str | None = None
         self._is_default = source in ("", SHIPPED)
-        self._servers = []
+        self._servers: list[Server] = []
         path = find_model(game.name, source)
         if path and is_split(path):
             from pyengines.nets import alpha4
@@ -80,6 +81,12 @@ class Model:
             raise InputError(f"this Model is for {str(self._kind)[:100]}, not for {wanted}")
 
     def player(self) -> _core.Player:
+        player = self._plain_player()
+        for name, server in zip(_QUEUES, self._servers, strict=False):
+            setattr(player, name, server.queue)
+        return player
+
+    def _plain_player(self) -> _core.Player:
         player = _core.Player()
         if isinstance(self._network, _core.CellNetwork):
             player.cell_network = self._network
@@ -87,8 +94,6 @@ class Model:
             player.network = self._network
         for name, value in self._game.search_parameters.items():
             setattr(player.parameters, name, value)
-        for name, server in zip(_QUEUES, self._servers, strict=False):
-            setattr(player, name, server.queue)
         return player
 
     @property

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import atexit
 import shutil
 import tempfile
-import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from pyengines import _core
 from pyengines._storage import Format, Header
-from pyengines.errors import InputError
+from pyengines.errors import InputError, summary
 from pyengines.games.game import Game
 from pyengines.nets.architectures import NamedModel
 from pyengines.nets.net_file import check_identity, identity
 from pyengines.nets.quantise import Weights
+from pyengines.nets.serving import Server
 from pyengines.nets.sparse_ops import Tensor
 from pyengines.nets.tensorflow_setup import keras, tf
 
@@ -56,7 +55,7 @@ def read_weights(folder: Path) -> Weights:
     try:
         variables = _load(folder).variables
     except Exception as error:  # TensorFlow raises many kinds for a damaged folder
-        raise InputError(f"cannot use the SavedModel {folder}: {_summary(error)}") from None
+        raise InputError(f"cannot use the SavedModel {folder}: {summary(error)}") from None
     return {each.name.rpartition("/")[2].partition(":")[0]: each.numpy() for each in variables}
 
 
@@ -66,13 +65,17 @@ def signature(folder: Path, example: Mapping[str, object]) -> Callable[..., Tens
         model = _load(folder)
         model.signatures["serving_default"](**example)
     except Exception as error:  # TensorFlow raises many kinds for a damaged folder
-        raise InputError(f"cannot use the SavedModel {folder}: {_summary(error)}") from None
+        raise InputError(f"cannot use the SavedModel {folder}: {summary(error)}") from None
     return lambda **inputs: model.signatures["serving_default"](**inputs)
 
 
-def serve(folder: Path, game: Game) -> Server:
+def load(folder: Path, game: Game) -> Callable[..., Tensor]:
     check_identity(read_label(folder), identity(game), folder)
-    net = signature(folder, game.core.parse("", "")[0].model_inputs())
+    return signature(folder, game.core.parse("", "")[0].model_inputs())
+
+
+def serve(folder: Path, game: Game) -> Server:
+    net = load(folder, game)
 
     def answer(queue: _core.EvalQueue) -> bool:
         if (batch := queue.take(LARGEST_BATCH)) is None:
@@ -84,38 +87,9 @@ def serve(folder: Path, game: Game) -> Server:
     return Server(answer)
 
 
-class Server:
-    """A thread that answers `queue`. `answer` takes one batch, and is False at the end."""
-
-    def __init__(self, answer: Callable[[_core.EvalQueue], bool]) -> None:
-        self.queue = _core.EvalQueue()
-        self.failure: str | None = None
-        self._answer = answer
-        self._thread = threading.Thread(target=self._serve, daemon=True)
-        self._thread.start()
-        atexit.register(self.close)
-
-    def close(self) -> None:
-        atexit.unregister(self.close)
-        self.queue.close()
-        self._thread.join()
-
-    def _serve(self) -> None:
-        try:
-            while self._answer(self.queue):
-                pass
-        except Exception as error:  # whatever it is, searches must not wait for ever
-            self.failure = _summary(error)
-            self.queue.close()
-
-
 def _load(folder: Path) -> Tensor:
     if not set("*?[") & set(str(folder)):
         return tf.saved_model.load(str(folder))
     with tempfile.TemporaryDirectory() as plain:  # TensorFlow would read the path as a pattern
         shutil.copytree(folder, plain, dirs_exist_ok=True)
         return tf.saved_model.load(plain)
-
-
-def _summary(error: Exception) -> str:
-    return " ".join(str(error).split())[:300] or type(error).__name__

@@ -19,9 +19,7 @@ from pyengines.training.settings import RunSettings, Values
 
 if TYPE_CHECKING:
     from pyengines.nets.quantise import Weights
-    from pyengines.training.progress import Display
-    from pyengines.training.recipe import Run
-    from pyengines.training.run_folder import RunFolder, RunState
+    from pyengines.training.recipe import Run, Workshop
 
 
 class Course(ABC):
@@ -37,7 +35,7 @@ class Course(ABC):
         """What a net has cost, the settings that its shape fixes, and its weights."""
 
     @abstractmethod
-    def recipe(self, folder: RunFolder, state: RunState, display: Display) -> Run[Any]: ...
+    def recipe(self, workshop: Workshop) -> Run[Any]: ...
 
     def folder(self, out: Path, given: Values) -> Path:
         return out
@@ -71,10 +69,10 @@ class SelfPlayCourse(Course):
             weights,
         )
 
-    def recipe(self, folder: RunFolder, state: RunState, display: Display) -> Run[Any]:
+    def recipe(self, workshop: Workshop) -> Run[Any]:
         from pyengines.training.self_play_recipe import SelfPlayRecipe
 
-        return SelfPlayRecipe(self._game, self.settings(**state.settings), folder, state, display)
+        return SelfPlayRecipe(self._game, self.settings(**workshop.state.settings), workshop)
 
 
 class Connect4Course(SelfPlayCourse):
@@ -101,12 +99,12 @@ class Connect4Course(SelfPlayCourse):
             raise InputError(f"filters must be the starting net's, which is {label['filters']}")
         return label["training"], {"filters": label["filters"]}, read_checkpoint(net)
 
-    def recipe(self, folder: RunFolder, state: RunState, display: Display) -> Run[Any]:
-        if state.settings["recipe"] != "alpha4":
-            return super().recipe(folder, state, display)
+    def recipe(self, workshop: Workshop) -> Run[Any]:
+        if workshop.state.settings["recipe"] != "alpha4":
+            return super().recipe(workshop)
         from pyengines.training.alpha4.recipe import Alpha4Recipe
 
-        return Alpha4Recipe(folder, state, display)
+        return Alpha4Recipe(workshop)
 
 
 class HatetrisCourse(Course):
@@ -126,12 +124,12 @@ class HatetrisCourse(Course):
                 raise InputError(f"{name} must be the starting net's, which is {value}")
         return header.get("training", {}), shape | _widths(header, given, "hidden"), weights
 
-    def recipe(self, folder: RunFolder, state: RunState, display: Display) -> Run[Any]:
+    def recipe(self, workshop: Workshop) -> Run[Any]:
         from pyengines.training.hatetris.backups import BackupRecipe
         from pyengines.training.hatetris.published import PublishedRecipe
 
         recipes = {"backups": BackupRecipe, "published": PublishedRecipe}
-        return recipes[state.settings["recipe"]](folder, state, display)
+        return recipes[workshop.state.settings["recipe"]](workshop)
 
     def folder(self, out: Path, given: Values) -> Path:
         return out / HatetrisSettings(aeon=given.get("aeon", "")).aeon

@@ -4,34 +4,44 @@ from __future__ import annotations
 
 import dataclasses
 import errno
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
 from pyengines.errors import InputError
 from pyengines.nets.model import SHIPPED
 from pyengines.nets.quantise import Weights
 from pyengines.training.courses import Course
+from pyengines.training.crew import Crew
 from pyengines.training.run_folder import Record, RunFolder, RunState
-from pyengines.training.settings import Values, resumed
+from pyengines.training.settings import RunSettings, Values, resumed
+from pyengines.training.status import Pulse
+
+#: Takes a run's settings, and what to call with a warning.
+Hire = Callable[[RunSettings, Callable[[str], None]], AbstractContextManager[Crew]]
 
 
-def train(course: Course, out: Path, given: Values) -> Record:
+def train(course: Course, out: Path, given: Values, hire: Hire) -> Record:
     """Returns a summary of the whole run."""
     folder = RunFolder(course.folder(out, given))
     _plan(course, folder, given)
 
     from pyengines.nets.tensorflow_setup import tf
     from pyengines.training.progress import Display
+    from pyengines.training.recipe import Workshop
 
-    with folder.locked(), Display() as display:
+    with folder.locked(), Display() as display, ExitStack() as stack:
         state, weights = _plan(course, folder, given)  # another process may have held the lock
+        crew = stack.enter_context(hire(course.settings(**state.settings), display.warn))
         folder.write_state(state)
+        pulse = stack.enter_context(Pulse(folder, crew))
         if state.stage != "start":
             display.say(
                 f"resuming generation {state.generation} after {state.seconds / 60:.1f} minutes"
             )
         generations = len(state.history)
         try:
-            best = course.recipe(folder, state, display).run(weights)
+            best = course.recipe(Workshop(folder, state, display, crew, pulse)).run(weights)
         except tf.errors.OpError as error:
             raise OSError(errno.EIO, " ".join(error.message.split())[:300]) from None
         if len(state.history) == generations >= state.settings["generations"] > 0:

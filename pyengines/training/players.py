@@ -3,55 +3,91 @@
 from __future__ import annotations
 
 import queue
-import time
-from collections.abc import Callable, Generator, Iterator
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from typing import TypeVar
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from pyengines import _core
 from pyengines.games.game import Game
-from pyengines.match.statistics import PairScores
 from pyengines.nets.model import Model
 from pyengines.training.self_play_settings import Settings
 
 T = TypeVar("T")
+#: Yields None whenever nothing has come for a moment, so that its reader can leave at any time.
+Stream = Generator[T | None, None, None]
+
+TICK_SECONDS = 0.1
 _OPENING_PLIES = 6
+#: Threads pause once they are this far ahead of their reader.
+_RESULTS_PER_THREAD = 2
 
 
-def _in_parallel(
-    work: Callable[[int, _core.Flag], Iterator[T]], threads: int, deadline: float
-) -> Generator[T, None, None]:
-    """Yields what each thread's `work` yields. Its flag is set at the deadline or on leaving."""
+class Teacher(NamedTuple):
+    """The model that plays itself, and what shards call it."""
+
+    source: str | Path
+    name: str
+
+
+class Played(NamedTuple):
+    """A few whole games."""
+
+    teacher: str
+    records: bytes
+    positions: int
+    hashes: list[int]
+    draws: int
+
+    @classmethod
+    def joined(cls, parts: Sequence[Played]) -> Played:
+        """All by one teacher."""
+        return cls(
+            parts[0].teacher,
+            b"".join(part.records for part in parts),
+            sum(part.positions for part in parts),
+            [game for part in parts for game in part.hashes],
+            sum(part.draws for part in parts),
+        )
+
+
+def _in_parallel(work: Callable[[int, _core.Flag], Iterator[T]], threads: int) -> Stream[T]:
+    """Yields what each thread's `work` yields. Its flag is set on leaving."""
     cancel = _core.Flag()
+    room = threading.Semaphore(_RESULTS_PER_THREAD * threads)
     results: queue.SimpleQueue[T | None] = queue.SimpleQueue()
 
     def drain(thread: int) -> None:
-        try:
-            for result in work(thread, cancel):
-                results.put(result)
-        finally:
-            results.put(None)
+        for result in work(thread, cancel):
+            results.put(result)
+            room.acquire()
+            if cancel.is_set():
+                return
 
     with ThreadPoolExecutor(threads) as pool:
         try:
             futures = [pool.submit(drain, thread) for thread in range(threads)]
+            for future in futures:
+                future.add_done_callback(lambda _: results.put(None))
             running = threads
             while running:
-                if time.monotonic() >= deadline:
-                    cancel.set()
                 try:
-                    result = results.get(timeout=0.1)
+                    result = results.get(timeout=TICK_SECONDS)
                 except queue.Empty:
+                    yield None
                     continue
                 if result is None:
                     running -= 1
+                    for future in futures:
+                        if future.done():
+                            future.result()
                 else:
+                    room.release()
                     yield result
         finally:
             cancel.set()
-    for future in futures:
-        future.result()
+            room.release(threads)
 
 
 def _threads(settings: Settings, *models: Model) -> int:
@@ -60,10 +96,8 @@ def _threads(settings: Settings, *models: Model) -> int:
     return settings.parallel_games if batched else settings.thread_count
 
 
-def self_play(
-    game: Game, model: Model, settings: Settings, seed: int, deadline: float
-) -> Generator[_core.PlayedGames, None, None]:
-    """A few finished games at a time, until the deadline or until the caller leaves."""
+def self_play(game: Game, model: Model, name: str, settings: Settings, seed: int) -> Stream[Played]:
+    """Goes on until its reader leaves."""
     rules = _core.SelfPlaySettings()
     rules.search.playouts = settings.playouts
     rules.random_plies = settings.random_plies
@@ -71,47 +105,34 @@ def self_play(
     rules.variant = settings.variant
     positions = 1 if model.is_batched else min(1000, settings.min_positions // 10)
 
-    def work(thread: int, cancel: _core.Flag) -> Iterator[_core.PlayedGames]:
+    def work(thread: int, cancel: _core.Flag) -> Iterator[Played]:
         player = game.core.SelfPlay(model.player(), rules, seed << 10 | thread)
         while not cancel.is_set():
-            played = player.play(positions, cancel)
+            games = player.play(positions, cancel)
             model.check()
-            if played.positions:
-                yield played
+            if games.positions:
+                draws = games.results.count(0)
+                yield Played(name, games.records, games.positions, games.hashes, draws)
 
-    return _in_parallel(work, _threads(settings, model), deadline)
+    return _in_parallel(work, _threads(settings, model))
 
 
-def duel(
-    game: Game,
-    models: tuple[Model, Model],
-    settings: Settings,
-    pairs: int,
-    seed: int,
-    deadline: float,
-    on_progress: Callable[[float], None] = lambda _: None,
-    is_enough: Callable[[PairScores], bool] = lambda _: False,
-) -> PairScores:
-    """The first model's score. It covers fewer pairs if the deadline or `is_enough` comes first."""
-    threads = min(pairs, _threads(settings, *models))
+def play_pairs(
+    game: Game, models: Sequence[Model], settings: Settings, seeds: range
+) -> Stream[int]:
+    """The first model's half points from each seed's opening, played with both colours."""
+    threads = min(len(seeds), _threads(settings, *models))
 
     def work(thread: int, cancel: _core.Flag) -> Iterator[int]:
         match = game.core.Duel(
             models[0].player(), models[1].player(), settings.gate_playouts, settings.variant
         )
-        for pair in range(thread, pairs, threads):
-            half_points = match.play_pair(seed << 20 | pair, _OPENING_PLIES, cancel)
+        for seed in seeds[thread::threads]:
+            half_points = match.play_pair(seed, _OPENING_PLIES, cancel)
+            for model in models:
+                model.check()
             if half_points is None:
                 return
             yield half_points
 
-    scores = PairScores()
-    with closing(_in_parallel(work, threads, deadline)) as results:
-        for half_points in results:
-            scores.add(half_points)
-            on_progress(scores.pairs / pairs)
-            if is_enough(scores):
-                break
-    for model in models:
-        model.check()
-    return scores
+    return _in_parallel(work, threads)

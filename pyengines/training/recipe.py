@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Generic
+from typing import Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,19 +19,29 @@ from pyengines._storage import Header
 from pyengines.errors import InputError
 from pyengines.nets.quantise import Weights
 from pyengines.nets.tensorflow_setup import keras, tf
-from pyengines.training.progress import Display
+from pyengines.training.crew import Crew
+from pyengines.training.progress import Display, write_curves
 from pyengines.training.run_folder import RunFolder, RunState, Stage
 from pyengines.training.settings import S
+from pyengines.training.status import Pulse
+
+
+class Workshop(NamedTuple):
+    """What a run works with."""
+
+    folder: RunFolder
+    state: RunState
+    display: Display
+    crew: Crew
+    pulse: Pulse
 
 
 class Run(ABC, Generic[S]):
     """Keeps a run's state and its clocks."""
 
-    def __init__(self, settings: S, folder: RunFolder, state: RunState, display: Display) -> None:
+    def __init__(self, settings: S, workshop: Workshop) -> None:
         self._settings = settings
-        self._folder = folder
-        self._state = state
-        self._display = display
+        self._folder, self._state, self._display, self._crew, self._pulse = workshop
         tf.config.threading.set_intra_op_parallelism_threads(settings.thread_count)
         tf.config.threading.set_inter_op_parallelism_threads(settings.thread_count)
         keras.utils.set_random_seed(settings.seed)
@@ -40,7 +50,7 @@ class Run(ABC, Generic[S]):
         """Returns the path of the best net."""
         state = self._state
         self._started = time.monotonic() - state.seconds
-        self._cpu_started = time.process_time() - state.cpu_seconds
+        self._cpu_started = self._cpu_clock() - state.cpu_seconds
         return self._run(starting_weights)
 
     @abstractmethod
@@ -50,9 +60,10 @@ class Run(ABC, Generic[S]):
     def _new_positions(self) -> int:
         """Those stored for the generation under way."""
 
-    def _end_generation(self) -> None:
+    def _end_generation(self, curves: Mapping[str, float]) -> None:
         state = self._state
-        state.history.append(state.current)
+        write_curves(self._folder.tensorboard, state.generation, curves)
+        state.history.append(state.current | {"curves": curves})
         state.current = {}
         state.generation += 1
         self._go_to("play")
@@ -60,8 +71,11 @@ class Run(ABC, Generic[S]):
     def _go_to(self, stage: Stage) -> None:
         self._state.stage = stage
         self._state.seconds = time.monotonic() - self._started
-        self._state.cpu_seconds = time.process_time() - self._cpu_started
+        self._state.cpu_seconds = self._cpu_clock() - self._cpu_started
         self._folder.write_state(self._state)
+
+    def _cpu_clock(self) -> float:
+        return time.process_time() + self._crew.census().cpu_seconds
 
     def _total_positions(self) -> int:
         finished = sum(record["positions"] for record in self._state.history)  # shards may be gone
@@ -69,7 +83,7 @@ class Run(ABC, Generic[S]):
 
     def _cost(self) -> Header:
         """What the net has taken so far, for its file."""
-        seconds = time.process_time() - self._cpu_started + self._state.inherited_cpu_seconds
+        seconds = self._cpu_clock() - self._cpu_started + self._state.inherited_cpu_seconds
         return {"positions": self._total_positions(), "cpu_seconds": round(seconds)}
 
     @staticmethod
@@ -132,10 +146,13 @@ class Recipe(Run[S]):
         """A stage may take this share of the time left, so that the later ones get their turn."""
         return time.monotonic() + max(5, share * self._seconds_left())
 
+    def _may_reach(self, generation: int) -> bool:
+        return not 0 < self._settings.generations < generation
+
     def _has_time_for_more(self) -> bool:
         state, settings = self._state, self._settings
-        if 0 < settings.generations < state.generation:
+        if not self._may_reach(state.generation):
             return False
-        if self._new_positions():
+        if state.current and self._new_positions():  # those played ahead do not begin a generation
             return True
         return self._seconds_left() > min(60, 3 * settings.minutes)

@@ -48,11 +48,15 @@ class RunFolder:
         self.path = path
         self.shards = path / "shards"
         self.tensorboard = path / "tensorboard"
+        self.status = path / "run.status"
         self._state = path / "run.state"
+
+    def has_state(self) -> bool:
+        return self._state.exists()
 
     def read_state(self) -> RunState | None:
         """None if no run has started here."""
-        if self._state.exists():
+        if self.has_state():
             return RunState(**STATE.read(self._state)[0])
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self.path} is not a folder")

@@ -10,24 +10,22 @@ from pathlib import Path
 
 import numpy as np
 
-from pyengines import _core
 from pyengines._storage import staged
 from pyengines.games.game import Game
 from pyengines.match.statistics import PairScores, Sprt
 from pyengines.nets import saved_model
 from pyengines.nets.architectures import ResidualNet, SparseNet
 from pyengines.nets.cell_net import CellNet
-from pyengines.nets.model import BUILTIN, Model
+from pyengines.nets.model import BUILTIN
 from pyengines.nets.net_file import identity
 from pyengines.nets.quantise import Weights, write_nnue
-from pyengines.training import health, players
+from pyengines.training import health
+from pyengines.training.harvest import SHARD_SECONDS, Harvest
 from pyengines.training.learner import Learner
-from pyengines.training.progress import Display, write_curves
-from pyengines.training.recipe import Recipe
+from pyengines.training.players import TICK_SECONDS, Teacher
+from pyengines.training.recipe import Recipe, Workshop
 from pyengines.training.run_folder import (
     Record,
-    RunFolder,
-    RunState,
     read_checkpoint,
     write_checkpoint,
 )
@@ -37,8 +35,6 @@ from pyengines.training.shards import ShardStore
 #: A generation adds this share of all positions so far, and trains on the newest share below.
 _GROWTH = 0.2
 _WINDOW_SHARE = 0.75
-#: A kill loses at most this much self-play.
-_SHARD_SECONDS = 60
 _POSITIONS_PER_GATE_PAIR = 4000
 _LEAST_PAIRS = 30
 #: Ends a promotion match early once its winner is plain.
@@ -49,12 +45,13 @@ _OUTCLASSED = 0.93
 
 
 class SelfPlayRecipe(Recipe[Settings]):
-    def __init__(
-        self, game: Game, settings: Settings, folder: RunFolder, state: RunState, display: Display
-    ) -> None:
-        super().__init__(settings, folder, state, display)
+    def __init__(self, game: Game, settings: Settings, workshop: Workshop) -> None:
+        super().__init__(settings, workshop)
         self._game = game
-        self._shards = ShardStore(folder.shards, game, display.warn)
+        self._shards = ShardStore(self._folder.shards, game, self._display.warn)
+        self._harvest: Harvest | None = None
+        #: Whether training has found nothing to learn from, as when all games were held out.
+        self._lacks_games = False
         self._net: CellNet | SparseNet | ResidualNet
         if game.core.shape.has_cells:
             self._net = CellNet(game.core.shape, settings.hidden, settings.policy_hidden)
@@ -68,49 +65,72 @@ class SelfPlayRecipe(Recipe[Settings]):
         assert not isinstance(self._net, ResidualNet)
         self._net.grow_from(weights)
 
+    def _run(self, starting_weights: Weights | None) -> Path:
+        try:
+            return super()._run(starting_weights)
+        finally:
+            self._end_harvest()
+
     def _play(self) -> None:
-        state, shards = self._state, self._shards
-        earlier = self._total_positions() - shards.positions(state.generation)
-        wanted = max(self._settings.min_positions, _GROWTH * earlier)
-        wanted = min(wanted, self._settings.max_positions)
-        teacher = self._folder.model(state.best) if state.net_plays else BUILTIN
-        label = f"generation {state.best}" if state.net_plays else BUILTIN
-        unsaved: list[_core.PlayedGames] = []
-
-        def save() -> None:
-            if unsaved:
-                shards.add(unsaved, state.generation, label)
-                unsaved.clear()
+        state = self._state
+        self._end_harvest()
+        state.current = {"generation": state.generation}
+        stored = self._new_positions()
+        wanted = self._wanted_positions(self._total_positions() - stored)
+        deadline, report = self._deadline(0.6), self._reporter("self-play")
+        harvest = self._begin_harvest(state.generation, wanted + stored * self._lacks_games)
+        saved_at = time.monotonic()
+        try:
+            while not harvest.wait(TICK_SECONDS) and time.monotonic() < deadline:
+                report(harvest.positions / wanted)
+                if time.monotonic() - saved_at > SHARD_SECONDS:
+                    self._go_to("play")
+                    saved_at = time.monotonic()
+        finally:
+            self._end_harvest()
             self._go_to("play")
-
-        seed = self._settings.seed << 22 ^ shards.next_number
-        positions, saved_at = shards.positions(state.generation), time.monotonic()
-        wanted = max(wanted, positions + 1)  # training comes back here if all games were held out
-        report = self._reporter("self-play")
-        with Model(self._game, teacher) as model:
-            games = players.self_play(self._game, model, self._settings, seed, self._deadline(0.6))
-            try:
-                with closing(games):
-                    while positions < wanted and (played := next(games, None)):
-                        unsaved.append(played)
-                        positions += played.positions
-                        report(positions / wanted)
-                        if time.monotonic() - saved_at > _SHARD_SECONDS:
-                            save()
-                            saved_at = time.monotonic()
-            finally:
-                save()
-        if positions:
+        if harvest.positions:
             self._go_to("train")
+
+    def _play_ahead(self) -> None:
+        upcoming = self._state.generation + 1
+        if self._crew.plays_ahead and not self._harvest and self._may_reach(upcoming):
+            self._begin_harvest(upcoming, self._wanted_positions(self._total_positions()))
+
+    def _wanted_positions(self, earlier: int) -> int:
+        wanted = max(self._settings.min_positions, round(_GROWTH * earlier))
+        return min(wanted, self._settings.max_positions)
+
+    def _begin_harvest(self, generation: int, wanted: int) -> Harvest:
+        state, teacher = self._state, Teacher(BUILTIN, BUILTIN)
+        if state.net_plays:
+            teacher = Teacher(self._model(state.best), f"generation {state.best}")
+        seed = self._settings.seed << 22 ^ self._shards.next_number
+        games = self._crew.self_play(self._game, teacher, self._settings, seed)
+        self._harvest = Harvest(games, self._shards, generation, wanted, self._pulse.count)
+        return self._harvest
+
+    def _end_harvest(self) -> None:
+        harvest, self._harvest = self._harvest, None
+        if harvest:
+            harvest.close()
+
+    def _model(self, generation: int) -> Path:
+        if self._crew.wants_saved_models:
+            return self._folder.net_folder(generation) / "saved_model"
+        return self._folder.model(generation)
 
     def _train(self) -> None:
         state, settings, shards = self._state, self._settings, self._shards
         new, total = shards.positions(state.generation), self._total_positions()
-        loader = shards.load(min(settings.window, max(new, round(_WINDOW_SHARE * total))))
+        wanted = min(settings.window, max(new, round(_WINDOW_SHARE * total)))
+        loader = shards.load(wanted, state.generation)
         window = loader.count(False)
-        if not new or not window:
+        self._lacks_games = not (new and window)
+        if self._lacks_games:
             self._go_to("play")
             return
+        self._play_ahead()
 
         samples = settings.reuse * new
         rate = settings.learning_rate / (1 + total / 4e6) ** 0.5
@@ -156,26 +176,22 @@ class SelfPlayRecipe(Recipe[Settings]):
     def _gate(self) -> bool:
         state, record = self._state, self._state.current
         pairs = max(_LEAST_PAIRS, record["positions"] // _POSITIONS_PER_GATE_PAIR)
-        with Model(self._game, self._folder.model(state.generation)) as challenger:
-            best = self._folder.model(state.best)
-            gate = self._duel(challenger, best, min(pairs, self._settings.gate_pairs), "gate")
-            if gate.pairs < min(_LEAST_PAIRS, self._settings.gate_pairs):
-                self._go_to("gate")
-                return False
-            opponents = {
-                name: self._duel(
-                    challenger, source, min(_LEAST_PAIRS, self._settings.gate_pairs), name
-                )
-                for name, source in self._fixed_opponents().items()
-            }
+        self._play_ahead()
+        gate = self._duel(self._model(state.best), pairs, "gate")
+        if gate.pairs < min(_LEAST_PAIRS, self._settings.gate_pairs):
+            self._go_to("gate")
+            return False
+        opponents = {
+            name: self._duel(source, _LEAST_PAIRS, name)
+            for name, source in self._fixed_opponents().items()
+        }
         record["gate"] = _summary(gate)
         record["opponents"] = {name: _summary(s) for name, s in opponents.items() if s.pairs}
         record["promoted"] = gate.score > 0.5
         if record["promoted"]:
             state.best = state.generation
             state.net_plays |= opponents.get(BUILTIN, PairScores()).score > 0.5
-        write_curves(self._folder.tensorboard, state.generation, _curves(record))
-        self._end_generation()
+        self._end_generation(_curves(record))
 
         self._folder.publish_best(state.best)
         losses = record["validation"] or record["training"]
@@ -193,7 +209,7 @@ class SelfPlayRecipe(Recipe[Settings]):
         state = self._state
         opponents: dict[str, str | Path] = {BUILTIN: BUILTIN}
         for generation in range(0, state.generation, _OPPONENT_INTERVAL):
-            opponents[f"generation_{generation}"] = self._folder.model(generation)
+            opponents[f"generation_{generation}"] = self._model(generation)
         for record in state.history:
             for name, match in record["opponents"].items():
                 if match["score"] > _OUTCLASSED and (state.net_plays or name != BUILTIN):
@@ -203,19 +219,22 @@ class SelfPlayRecipe(Recipe[Settings]):
             name: opponents[name] for name in [BUILTIN, *list(opponents)[-2:]] if name in opponents
         }
 
-    def _duel(self, challenger: Model, source: str | Path, pairs: int, name: str) -> PairScores:
-        seed = self._settings.seed << 12 ^ self._state.generation
-        with Model(self._game, source) as opponent:
-            return players.duel(
-                self._game,
-                (challenger, opponent),
-                self._settings,
-                pairs,
-                seed,
-                self._deadline(0.7),
-                self._reporter(f"match ({name})"),
-                lambda scores: scores.pairs >= _LEAST_PAIRS and bool(_GATE_TEST.verdict(scores)),
-            )
+    def _duel(self, opponent: str | Path, pairs: int, name: str) -> PairScores:
+        """The new net's score. It has fewer pairs if time runs out or the winner is plain."""
+        settings, generation = self._settings, self._state.generation
+        first = (settings.seed << 12 ^ generation) << 20
+        seeds = range(first, first + min(pairs, settings.gate_pairs))
+        deadline, report = self._deadline(0.7), self._reporter(f"match ({name})")
+        scores, sources = PairScores(), (self._model(generation), opponent)
+        with closing(self._crew.play_pairs(self._game, sources, settings, seeds)) as results:
+            for half_points in results:
+                if half_points is not None:
+                    scores.add(half_points)
+                report(scores.pairs / len(seeds))
+                is_plain = scores.pairs >= _LEAST_PAIRS and _GATE_TEST.verdict(scores)
+                if is_plain or time.monotonic() > deadline:
+                    break
+        return scores
 
     def _save_net(self) -> None:
         folder = self._folder.net_folder(self._state.generation)

@@ -12,7 +12,13 @@ class Settings(RunSettings):
     policy_hidden: int = setting(64, "nnue: policy width", 32, 2048, multiple_of=32, fixed=True)
     blocks: int = setting(5, "resnet: residual blocks", 1, 64, fixed=True)
     filters: int = setting(64, "resnet: filters", 4, 1024, fixed=True)
-    parallel_games: int = setting(64, "resnet: games at once, which fill its batches", 1, 1024)
+    parallel_games: int = setting(64, "games at once for a SavedModel, in each worker", 1, 1024)
+    inference: str = setting(
+        "auto",
+        "cluster: who runs the net; auto is the workers for nnue, the server for resnet",
+        choices=("auto", "workers", "server"),
+    )
+    server_batch: int = setting(256, "cluster: the most positions in a server's batch", 1, 65_536)
 
     playouts: int = setting(64, "playouts for each self-play move", 2, 100_000)
     random_plies: int = setting(8, "the most random moves that open a game", 0, 20)
@@ -34,3 +40,10 @@ class Settings(RunSettings):
 
     gate_pairs: int = setting(300, "the most game pairs in a promotion match", 1, 1e6)
     gate_playouts: int = setting(200, "playouts a move in promotion matches", 1, 1e6)
+
+    @property
+    def uses_server(self) -> bool:
+        return self.inference == "server" or (self.inference, self.architecture) == (
+            "auto",
+            "resnet",
+        )

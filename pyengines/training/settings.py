@@ -35,6 +35,9 @@ class RunSettings:
     threads: int = setting(0, "threads for every stage; 0 for all cores", 0, 1024)
     seed: int = setting(0, "seed for games and weights", 0, 2**31 - 1)
     start: str = setting("", "a net to start from, or 'shipped'", fixed=True)
+    cluster: str = setting(
+        "", "a Ray cluster to play on: HOST:PORT, 'auto', or 'local' to start one", once=True
+    )
 
     @property
     def thread_count(self) -> int:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from pyengines import _core
 from pyengines._storage import Format
 from pyengines.errors import InputError
 from pyengines.games.game import Game
 from pyengines.training._loader import Loader
+from pyengines.training.players import Played
 
 SHARD = Format("shard", b"PYENGSHD", 1)
 #: Well under the usual limits on open files. Further shards are read into memory.
@@ -46,8 +46,9 @@ class ShardStore:
             except InputError as error:
                 warn(f"{error}; training goes on without it")
 
-    def add(self, played: Sequence[_core.PlayedGames], generation: int, model: str) -> None:
-        hashes = [game for batch in played for game in batch.hashes]
+    def add(self, played: Played, generation: int) -> None:
+        """One thread may add while another reads."""
+        hashes = played.hashes
         if self.shards and self.shards[-1].generation != generation:
             self._seen.clear()
         fresh = set(hashes) - self._seen
@@ -55,15 +56,15 @@ class ShardStore:
         shard = Shard(
             self._folder / f"{self.next_number:07}.shard",
             generation,
-            positions=sum(batch.positions for batch in played),
+            positions=played.positions,
             games=len(hashes),
             duplicates=len(hashes) - len(fresh),
-            draws=sum(batch.results.count(0) for batch in played),
+            draws=played.draws,
         )
-        header = {"game": self._game.name, "model": model, **shard._asdict()}
+        header = {"game": self._game.name, "model": played.teacher, **shard._asdict()}
         del header["path"]
         self._folder.mkdir(exist_ok=True)
-        SHARD.write(shard.path, header, b"".join(batch.records for batch in played))
+        SHARD.write(shard.path, header, played.records)
         self.shards.append(shard)
         self.next_number += 1
 
@@ -73,10 +74,11 @@ class ShardStore:
     def positions(self, generation: int) -> int:
         return sum(shard.positions for shard in self.of_generation(generation))
 
-    def load(self, positions: int) -> Loader:
-        """The newest shards that together hold `positions`, newest first."""
+    def load(self, positions: int, generation: int) -> Loader:
+        """The newest shards up to that generation that together hold `positions`, newest first."""
         loader = Loader(self._game.name)
-        for index, shard in enumerate(self.shards[::-1]):
+        due = [shard for shard in self.shards[::-1] if shard.generation <= generation]
+        for index, shard in enumerate(due):
             if positions <= 0:
                 break
             try:

@@ -17,12 +17,9 @@ from pyengines.training.alpha4 import games, positions
 from pyengines.training.alpha4.policy import PolicyLearner
 from pyengines.training.alpha4.settings import STAGES, Connect4Settings
 from pyengines.training.alpha4.value import ValueLearner
-from pyengines.training.progress import Display, write_curves
-from pyengines.training.recipe import Run
+from pyengines.training.recipe import Run, Workshop
 from pyengines.training.run_folder import (
     Record,
-    RunFolder,
-    RunState,
     join_nets,
     read_checkpoint,
     split_nets,
@@ -41,8 +38,8 @@ class Round(NamedTuple):
 
 
 class Alpha4Recipe(Run[Connect4Settings]):
-    def __init__(self, folder: RunFolder, state: RunState, display: Display) -> None:
-        super().__init__(Connect4Settings(**state.settings), folder, state, display)
+    def __init__(self, workshop: Workshop) -> None:
+        super().__init__(Connect4Settings(**workshop.state.settings), workshop)
         self._policy = alpha4.PlaneNet("policy", self._settings.filters)
         self._value = alpha4.PlaneNet("value", self._settings.filters)
         self._learner = PolicyLearner(self._policy, self._settings)
@@ -130,14 +127,13 @@ class Alpha4Recipe(Run[Connect4Settings]):
             for group in ("win_rate", "score", "validation")
             for name, value in record.get(group, {}).items()
         }
-        write_curves(self._folder.tensorboard, state.generation, curves)
         self._display.say(f"generation {state.generation}: {stage}: {result}")
         seconds = time.monotonic() - self._round_started
         state.current = {"generation": state.generation, "stage": stage, "seconds": seconds}
         state.current |= record
         if stage == "policy" or record.get("saved"):
             state.best = state.generation
-        self._end_generation()
+        self._end_generation(curves)
 
     def _done(self, stage: str) -> list[Record]:
         return [record for record in self._state.history if record["stage"] == stage]

@@ -29,3 +29,5 @@ class Connect4Settings(Settings):
     def __post_init__(self) -> None:
         if self.recipe != "alpha4" and self.stage != "all":
             raise InputError("only --recipe alpha4 has stages that run singly")
+        if self.recipe == "alpha4" and self.cluster:
+            raise InputError("alpha4 learns after every few games, so it cannot use a cluster")

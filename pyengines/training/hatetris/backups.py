@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import random
+import threading
 import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,8 +13,8 @@ from contextlib import closing
 import numpy as np
 
 from pyengines._core import hatetris as core
-from pyengines.training.hatetris.beams import Wells
-from pyengines.training.hatetris.recipe import HatetrisRecipe, Labels
+from pyengines.training.hatetris.beams import Labels, Wells
+from pyengines.training.hatetris.recipe import HatetrisRecipe
 
 #: Of the starts that are not funnels. The others are wells of the round before.
 _MASTER_SHARE = 0.4
@@ -21,6 +22,8 @@ _MASTER_SHARE = 0.4
 _HOPELESS_SHARE = 0.2
 #: Keeps a round short enough for the time limit and Ctrl-C, whatever the settings.
 _LARGEST_ROUND = 1_000_000
+#: So that workers finish a round at about the same time.
+_SHARES_PER_WORKER = 4
 
 
 class BackupRecipe(HatetrisRecipe):
@@ -39,6 +42,7 @@ class BackupRecipe(HatetrisRecipe):
         self._reporter("master beams")(0)
         deadline = self._deadline(0.2)
         masters, state.current["master_score"] = self._beams(state.generation - 1).sample_many(
+            self._crew,
             round(starts * (1 - settings.funnel_share) * _MASTER_SHARE),
             random.Random(seed),
             lambda: time.monotonic() > deadline,
@@ -55,13 +59,7 @@ class BackupRecipe(HatetrisRecipe):
     ) -> Generator[tuple[Wells, Labels], None, None]:
         """While the net learns one round, a copy of it labels the next."""
         settings, geometry = self._settings, self._shape.geometry
-        backups = core.BackupSettings(
-            settings.training_depth,
-            settings.discount,
-            settings.trace,
-            settings.open_row_waste,
-            settings.extra_gap_waste,
-        )
+        left = threading.Event()
 
         def label(earlier: Wells) -> tuple[Wells, Labels]:
             funnels = chance.binomial(starts, settings.funnel_share)
@@ -71,18 +69,26 @@ class BackupRecipe(HatetrisRecipe):
                 chance.choice(masters, mastered),
                 chance.choice(earlier, starts - funnels - mastered),
             ]
-            beam = core.BeamSettings(
-                self._snapshot(), settings.training_width, settings.thread_count, False
+            shares = min(starts, _SHARES_PER_WORKER * max(1, self._crew.census().workers))
+            parts = self._crew.map(
+                self._snapshot().back_up,
+                np.array_split(np.concatenate(sources), shares),
+                lambda: left.is_set() or self._seconds_left() < 0,
             )
-            return core.back_up_beams(geometry, np.concatenate(sources), beam, backups)
+            wells, labels = map(np.concatenate, zip(*parts, strict=True))
+            self._pulse.count(starts, len(labels))
+            return wells, labels
 
         with ThreadPoolExecutor(1) as pool:
-            upcoming = pool.submit(label, masters)
-            while True:
-                wells, labels = upcoming.result()
-                hopeful = wells[labels >= np.quantile(labels, _HOPELESS_SHARE)]
-                upcoming = pool.submit(label, hopeful)
-                yield wells, labels
+            try:
+                upcoming = pool.submit(label, masters)
+                while True:
+                    wells, labels = upcoming.result()
+                    hopeful = wells[labels >= np.quantile(labels, _HOPELESS_SHARE)]
+                    upcoming = pool.submit(label, hopeful)
+                    yield wells, labels
+            finally:
+                left.set()
 
     def _batches(
         self, rounds: Iterator[tuple[Wells, Labels]], chance: np.random.Generator

@@ -1,36 +1,44 @@
-"""Whole games by one net's beams: the masters, whose wells are sampled, and the gate's."""
+"""One net's beams: the masters, whose wells are sampled, those that label wells, and the gate's."""
 
 from __future__ import annotations
 
 import random
-import threading
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyengines._core import hatetris as core
 from pyengines.games.hatetris.game import Hatetris
+from pyengines.training.crew import Crew, Stop
 from pyengines.training.hatetris.settings import HatetrisSettings
 
-T = TypeVar("T")
 #: One well on each line, its rows from the top.
 Wells = NDArray[np.uint16]
-Stop = Callable[[], bool]
+Labels = NDArray[np.float32]
 
 #: A beam of the gate ends here at the latest. Longer games would cost more than they tell.
 _GATE_PIECES = 1500
 _OPENING_PIECES = 3
+#: A wider master gives more wells at each step, so that they cost the same.
+_WIDTH_PER_SAMPLE = 250
 
 
 class Beams:
-    def __init__(self, net: core.WellNet, settings: HatetrisSettings, quiescence: bool) -> None:
-        self._net = net
+    """The methods that take one item and a `Stop` are work for a crew."""
+
+    def __init__(self, weights: bytes, settings: HatetrisSettings, quiescence: bool) -> None:
+        self._weights = weights
         self._settings = settings
         self._quiescence = quiescence
         self._geometry = settings.shape.geometry
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Beams, (self._weights, self._settings, self._quiescence)
+
+    @cached_property
+    def _net(self) -> core.WellNet:
+        return self._settings.shape.net(self._weights)
 
     def sample_one(self, count: int, chance: random.Random, stop: Stop) -> tuple[Wells, float]:
         """Distinct wells from one master beam, in random order, and its score."""
@@ -39,33 +47,50 @@ class Beams:
         _, distinct = np.unique(wells.view(f"V{wells.strides[0]}"), return_index=True)
         return wells[chance.sample(list(distinct), min(count, len(distinct)))], score
 
-    def sample_many(self, count: int, chance: random.Random, stop: Stop) -> tuple[Wells, float]:
-        """About that many wells, one from each step of many master beams; and their mean score."""
-
-        def master(seed: int, stop: Stop) -> tuple[Wells, int]:
-            own = random.Random(seed)
-            return self._master(
-                self._opening(own, own.randint(0, _OPENING_PIECES)), 1, 1, own, stop
-            )
-
+    def sample_many(
+        self, crew: Crew, count: int, chance: random.Random, stop: Stop
+    ) -> tuple[Wells, float]:
+        """About that many wells, from every step of many master beams; and their mean score."""
         found: list[tuple[Wells, int]] = []
         while not found or not (stop() or sum(len(wells) for wells, _ in found) >= count):
-            seeds = [chance.getrandbits(64) for _ in range(self._settings.thread_count)]
-            found += self._in_parallel(master, seeds, stop)
+            seeds = [chance.getrandbits(64) for _ in range(max(1, crew.census().workers))]
+            found += crew.map(self.seeded_master, seeds, stop)
         parts, scores = zip(*found, strict=True)
         return np.concatenate(parts), sum(scores) / len(scores)
 
-    def gate_scores(self, stop: Stop) -> Iterator[int]:
+    def seeded_master(self, seed: int, stop: Stop) -> tuple[Wells, int]:
+        chance = random.Random(seed)
+        game = self._opening(chance, chance.randint(0, _OPENING_PIECES))
+        return self._master(
+            game, 1, 1 + self._settings.master_width // _WIDTH_PER_SAMPLE, chance, stop
+        )
+
+    def gate_score(self, number: int, stop: Stop) -> int:
         """Every net meets the same openings."""
+        game = self._opening(random.Random(number), _OPENING_PIECES)
+        beam = self._beam(game, self._settings.gate_width, 1)
+        while beam.depth < _GATE_PIECES and not stop() and beam.advance():
+            pass
+        return beam.best_score
 
-        def play(number: int, stop: Stop) -> int:
-            game = self._opening(random.Random(number), _OPENING_PIECES)
-            beam = self._beam(game, self._settings.gate_width, 1)
-            while beam.depth < _GATE_PIECES and not stop() and beam.advance():
-                pass
-            return beam.best_score
+    def back_up(self, starts: Wells, _: Stop) -> tuple[Wells, Labels]:
+        """Every well that the beams from these starts expand."""
+        settings = self._settings
+        backups = core.BackupSettings(
+            settings.training_depth,
+            settings.discount,
+            settings.trace,
+            settings.open_row_waste,
+            settings.extra_gap_waste,
+        )
+        return core.back_up_beams(self._geometry, starts, self._labelling(), backups)
 
-        return self._in_parallel(play, range(self._settings.gate_beams), stop)
+    def label_by_survival(self, wells: Wells, _: Stop) -> list[float]:
+        depth = self._settings.training_depth
+        return core.label_by_survival(self._geometry, wells, self._labelling(), depth)
+
+    def _labelling(self) -> core.BeamSettings:
+        return core.BeamSettings(self._net, self._settings.training_width, 1, False)
 
     def _master(
         self, game: Hatetris, threads: int, per_step: int, chance: random.Random, stop: Stop
@@ -89,13 +114,3 @@ class Beams:
 
     def _beam(self, game: Hatetris, width: int, threads: int) -> core.Beam:
         return core.Beam(game.core, core.BeamSettings(self._net, width, threads, self._quiescence))
-
-    def _in_parallel(
-        self, work: Callable[[int, Stop], T], numbers: Iterable[int], stop: Stop
-    ) -> Iterator[T]:
-        left = threading.Event()
-        with ThreadPoolExecutor(self._settings.thread_count) as pool:
-            try:
-                yield from pool.map(lambda n: work(n, lambda: left.is_set() or stop()), numbers)
-            finally:
-                left.set()

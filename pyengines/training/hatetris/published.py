@@ -5,16 +5,16 @@ from __future__ import annotations
 import itertools
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Mapping
 from pathlib import Path
 
 import numpy as np
 
-from pyengines._core import hatetris as core
 from pyengines._storage import Format
 from pyengines.errors import InputError
-from pyengines.training.hatetris.beams import Wells
-from pyengines.training.hatetris.recipe import HatetrisRecipe, Labels
+from pyengines.training.crew import Stop
+from pyengines.training.hatetris.beams import Labels, Wells
+from pyengines.training.hatetris.recipe import HatetrisRecipe
 
 LABELS = Format("shard of wells", b"PYENGWEL", 1)
 
@@ -44,9 +44,11 @@ class PublishedRecipe(HatetrisRecipe):
         report = self._reporter("labelling")
         labels: list[float] = []
         saved = 0
+        parts = self._label(wells, lambda: time.monotonic() > deadline)
         try:
-            for part in self._label(wells):
+            for part in parts:
                 labels += part
+                self._pulse.count(len(part), len(part))
                 report(len(labels) / len(wells))
                 if time.monotonic() > deadline:
                     break
@@ -54,6 +56,7 @@ class PublishedRecipe(HatetrisRecipe):
                     self._store(wells[saved : len(labels)], labels[saved:])
                     saved, saved_at = len(labels), time.monotonic()
         finally:
+            parts.close()
             self._store(wells[saved : len(labels)], labels[saved:])
         self._go_to("train")
 
@@ -72,20 +75,18 @@ class PublishedRecipe(HatetrisRecipe):
         self._learn(((wells[each], labels[each]) for each in picks), len(labels))
         self._finish_training(wells[: max(1, held_out)], labels[: max(1, held_out)])
 
-    def _end_generation(self) -> None:
-        super()._end_generation()
+    def _end_generation(self, curves: Mapping[str, float]) -> None:
+        super()._end_generation(curves)
         for path in self._folder.shards.glob("*.shard"):
             path.unlink()
 
-    def _label(self, wells: Wells) -> Iterator[list[float]]:
+    def _label(self, wells: Wells, stop: Stop) -> Generator[list[float], None, None]:
         """In order, a second or so of work at a time."""
-        settings, net = self._settings, self._core_net(self._state.generation - 1)
-        width, depth = settings.training_width, settings.training_depth
-        beam = core.BeamSettings(net, width, settings.thread_count, False)
-        size = settings.thread_count * max(1, _EXPANSIONS_PER_CALL // (2 * width * depth))
-        for first in range(0, len(wells), size):
-            part = wells[first : first + size]
-            yield core.label_by_survival(self._shape.geometry, part, beam, depth)
+        settings, beams = self._settings, self._beams(self._state.generation - 1)
+        expansions = 2 * settings.training_width * settings.training_depth
+        size = max(1, _EXPANSIONS_PER_CALL // expansions)
+        parts = [wells[first : first + size] for first in range(0, len(wells), size)]
+        return self._crew.map(beams.label_by_survival, parts, stop)
 
     def _shard_paths(self) -> list[Path]:
         return sorted(self._folder.shards.glob(f"{self._state.generation:05}-*.shard"))

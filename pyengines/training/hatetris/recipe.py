@@ -8,7 +8,6 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyengines._core import hatetris as core
 from pyengines._storage import remove, staged
@@ -19,16 +18,13 @@ from pyengines.nets.patch_net import WELL_SPECS, PatchNet
 from pyengines.nets.quantise import Weights, pack
 from pyengines.nets.sparse_ops import Tensor
 from pyengines.nets.tensorflow_setup import tf
-from pyengines.nets.well_net import IDENTITY, open_model
+from pyengines.nets.well_net import IDENTITY
 from pyengines.nets.well_weights import well_layers
-from pyengines.training.hatetris.beams import Beams, Wells
+from pyengines.training.hatetris.beams import Beams, Labels, Wells
 from pyengines.training.hatetris.settings import HatetrisSettings
-from pyengines.training.progress import Display, write_curves
-from pyengines.training.recipe import Recipe
+from pyengines.training.recipe import Recipe, Workshop
 from pyengines.training.row_descent import RowDescent
-from pyengines.training.run_folder import RunFolder, RunState, read_checkpoint, write_checkpoint
-
-Labels = NDArray[np.float32]
+from pyengines.training.run_folder import read_checkpoint, write_checkpoint
 
 #: A generation adds this share of all positions so far.
 _GROWTH = 0.25
@@ -44,8 +40,8 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
     #: Whether whole games are searched with it, in training and afterwards. Labelling never is.
     QUIESCENCE: bool
 
-    def __init__(self, folder: RunFolder, state: RunState, display: Display) -> None:
-        super().__init__(HatetrisSettings(**state.settings), folder, state, display)
+    def __init__(self, workshop: Workshop) -> None:
+        super().__init__(HatetrisSettings(**workshop.state.settings), workshop)
         self._shape = self._settings.shape
         self._patches = self._shape.patches()
         self._layers = well_layers(self._shape)
@@ -109,8 +105,7 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
             state.best = state.generation
         curves = {"score/gate": record["gate"]["score"], "score/master": record["master_score"]}
         curves |= {"validation/error": record["error"], "validation/label": record["label"]}
-        write_curves(self._folder.tensorboard, state.generation, curves)
-        self._end_generation()
+        self._end_generation(curves)
 
         if record["promoted"]:
             self._folder.publish_best(state.best)
@@ -127,8 +122,9 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
     def _gate_scores(self, generation: int) -> list[int] | None:
         """None if time ran out."""
         deadline, report = self._deadline(0.9), self._reporter("gate")
+        play, openings = self._beams(generation).gate_score, range(self._settings.gate_beams)
         scores = []
-        for score in self._beams(generation).gate_scores(lambda: time.monotonic() > deadline):
+        for score in self._crew.map(play, openings, lambda: time.monotonic() > deadline):
             scores.append(score)
             report(len(scores) / self._settings.gate_beams)
         return scores if time.monotonic() <= deadline else None
@@ -144,16 +140,13 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         return [self._settings.gate_beams, self._settings.gate_width]
 
     def _beams(self, generation: int) -> Beams:
-        return Beams(self._core_net(generation), self._settings, self.QUIESCENCE)
+        _, weights = NET.read(self._folder.model(generation))
+        return Beams(bytes(weights), self._settings, self.QUIESCENCE)
 
-    def _core_net(self, generation: int) -> core.WellNet:
-        net = open_model(self._folder.model(generation)).net
-        assert net is not None
-        return net
-
-    def _snapshot(self) -> core.WellNet:
-        """The net as it is now, in the middle of training."""
-        return self._shape.net(pack(self._layers, self._descent.weights()))
+    def _snapshot(self) -> Beams:
+        """Those of the net as it is now, in the middle of training."""
+        weights = pack(self._layers, self._descent.weights())
+        return Beams(weights, self._settings, self.QUIESCENCE)
 
     def _loss(self, batch: Inputs) -> Tensor:
         """Huber's, tilted so that the net learns an upper expectile of its labels."""

@@ -1,0 +1,64 @@
+"""`train status` and `train report`, which look at a run from outside and need no TensorFlow."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from typing import Any
+
+from pyengines._storage import write_file
+from pyengines.cli import arguments as shared
+
+_STAGES = {"start": "starting", "play": "self-play", "train": "training", "gate": "gate"}
+
+
+def configure(subparsers: Any) -> None:
+    status = subparsers.add_parser("status", help="how a run is doing", allow_abbrev=False)
+    report = subparsers.add_parser("report", help="a run's curves as a page", allow_abbrev=False)
+    for parser, view in ((status, _status), (report, _report)):
+        parser.add_argument("folder", type=shared.path, metavar="DIR", help="the run's folder")
+        parser.set_defaults(view=view)
+        shared.add_json(parser)
+    report.add_argument(
+        "--out", type=shared.path, metavar="FILE", help="the page (default DIR/report.html)"
+    )
+
+
+def _status(arguments: argparse.Namespace) -> None:
+    from pyengines.training.run_folder import RunFolder
+    from pyengines.training.status import read_status
+
+    status = read_status(RunFolder(arguments.folder))
+    if arguments.json:
+        print(json.dumps(status))
+        return
+    stage = _STAGES[status["stage"]] if status["running"] else "not running"
+    rows = {
+        "game": status["game"],
+        "generation": f"{status['generation']}, {stage}; the best is {status['best_generation']}",
+        "so far": "{positions:,} positions, {minutes:.1f} minutes, {core_hours:.2f} core-hours",
+    }
+    if status["running"]:
+        rows["workers"] = "{workers} on {machines} machine" + "s" * (status["machines"] != 1)
+        rows["games a second"] = "{games_per_second:,.1f} ({positions_per_second:,.0f} positions)"
+        rows["server"] = "{server}" if status["server"] else "none"
+    if status["server"]:
+        is_idle = status["batch_fill"] is None
+        rows["batch fill"] = "no batches lately" if is_idle else "{batch_fill:.0%}"
+    for name, text in rows.items():
+        print(f"{name:<15} {text.format_map(status)}")
+
+
+def _report(arguments: argparse.Namespace) -> None:
+    from pyengines.training import report
+    from pyengines.training.run_folder import RunFolder
+    from pyengines.training.status import read_run
+
+    state = read_run(RunFolder(arguments.folder))
+    file = arguments.out or arguments.folder / "report.html"
+    shared.check_writable(file)
+    write_file(file, report.page(arguments.folder.resolve().name, state).encode(errors="replace"))
+    if arguments.json:
+        print(json.dumps({"page": str(file), "curves": report.curves_of(state)}))
+    else:
+        print(file)

@@ -1,0 +1,113 @@
+"""Merges many clients' positions into batches for nets. It knows nothing of Ray or TensorFlow."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+#: A SavedModel's inputs.
+Positions = Mapping[str, NDArray[Any]]
+#: Its value logits and its move logits.
+Answer = tuple[NDArray[Any], NDArray[Any]]
+Net = Callable[[Positions], Answer]
+#: How many owners each position is, in each array of owners.
+OWNERS = {"input_owners": 2, "move_owners": 1}
+
+#: A batch that is not full waits for as long as requests come this close together.
+_PATIENCE_SECONDS = 0.005
+#: The queue holds no more than this many batches' positions.
+_QUEUED_BATCHES = 64
+
+
+class Load(NamedTuple):
+    """Totals since the start."""
+
+    batches: int = 0
+    positions: int = 0
+    #: Those spent in the nets.
+    seconds: float = 0
+
+
+class _Request(NamedTuple):
+    net: Net
+    positions: Positions
+    size: int
+    answer: Future[Answer]
+
+
+class Batcher:
+    """Each request names its own net, so a new net needs no pause and drops nothing."""
+
+    def __init__(self, batch_size: int) -> None:
+        self.load = Load()
+        self._batch_size = batch_size
+        self._waiting: list[_Request] = []
+        self._queued = 0
+        self._changed = threading.Condition()
+        threading.Thread(target=self._serve, daemon=True).start()
+
+    def submit(self, net: Net, positions: Positions) -> Future[Answer] | None:
+        """None if the queue is full."""
+        request = _Request(net, positions, len(positions["buckets"]), Future())
+        with self._changed:
+            if self._queued >= _QUEUED_BATCHES * self._batch_size:
+                return None
+            self._waiting.append(request)
+            self._queued += request.size
+            self._changed.notify()
+        return request.answer
+
+    def _serve(self) -> None:
+        while True:
+            batch = [each for each in self._take() if each.answer.set_running_or_notify_cancel()]
+            try:
+                answers = self._evaluate(batch) if batch else []
+            except Exception as error:  # whatever it is, its clients must not wait for ever
+                for request in batch:
+                    request.answer.set_exception(error)
+            else:
+                for request, answer in zip(batch, answers, strict=True):
+                    request.answer.set_result(answer)
+
+    def _take(self) -> list[_Request]:
+        """The oldest request, and others for its net for as long as they fit."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting)
+            while self._queued < self._batch_size and self._changed.wait(_PATIENCE_SECONDS):
+                pass
+            batch, left = self._waiting[:1], []
+            size = batch[0].size
+            for request in self._waiting[1:]:
+                if request.net is batch[0].net and size + request.size <= self._batch_size:
+                    batch.append(request)
+                    size += request.size
+                else:
+                    left.append(request)
+            self._waiting = left
+            self._queued -= size
+        return batch
+
+    def _evaluate(self, batch: Sequence[_Request]) -> list[Answer]:
+        ends = np.cumsum([request.size for request in batch], dtype=np.int32)
+        merged = {}
+        for name in batch[0].positions:
+            parts = [request.positions[name] for request in batch]
+            if name in OWNERS:
+                offsets = [0, *(OWNERS[name] * ends[:-1])]
+                parts = [part + offset for part, offset in zip(parts, offsets, strict=True)]
+            merged[name] = np.concatenate(parts)
+
+        started = time.perf_counter()
+        values, moves = batch[0].net(merged)
+        batches, positions, seconds = self.load
+        seconds += time.perf_counter() - started
+        self.load = Load(batches + 1, positions + int(ends[-1]), seconds)
+
+        move_ends = np.cumsum([len(request.positions["move_owners"]) for request in batch])
+        return list(zip(np.split(values, ends[:-1]), np.split(moves, move_ends[:-1]), strict=True))

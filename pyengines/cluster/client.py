@@ -1,0 +1,74 @@
+"""A model whose positions the inference server judges."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import threading
+from typing import Any
+
+from pyengines import _core
+from pyengines.cluster import wire
+from pyengines.cluster.batcher import Answer, Positions
+from pyengines.cluster.parcels import Parcel
+from pyengines.cluster.ray_setup import ray
+from pyengines.errors import InputError, summary
+from pyengines.games.game import Game
+from pyengines.nets.model import BUILTIN, Model
+from pyengines.nets.serving import Server
+
+#: While one lane's games wait for the server, the other's search.
+_LANES = 2
+#: A request waits for as long as its lane's games come this close together.
+_PATIENCE_SECONDS = 0.003
+_RETRY_SECONDS = 0.2
+
+
+class RemoteModel(Model):
+    """Each lane has one request under way, and repeats it until some server has answered."""
+
+    def __init__(self, game: Game, model: Parcel, server: str, games: int, batch: int) -> None:
+        super().__init__(game, BUILTIN)
+        self._model = model
+        self._server_name = server
+        self._server: Any = None
+        self._closed = threading.Event()
+        self._request_size = min(batch, math.ceil(games / _LANES))
+        self._servers = [Server(self._forward) for _ in range(_LANES)]
+        self._lanes = itertools.cycle(self._servers)
+
+    def player(self) -> _core.Player:
+        player = self._plain_player()
+        player.queue = next(self._lanes).queue
+        return player
+
+    def close(self) -> None:
+        self._closed.set()
+        super().close()
+
+    def _forward(self, queue: _core.EvalQueue) -> bool:
+        positions = queue.take(self._request_size, _PATIENCE_SECONDS)
+        if positions is None or (answer := self._ask(positions)) is None:
+            return False
+        queue.answer(*answer)
+        return True
+
+    def _ask(self, positions: Positions) -> Answer | None:
+        """None once the model is closed."""
+        request = wire.write_positions(positions)
+        while not self._closed.is_set():
+            try:
+                server = self._server = self._server or ray.get_actor(self._server_name)
+                reply = ray.get(server.evaluate.remote(self._model.key, request))
+                if isinstance(reply, bytes):
+                    return wire.read_answer(reply, len(positions["buckets"]))
+                if reply == "unknown net":
+                    ray.get(server.learn.remote(self._game.name, self._model))
+                    continue
+            except ray.exceptions.RayTaskError as error:
+                if not isinstance(error.cause, ray.exceptions.RayError):
+                    raise InputError(f"on the inference server, {summary(error.cause)}") from None
+            except (ray.exceptions.RayError, ValueError):  # it has gone, or has yet to come
+                self._server = None
+            self._closed.wait(_RETRY_SECONDS)
+        return None

@@ -1,0 +1,116 @@
+"""How a run is doing now. The trainer keeps that in a file, for any other process to read."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from pyengines._storage import Format
+from pyengines.errors import InputError
+from pyengines.training.run_folder import Record, RunFolder, RunState
+
+if TYPE_CHECKING:
+    from pyengines.training.crew import Census, Crew
+
+STATUS = Format("run status", b"PYENGSTA", 1)
+
+_INTERVAL_SECONDS = 2
+#: Rates are means over this many intervals.
+_REMEMBERED = 15
+#: A trainer that has been silent for this long has died. It allows for clocks that differ a little.
+_SILENCE_SECONDS = 30
+_IDLE: Record = {
+    "running": False,
+    "machines": 0,
+    "workers": 0,
+    "games_per_second": 0.0,
+    "positions_per_second": 0.0,
+    "server": None,
+    "batch_fill": None,
+}
+
+
+class _Sample(NamedTuple):
+    time: float
+    games: int
+    positions: int
+    census: Census
+
+
+class Pulse:
+    """Writes the file while it is entered."""
+
+    def __init__(self, folder: RunFolder, crew: Crew) -> None:
+        self._path = folder.status
+        self._crew = crew
+        self._games = self._positions = 0
+        self._samples: deque[_Sample] = deque(maxlen=_REMEMBERED + 1)
+        self._left = threading.Event()
+        self._thread = threading.Thread(target=self._beat, daemon=True)
+
+    def count(self, games: int, positions: int) -> None:
+        self._games += games
+        self._positions += positions
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._left.set()
+        self._thread.join()
+        with suppress(OSError):
+            self._path.unlink()
+
+    def _beat(self) -> None:
+        while True:
+            now = _Sample(time.monotonic(), self._games, self._positions, self._crew.census())
+            self._samples.append(now)
+            with suppress(OSError):  # the run's own writes will report a full disk
+                STATUS.write(self._path, _figures(self._samples[0], now) | {"time": time.time()})
+            if self._left.wait(_INTERVAL_SECONDS):
+                return
+
+
+def _figures(then: _Sample, now: _Sample) -> Record:
+    seconds = max(_INTERVAL_SECONDS, now.time - then.time)
+    batches = now.census.batches - then.census.batches
+    full = now.census.full_batches - then.census.full_batches
+    return {
+        "running": True,
+        "machines": now.census.machines,
+        "workers": now.census.workers,
+        "games_per_second": (now.games - then.games) / seconds,
+        "positions_per_second": (now.positions - then.positions) / seconds,
+        "server": now.census.server,
+        "batch_fill": full / batches if batches else None,
+    }
+
+
+def read_run(folder: RunFolder) -> RunState:
+    if not folder.has_state():
+        raise InputError(f"there is no run in {folder.path}")
+    state = folder.read_state()
+    assert state is not None
+    return state
+
+
+def read_status(folder: RunFolder) -> Record:
+    state, live = read_run(folder), _IDLE
+    with suppress(InputError):
+        header, _ = STATUS.read(folder.status)
+        if abs(time.time() - header.pop("time")) < _SILENCE_SECONDS:
+            live = header
+    return {
+        "game": state.game,
+        "generation": state.generation,
+        "stage": state.stage,
+        "best_generation": state.best,
+        "positions": sum(record["positions"] for record in state.history),
+        "minutes": state.seconds / 60,
+        "core_hours": state.cpu_seconds / 3600,
+        **live,
+    }
