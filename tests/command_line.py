@@ -52,8 +52,9 @@ def pgn_games(path):
     return games
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
+def wait_until(condition, seconds=60, pause=0.01):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
         assert time.monotonic() < deadline
-        time.sleep(0.01)
+        time.sleep(pause)
+    return found

@@ -5,8 +5,8 @@ Ray must run nowhere else in the tests, since it may look for services on the ne
 
 import os
 import subprocess
-import time
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -23,12 +23,8 @@ def are_available():
     return False
 
 
-def wait_until(condition, seconds=180):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.2)
-    return found
+def _pid_space(process):
+    return Path(f"/proc/{process.pid}/ns/pid").readlink()
 
 
 class Machine:
@@ -57,7 +53,7 @@ class Machine:
         self._ip("link set lo up")
         self.run("mkdir", "-p", disk / "ray", check=True)
         # Sockets' paths are short, so Ray keeps its usual folder.
-        os.makedirs("/tmp/ray", exist_ok=True)  # noqa: PTH103
+        Path("/tmp/ray").mkdir(exist_ok=True)
         self.run("mount", "--bind", disk / "ray", "/tmp/ray", check=True)
 
     def run(self, *command, **options):
@@ -72,13 +68,13 @@ class Machine:
 
     def processes(self, *words):
         """Those whose command lines have all the words."""
-        found, own = [], os.readlink(f"/proc/{self._init.pid}/ns/pid")  # noqa: PTH115
-        for process in psutil.Process().children(recursive=True) + self._init.children(True):
+        found, own = [], _pid_space(self._init)
+        for process in psutil.process_iter():
             with suppress(psutil.Error, OSError):
-                is_ours = os.readlink(f"/proc/{process.pid}/ns/pid") == own  # noqa: PTH115
-                if is_ours and all(word in " ".join(process.cmdline()) for word in words):
+                command = " ".join(process.cmdline())
+                if _pid_space(process) == own and all(word in command for word in words):
                     found.append(process)
-        return list(dict.fromkeys(found))
+        return found
 
     def connect(self, is_connected):
         self._first._ip(f"link set to{self._number} {'up' if is_connected else 'down'}")
@@ -88,7 +84,9 @@ class Machine:
         with suppress(psutil.NoSuchProcess):
             self._init.kill()
         for process in [*self._started, self._holder]:
-            process.communicate()
+            process.wait()
+        self._holder.stdin.close()
+        self._holder.stdout.close()
 
     def _enter(self, *spaces):
         return ["nsenter", f"--target={self._init.pid}", *_ENTER_USER, *spaces]

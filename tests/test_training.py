@@ -36,9 +36,9 @@ def play_connect4(first, second, opening):
     return 0.5
 
 
-def test_a_miniature_run_beats_the_untrained_net(connect4_run):
+def share_against_untrained(run):
     trained, untrained = (
-        Engine("connect4", {"Model": connect4_run / net, "Hash": 4})
+        Engine("connect4", {"Model": run / net, "Hash": 4})
         for net in ("best.nnue", "nets/0000/net.nnue")
     )
     openings = [a + b for a in "1234567" for b in "1234567"]
@@ -46,7 +46,11 @@ def test_a_miniature_run_beats_the_untrained_net(connect4_run):
         play_connect4(trained, untrained, opening) + 1 - play_connect4(untrained, trained, opening)
         for opening in openings
     )
-    assert points / (2 * len(openings)) > 0.65  # three standard errors above even
+    return points / (2 * len(openings))
+
+
+def test_a_miniature_run_beats_the_untrained_net(connect4_run):
+    assert share_against_untrained(connect4_run) > 0.65  # three standard errors above even
 
 
 def test_only_winners_are_promoted(connect4_run):

@@ -41,6 +41,17 @@ class _Request(NamedTuple):
     answer: Future[Answer]
 
 
+def merge(requests: Sequence[Positions]) -> Positions:
+    starts = np.cumsum([0, *(len(each["buckets"]) for each in requests[:-1])], dtype=np.int32)
+    merged = {}
+    for name in requests[0]:
+        parts = [each[name] for each in requests]
+        if name in OWNERS:
+            parts = [part + OWNERS[name] * start for part, start in zip(parts, starts, strict=True)]
+        merged[name] = np.concatenate(parts)
+    return merged
+
+
 class Batcher:
     """Each request names its own net, so a new net needs no pause and drops nothing."""
 
@@ -94,15 +105,8 @@ class Batcher:
         return batch
 
     def _evaluate(self, batch: Sequence[_Request]) -> list[Answer]:
-        ends = np.cumsum([request.size for request in batch], dtype=np.int32)
-        merged = {}
-        for name in batch[0].positions:
-            parts = [request.positions[name] for request in batch]
-            if name in OWNERS:
-                offsets = [0, *(OWNERS[name] * ends[:-1])]
-                parts = [part + offset for part, offset in zip(parts, offsets, strict=True)]
-            merged[name] = np.concatenate(parts)
-
+        ends = np.cumsum([request.size for request in batch])
+        merged = merge([request.positions for request in batch])
         started = time.perf_counter()
         values, moves = batch[0].net(merged)
         batches, positions, seconds = self.load

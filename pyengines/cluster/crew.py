@@ -43,9 +43,9 @@ class ClusterCrew(Crew):
     def __init__(self, settings: RunSettings, warn: Callable[[str], None]) -> None:
         self._warn = warn
         self._pool = Pool(Bench, warn)
-        self._server: ServerKeeper | None = None
+        self.server: ServerKeeper | None = None
         if isinstance(settings, Settings) and settings.uses_server:
-            self._server = ServerKeeper(settings.server_batch, warn)
+            self.server = ServerKeeper(settings.server_batch, warn)
             self.wants_saved_models = True
         self._order = functools.lru_cache(8)(self._new_order)
         #: Jobs of self-play outlive the stream that began them, so that their games are kept.
@@ -64,7 +64,7 @@ class ClusterCrew(Crew):
         self._pool.close()
 
     def census(self) -> Census:
-        pool, server = self._pool, self._server
+        pool, server = self._pool, self.server
         if not server:
             return Census(pool.machines, pool.size, pool.cpu_seconds)
         load, cpu_seconds, _ = server.totals
@@ -140,9 +140,7 @@ class ClusterCrew(Crew):
     def _new_order(self, source: str | Path) -> ModelOrder:
         if source == BUILTIN:
             return ModelOrder(None, None)
-        return ModelOrder(
-            Parcel.of_files(Path(source)), self._server.name if self._server else None
-        )
+        return ModelOrder(Parcel.of_files(Path(source)), self.server.name if self.server else None)
 
     def _watch(self) -> None:
         last_company: float | None = time.monotonic()
@@ -151,8 +149,8 @@ class ClusterCrew(Crew):
             with suppress(ray.exceptions.RayError):
                 nodes = living_nodes()
                 self._pool.spread_over(nodes)
-                if self._server and nodes:
-                    self._server.tend(nodes)
+                if self.server and nodes:
+                    self.server.tend(nodes)
             if self._pool.size:
                 last_company = time.monotonic()
             elif last_company and time.monotonic() - last_company > _LONELY_SECONDS:

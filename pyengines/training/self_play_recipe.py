@@ -44,6 +44,14 @@ _OPPONENT_INTERVAL = 10
 _OUTCLASSED = 0.93
 
 
+def untrained_net(game: Game, settings: Settings) -> CellNet | SparseNet | ResidualNet:
+    if game.core.shape.has_cells:
+        return CellNet(game.core.shape, settings.hidden, settings.policy_hidden)
+    if settings.architecture == "nnue":
+        return SparseNet(game.core.shape, settings.hidden, settings.policy_hidden)
+    return ResidualNet(game.core.shape, settings.blocks, settings.filters)
+
+
 class SelfPlayRecipe(Recipe[Settings]):
     def __init__(self, game: Game, settings: Settings, workshop: Workshop) -> None:
         super().__init__(settings, workshop)
@@ -52,13 +60,7 @@ class SelfPlayRecipe(Recipe[Settings]):
         self._harvest: Harvest | None = None
         #: Whether training has found nothing to learn from, as when all games were held out.
         self._lacks_games = False
-        self._net: CellNet | SparseNet | ResidualNet
-        if game.core.shape.has_cells:
-            self._net = CellNet(game.core.shape, settings.hidden, settings.policy_hidden)
-        elif settings.architecture == "nnue":
-            self._net = SparseNet(game.core.shape, settings.hidden, settings.policy_hidden)
-        else:
-            self._net = ResidualNet(game.core.shape, settings.blocks, settings.filters)
+        self._net = untrained_net(game, settings)
         self._learner = Learner(self._net, settings)
 
     def _grow_from(self, weights: Weights) -> None:

@@ -43,7 +43,6 @@ class Settings(RunSettings):
 
     @property
     def uses_server(self) -> bool:
-        return self.inference == "server" or (self.inference, self.architecture) == (
-            "auto",
-            "resnet",
-        )
+        if self.inference == "auto":
+            return self.architecture == "resnet"
+        return self.inference == "server"

@@ -1,0 +1,195 @@
+"""What self-play costs on a local Ray cluster. It needs the train and cluster extras."""
+
+import argparse
+import dataclasses
+import random
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import psutil
+from rounds import print_medians
+
+from pyengines.cluster.batcher import Positions, merge
+from pyengines.cluster.connection import connected
+from pyengines.games import GAMES
+from pyengines.games.game import Game
+from pyengines.nets import saved_model
+from pyengines.nets.net_file import identity, shipped_net
+from pyengines.training.courses import COURSES
+from pyengines.training.crew import Crew, LocalCrew
+from pyengines.training.harvest import Harvest
+from pyengines.training.learner import Learner
+from pyengines.training.players import Teacher
+from pyengines.training.self_play_recipe import untrained_net
+from pyengines.training.self_play_settings import Settings
+from pyengines.training.shards import ShardStore
+
+if TYPE_CHECKING:
+    from pyengines.cluster.crew import ClusterCrew
+
+Figures = dict[str, float]
+
+WARM_UP_SECONDS = 4
+
+
+@contextmanager
+def cluster_crew(settings: Settings) -> Iterator["ClusterCrew"]:
+    with connected("local", settings.threads):
+        from pyengines.cluster.crew import ClusterCrew
+
+        with ClusterCrew(settings, print) as crew:
+            while crew.census().workers < settings.threads:
+                time.sleep(0.1)
+            yield crew
+
+
+def all_cpu_seconds() -> float:
+    """This process's and its descendants', which include Ray's own."""
+    seconds = time.process_time()
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            seconds += sum(process.cpu_times()[:4])
+    return seconds
+
+
+def rates(read: Callable[[], Figures], seconds: float) -> Figures:
+    """How fast each count grows, from a little after all have begun to."""
+    while not all(read().values()):
+        time.sleep(0.1)
+    time.sleep(WARM_UP_SECONDS)
+    before, started = read(), time.monotonic()
+    time.sleep(seconds)
+    after, seconds = read(), time.monotonic() - started
+    return {name: (after[name] - before[name]) / seconds for name in before}
+
+
+def self_play_rates(
+    crew: Crew, game: Game, settings: Settings, shards: ShardStore, seconds: float
+) -> Figures:
+    counts = {"games": 0.0, "positions": 0.0}
+
+    def count(games: int, positions: int) -> None:
+        counts["games"] += games
+        counts["positions"] += positions
+
+    stream = crew.self_play(game, Teacher(str(shipped_net(game.name)), "shipped"), settings, 1)
+    with closing(Harvest(stream, shards, 1, 10**12, count)):
+        return rates(
+            lambda: counts | {"cpu": all_cpu_seconds(), "own cpu": time.process_time()}, seconds
+        )
+
+
+def learning_rates(game: Game, settings: Settings, shards: ShardStore, seconds: float) -> Figures:
+    learner, loader = Learner(untrained_net(game, settings), settings), shards.load(10**12, 1)
+
+    def fit(steps: int) -> int:
+        chance, deadline = np.random.default_rng(0), time.monotonic() + seconds
+        return learner.fit(loader, steps, 1e-3, 0, chance, deadline, lambda _: None)
+
+    fit(3)
+    started, cpu_started = time.monotonic(), time.process_time()
+    positions = fit(10**9) * settings.batch_size / settings.reuse
+    return {
+        "positions": positions / (time.monotonic() - started),
+        "cpu": (time.process_time() - cpu_started) / (time.monotonic() - started),
+    }
+
+
+def workers(game: Game, settings: Settings, folder: Path, seconds: float) -> Figures:
+    """The shipped net plays itself in this process, and then in as many workers."""
+    shards = ShardStore(folder, game, print)
+    local = self_play_rates(LocalCrew(settings.threads), game, settings, shards, seconds)
+    with cluster_crew(settings) as crew:
+        spread = self_play_rates(crew, game, settings, shards, seconds)
+    learning = learning_rates(game, settings, shards, seconds / 4)
+    stored = sum(shard.path.stat().st_size for shard in shards.shards)
+    return {
+        "games a core-second, local": local["games"] / local["cpu"],
+        "the cluster's, as a ratio": spread["games"]
+        / spread["cpu"]
+        * local["cpu"]
+        / local["games"],
+        "positions a second, a worker": spread["positions"] / settings.threads,
+        "bytes a position": stored / shards.positions(1),
+        "trainer's ms a second, a worker": 1e3 * spread["own cpu"] / settings.threads,
+        "positions learned a second": learning["positions"],
+        "cores used to learn": learning["cpu"],
+    }
+
+
+def random_positions(game: Game, count: int) -> Positions:
+    chance, found = random.Random(0), list[Positions]()
+    while len(found) < count:
+        board, _ = game.core.parse("", "")
+        while board.result() is None and board.ply() < 80:
+            found.append(board.model_inputs())
+            board.play(chance.choice(board.legal_moves()))
+    return merge(found[:count])
+
+
+def server(game: Game, settings: Settings, folder: Path, seconds: float) -> Figures:
+    """An untrained net judges full batches in this process, and then the clients' positions."""
+    settings = dataclasses.replace(settings, inference="server")
+    saved_model.save(untrained_net(game, settings), identity(game), folder)
+    net, batch = saved_model.load(folder, game), random_positions(game, settings.server_batch)
+    net(**batch)
+    judged, started = 0, time.monotonic()
+    while time.monotonic() < started + seconds / 3:
+        judged += len(net(**batch)["value"].numpy())
+    alone = judged / (time.monotonic() - started)
+
+    with cluster_crew(settings) as crew:
+
+        def read() -> Figures:
+            assert crew.server
+            load, cpu_seconds, _ = crew.server.totals
+            counts = {"positions": load.positions, "batches": load.batches, "server": cpu_seconds}
+            traffic = psutil.net_io_counters(pernic=True)["lo"].bytes_sent
+            return counts | {"bytes": traffic, "clients": crew.census().cpu_seconds - cpu_seconds}
+
+        stream = crew.self_play(game, Teacher(folder, "untrained"), settings, 1)
+        shards = ShardStore(folder / "shards", game, print)
+        with closing(Harvest(stream, shards, 1, 10**12, lambda *_: None)):
+            served = rates(read, seconds)
+    positions = served["positions"]
+    return {
+        "positions a second, net alone": alone,
+        "the server's, as a ratio": positions / alone,
+        "batch fill": positions / served["batches"] / settings.server_batch,
+        "bytes a position, both ways": served["bytes"] / positions,
+        "server's us a position": 1e6 * served["server"] / positions,
+        "clients' us a position": 1e6 * served["clients"] / positions,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    measures = parser.add_subparsers(required=True)
+    for measure, threads in ((workers, 2), (server, 8)):
+        own = measures.add_parser(measure.__name__, description=measure.__doc__)
+        own.set_defaults(measure=measure, architecture="resnet" if measure is server else "nnue")
+        own.add_argument("game", choices=GAMES)
+        own.add_argument("--threads", type=int, default=threads, help="workers, or clients")
+        own.add_argument("--blocks", type=int, default=Settings.blocks)
+        own.add_argument("--filters", type=int, default=Settings.filters)
+        own.add_argument("--seconds", type=float, default=20)
+        own.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
+    given = {name: value for name, value in vars(arguments).items() if name in Settings.fields()}
+    settings = Settings(**{**COURSES[arguments.game].defaults({}), **given})
+
+    rounds = []
+    for _ in range(arguments.rounds):
+        with tempfile.TemporaryDirectory() as folder:
+            game = GAMES[arguments.game]
+            rounds.append(arguments.measure(game, settings, Path(folder), arguments.seconds))
+    print_medians(rounds)
+
+
+if __name__ == "__main__":
+    main()

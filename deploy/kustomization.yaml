@@ -1,0 +1,12 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: pyengines
+resources:
+  - namespace.yaml
+  - network-policy.yaml
+  - volume.yaml
+  - ray-job.yaml
+# Put the names under which you pushed the images in newName.
+images:
+  - { name: pyengines-cpu, newName: pyengines-cpu }
+  - { name: pyengines-gpu, newName: pyengines-gpu }

@@ -1,0 +1,22 @@
+# The run's pods hear from this namespace alone, and reach only it and the cluster's DNS.
+# KubeRay's operator asks the head how the job is doing, so it must run in this namespace too.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: pyengines
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/part-of: pyengines }
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - from:
+        - podSelector: {}
+  egress:
+    - to:
+        - podSelector: {}
+    - to:
+        - namespaceSelector:
+            matchLabels: { kubernetes.io/metadata.name: kube-system }
+      ports:
+        - { port: 53, protocol: UDP }
+        - { port: 53, protocol: TCP }
