@@ -106,6 +106,7 @@ def test_a_head_and_two_workers_train_a_better_net_through_every_kind_of_fault(n
     assert re.search(r"workers +2 on 2 machines\ngames a second +[1-9]", shown)
 
     kill(first, "ray::Actor")
+    wait_until(lambda: f"a worker on {first.ip} has died" in log())
     second.connect(False)
     wait_until(lambda: f"{second.ip} has left the cluster" in log())
     goes_on(1)
@@ -114,11 +115,13 @@ def test_a_head_and_two_workers_train_a_better_net_through_every_kind_of_fault(n
     wait_until(lambda: status()["workers"] == 2)
     first.kill()
     goes_on(1)
+    assert "raylet" not in log()
 
     wait_until(lambda: RunFolder(out).read_state().net_plays)
     kill(head, "train.py")
     last = status()["generation"] + 2
-    flags += ["--inference=server", f"--generations={last}", "--max-positions=2000"]
+    flags += ["--inference=server", f"--generations={last}"]
+    flags += ["--min-positions=2000", "--max-positions=2000"]
     log = head.start("resumed", *train_command("connect4", out, *flags, "--gate-pairs=4"))
     wait_until(lambda: status()["batch_fill"])
     kill(head, "ray::InferenceServer")

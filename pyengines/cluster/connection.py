@@ -19,6 +19,8 @@ def connected(cluster: str, threads: int) -> Iterator[None]:
     options = _prepare_local(threads) if cluster == "local" else _prepare_existing(cluster)
     from pyengines.cluster.ray_setup import ray
 
+    # No setting stops Ray from printing a page for each loss, which the crew reports in a line.
+    ray._private.worker.listen_error_messages = lambda *_: None
     try:
         ray.init(**options, logging_level=logging.CRITICAL, log_to_driver=False)
     except ray.exceptions.AuthenticationError:

@@ -22,6 +22,7 @@ OBJECT_STORE_BYTES = 1 << 30
 
 _RETRY_SECONDS = 3
 _STARTED = "Ray runtime started"
+_ENDED = "Remaining processes will be killed"
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 Say = Callable[[str], None]
@@ -78,7 +79,7 @@ def _node_flags(ip: str, cores: int, inference: bool) -> list[str]:
 
 
 def _run_ray(flags: list[str], on_start: Callable[[], None]) -> str:
-    """Returns what Ray said last."""
+    """Returns why Ray has ended."""
     # In a session of its own, since Ray ends its whole process group when it dies.
     with subprocess.Popen(
         [sys.executable, "-P", "-u", "-m", "pyengines.cluster.ray_start", *flags],
@@ -101,5 +102,8 @@ def _run_ray(flags: list[str], on_start: Callable[[], None]) -> str:
         finally:
             child.stdin.close()
             child.stdout.read()
-    errors = [text for text in last if re.search(r"\w+Error\b|exited unexpectedly", text)]
-    return (errors or last)[-1][:300]
+    if errors := [text for text in last if re.search(r"\w+Error\b", text)]:
+        return errors[-1][:300]
+    if any(_ENDED in text for text in last):
+        return "Ray has lost the head, or one of its processes; its logs are in /tmp/ray"
+    return last[-1][:300]

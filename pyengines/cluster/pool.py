@@ -114,6 +114,10 @@ class Pool:
         self._others: deque[_Job] = deque()
         self._false_starts: Counter[Node] = Counter()
         self._given_up: set[Node] = set()
+        #: Those with cores, when the cluster was last seen.
+        self._nodes: set[Node] = set()
+        #: Those that have lost a worker since.
+        self._bereft: set[Node] = set()
         self._failure: Exception | None = None
         self._events: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -152,7 +156,7 @@ class Pool:
         worker.job = job
         worker.jobs_begun += 1
         reply = worker.actor.run.remote(worker.jobs_begun, job.call).future()
-        reply.add_done_callback(lambda _: self._events.put(partial(self._end, worker, reply)))
+        reply.add_done_callback(lambda done: self._events.put(partial(self._end, worker, done)))
 
     def _end(self, worker: _Worker, reply: Future[Outcome]) -> None:
         if worker not in self._workers:
@@ -180,7 +184,9 @@ class Pool:
             if job.losses == _MOST_LOSSES:
                 self._failure = ChildProcessError(f"workers keep dying: {summary(error)}")
         self._dismiss(worker)
-        if not worker.is_ready:
+        if worker.is_ready:
+            self._bereft.add(worker.node)
+        else:
             self._false_starts[worker.node] += 1
             cores = worker.node.resources["CPU"]
             if self._false_starts[worker.node] >= _MOST_FALSE_STARTS * cores:
@@ -206,14 +212,17 @@ class Pool:
         self._count()
 
     def _spread_over(self, nodes: list[Node]) -> None:
-        gone = {worker.node for worker in self._workers} - set(nodes)
-        for node in gone:
+        earlier, self._nodes = self._nodes, {node for node in nodes if "CPU" in node.resources}
+        for node in earlier - self._nodes:
             self._warn(f"{node.ip} has left the cluster; others take over its work")
-        for worker in [each for each in self._workers if each.node in gone]:
+        for node in self._bereft & self._nodes:
+            self._warn(f"a worker on {node.ip} has died; another takes over its work")
+        self._bereft.clear()
+        for worker in [each for each in self._workers if each.node not in self._nodes]:
             self._dismiss(worker)
         present = Counter(worker.node for worker in self._workers)
-        for node in set(nodes) - self._given_up:
-            for _ in range(int(node.resources.get("CPU", 0)) - present[node]):
+        for node in self._nodes - self._given_up:
+            for _ in range(int(node.resources["CPU"]) - present[node]):
                 actor = on_node(Actor, node, num_cpus=1, max_concurrency=2).remote(self._bench)
                 self._workers.add(worker := _Worker(node, actor))
                 self._begin(worker, _Job(partial(_check_version, __version__), Future()))
