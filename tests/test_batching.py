@@ -49,7 +49,7 @@ def test_each_client_gets_what_its_own_net_says_of_its_own_positions(name):
     assert batcher.load.positions == 600 > batcher.load.batches
 
 
-def test_a_full_queue_refuses_more_and_then_empties_in_full_batches():
+def test_a_full_queue_refuses_more_and_empties_in_full_batches_after_urgent_ones():
     (positions,), sizes = positions_of("connect4", 1), []
     has_begun, may_go = threading.Event(), threading.Event()
 
@@ -64,9 +64,10 @@ def test_a_full_queue_refuses_more_and_then_empties_in_full_batches():
     has_begun.wait()
     answers = [batcher.submit(held_net, positions) for _ in range(300)]
     assert answers.index(None) == 256 == 300 - answers.count(None)
+    assert all(batcher.submit(held_net, positions, urgent=True) for _ in range(2))
     may_go.set()
     answers[255].result()
-    assert sizes == [1] + [4] * 64
+    assert sizes == [1, 2] + [4] * 64
     assert batcher.submit(held_net, positions).result()
 
 

@@ -21,7 +21,7 @@ OWNERS = {"input_owners": 2, "move_owners": 1}
 
 #: A batch that is not full waits for as long as requests come this close together.
 _PATIENCE_SECONDS = 0.005
-#: The queue holds no more than this many batches' positions.
+#: Each line holds no more than this many batches' positions.
 _QUEUED_BATCHES = 64
 
 
@@ -52,25 +52,50 @@ def merge(requests: Sequence[Positions]) -> Positions:
     return merged
 
 
+class _Line:
+    """Requests, oldest first."""
+
+    def __init__(self) -> None:
+        self.positions = 0
+        self._requests: list[_Request] = []
+
+    def add(self, request: _Request) -> None:
+        self._requests.append(request)
+        self.positions += request.size
+
+    def take(self, positions: int) -> list[_Request]:
+        """The oldest request, and others for its net for as long as they fit."""
+        batch, left = self._requests[:1], []
+        size = batch[0].size
+        for request in self._requests[1:]:
+            if request.net is batch[0].net and size + request.size <= positions:
+                batch.append(request)
+                size += request.size
+            else:
+                left.append(request)
+        self._requests = left
+        self.positions -= size
+        return batch
+
+
 class Batcher:
     """Each request names its own net, so a new net needs no pause and drops nothing."""
 
     def __init__(self, batch_size: int) -> None:
         self.load = Load()
         self._batch_size = batch_size
-        self._waiting: list[_Request] = []
-        self._queued = 0
+        self._urgent, self._others = _Line(), _Line()
         self._changed = threading.Condition()
         threading.Thread(target=self._serve, daemon=True).start()
 
-    def submit(self, net: Net, positions: Positions) -> Future[Answer] | None:
-        """None if the queue is full."""
+    def submit(self, net: Net, positions: Positions, urgent: bool = False) -> Future[Answer] | None:
+        """None if its line is full. An urgent request goes first, and waits for no company."""
         request = _Request(net, positions, len(positions["buckets"]), Future())
+        line = self._urgent if urgent else self._others
         with self._changed:
-            if self._queued >= _QUEUED_BATCHES * self._batch_size:
+            if line.positions >= _QUEUED_BATCHES * self._batch_size:
                 return None
-            self._waiting.append(request)
-            self._queued += request.size
+            line.add(request)
             self._changed.notify()
         return request.answer
 
@@ -87,22 +112,13 @@ class Batcher:
                     request.answer.set_result(answer)
 
     def _take(self) -> list[_Request]:
-        """The oldest request, and others for its net for as long as they fit."""
+        urgent, others = self._urgent, self._others
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting)
-            while self._queued < self._batch_size and self._changed.wait(_PATIENCE_SECONDS):
-                pass
-            batch, left = self._waiting[:1], []
-            size = batch[0].size
-            for request in self._waiting[1:]:
-                if request.net is batch[0].net and size + request.size <= self._batch_size:
-                    batch.append(request)
-                    size += request.size
-                else:
-                    left.append(request)
-            self._waiting = left
-            self._queued -= size
-        return batch
+            self._changed.wait_for(lambda: urgent.positions or others.positions)
+            while not urgent.positions and others.positions < self._batch_size:
+                if not self._changed.wait(_PATIENCE_SECONDS):
+                    break
+            return (urgent if urgent.positions else others).take(self._batch_size)
 
     def _evaluate(self, batch: Sequence[_Request]) -> list[Answer]:
         ends = np.cumsum([request.size for request in batch])

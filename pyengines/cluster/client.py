@@ -21,16 +21,21 @@ from pyengines.nets.serving import Server
 _LANES = 2
 #: A request waits for as long as its lane's games come this close together.
 _PATIENCE_SECONDS = 0.003
+_URGENT_PATIENCE_SECONDS = 0.0002
 _RETRY_SECONDS = 0.2
 
 
 class RemoteModel(Model):
     """Each lane has one request under way, and repeats it until some server has answered."""
 
-    def __init__(self, game: Game, model: Parcel, server: str, games: int, batch: int) -> None:
+    def __init__(
+        self, game: Game, model: Parcel, server: str, games: int, batch: int, urgent: bool = False
+    ) -> None:
+        """A match is `urgent`: its few games cannot fill batches, and the trainer waits for it."""
         super().__init__(game, BUILTIN)
         self._model = model
         self._server_name = server
+        self._urgent = urgent
         self._server: Any = None
         self._closed = threading.Event()
         self._request_size = min(batch, math.ceil(games / _LANES))
@@ -47,7 +52,8 @@ class RemoteModel(Model):
         super().close()
 
     def _forward(self, queue: _core.EvalQueue) -> bool:
-        positions = queue.take(self._request_size, _PATIENCE_SECONDS)
+        patience = _URGENT_PATIENCE_SECONDS if self._urgent else _PATIENCE_SECONDS
+        positions = queue.take(self._request_size, patience)
         if positions is None or (answer := self._ask(positions)) is None:
             return False
         queue.answer(*answer)
@@ -59,7 +65,7 @@ class RemoteModel(Model):
         while not self._closed.is_set():
             try:
                 server = self._server = self._server or ray.get_actor(self._server_name)
-                reply = ray.get(server.evaluate.remote(self._model.key, request))
+                reply = ray.get(server.evaluate.remote(self._model.key, request, self._urgent))
                 if isinstance(reply, bytes):
                     return wire.read_answer(reply, len(positions["buckets"]))
                 if reply == "unknown net":

@@ -140,7 +140,9 @@ class ClusterCrew(Crew):
     def _new_order(self, source: str | Path) -> ModelOrder:
         if source == BUILTIN:
             return ModelOrder(None, None)
-        return ModelOrder(Parcel.of_files(Path(source)), self.server.name if self.server else None)
+        path = Path(source)
+        server = self.server.name if self.server and path.is_dir() else None
+        return ModelOrder(Parcel.of_files(path), server)
 
     def _watch(self) -> None:
         last_company: float | None = time.monotonic()

@@ -38,11 +38,11 @@ class InferenceServer:
         self._loading = asyncio.Lock()
         self._device = Report().device
 
-    async def evaluate(self, key: str, request: bytes) -> bytes | Refusal:
+    async def evaluate(self, key: str, request: bytes, urgent: bool) -> bytes | Refusal:
         if key not in self._nets:
             return "unknown net"
         self._nets[key] = net = self._nets.pop(key)  # the last is the last to go
-        answer = self._batcher.submit(net, wire.read_positions(request))
+        answer = self._batcher.submit(net, wire.read_positions(request), urgent)
         return wire.write_answer(await asyncio.wrap_future(answer)) if answer else "busy"
 
     async def learn(self, game: str, model: Parcel) -> None:

@@ -28,12 +28,12 @@ class ModelOrder(NamedTuple):
     #: The inference server's name, unless the worker is to run the net itself.
     server: str | None
 
-    def open(self, game: str, settings: Settings) -> Model:
+    def open(self, game: str, settings: Settings, urgent: bool = False) -> Model:
         if not self.files:
             return Model(GAMES[game], BUILTIN)
         if self.server:
             sizes = settings.parallel_games, settings.server_batch
-            return RemoteModel(GAMES[game], self.files, self.server, *sizes)
+            return RemoteModel(GAMES[game], self.files, self.server, *sizes, urgent)
         with self.files.unpacked() as path:
             return Model(GAMES[game], path)
 
@@ -93,7 +93,10 @@ class PlayPairs:
     def __call__(self, _: Bench, stop: Stop) -> list[int]:
         found = []
         with ExitStack() as stack:
-            models = [stack.enter_context(m.open(self.game, self.settings)) for m in self.models]
+            models = [
+                stack.enter_context(order.open(self.game, self.settings, urgent=True))
+                for order in self.models
+            ]
             results = players.play_pairs(GAMES[self.game], models, self.settings, self.seeds)
             for half_points in stack.enter_context(closing(results)):
                 if stop():

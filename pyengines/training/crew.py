@@ -36,7 +36,7 @@ class Census(NamedTuple):
 class Crew(ABC):
     #: Whether it plays the next generation's games while this one's net is trained and judged.
     plays_ahead = False
-    #: Whether it wants SavedModels even of nets that have a `.nnue` form.
+    #: Whether its self-play wants SavedModels even of nets that have a `.nnue` form.
     wants_saved_models = False
 
     @abstractmethod

@@ -104,11 +104,8 @@ class SelfPlayRecipe(Recipe[Settings]):
         return min(wanted, self._settings.max_positions)
 
     def _begin_harvest(self, generation: int, wanted: int) -> Harvest:
-        state, teacher = self._state, Teacher(BUILTIN, BUILTIN)
-        if state.net_plays:
-            teacher = Teacher(self._model(state.best), f"generation {state.best}")
         seed = self._settings.seed << 22 ^ self._shards.next_number
-        games = self._crew.self_play(self._game, teacher, self._settings, seed)
+        games = self._crew.self_play(self._game, self._teacher(), self._settings, seed)
         self._harvest = Harvest(games, self._shards, generation, wanted, self._pulse.count)
         return self._harvest
 
@@ -117,10 +114,14 @@ class SelfPlayRecipe(Recipe[Settings]):
         if harvest:
             harvest.close()
 
-    def _model(self, generation: int) -> Path:
+    def _teacher(self) -> Teacher:
+        state, folder = self._state, self._folder
+        if not state.net_plays:
+            return Teacher(BUILTIN, BUILTIN)
+        source = folder.model(state.best)
         if self._crew.wants_saved_models:
-            return self._folder.net_folder(generation) / "saved_model"
-        return self._folder.model(generation)
+            source = folder.net_folder(state.best) / "saved_model"
+        return Teacher(source, f"generation {state.best}")
 
     def _train(self) -> None:
         state, settings, shards = self._state, self._settings, self._shards
@@ -179,7 +180,7 @@ class SelfPlayRecipe(Recipe[Settings]):
         state, record = self._state, self._state.current
         pairs = max(_LEAST_PAIRS, record["positions"] // _POSITIONS_PER_GATE_PAIR)
         self._play_ahead()
-        gate = self._duel(self._model(state.best), pairs, "gate")
+        gate = self._duel(self._folder.model(state.best), pairs, "gate")
         if gate.pairs < min(_LEAST_PAIRS, self._settings.gate_pairs):
             self._go_to("gate")
             return False
@@ -211,7 +212,7 @@ class SelfPlayRecipe(Recipe[Settings]):
         state = self._state
         opponents: dict[str, str | Path] = {BUILTIN: BUILTIN}
         for generation in range(0, state.generation, _OPPONENT_INTERVAL):
-            opponents[f"generation_{generation}"] = self._model(generation)
+            opponents[f"generation_{generation}"] = self._folder.model(generation)
         for record in state.history:
             for name, match in record["opponents"].items():
                 if match["score"] > _OUTCLASSED and (state.net_plays or name != BUILTIN):
@@ -227,7 +228,7 @@ class SelfPlayRecipe(Recipe[Settings]):
         first = (settings.seed << 12 ^ generation) << 20
         seeds = range(first, first + min(pairs, settings.gate_pairs))
         deadline, report = self._deadline(0.7), self._reporter(f"match ({name})")
-        scores, sources = PairScores(), (self._model(generation), opponent)
+        scores, sources = PairScores(), (self._folder.model(generation), opponent)
         with closing(self._crew.play_pairs(self._game, sources, settings, seeds)) as results:
             for half_points in results:
                 if half_points is not None:
