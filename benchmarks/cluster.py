@@ -137,12 +137,15 @@ def server(game: Game, settings: Settings, folder: Path, seconds: float) -> Figu
     settings = dataclasses.replace(settings, inference="server")
     saved_model.save(untrained_net(game, settings), identity(game), folder)
     net, batch = saved_model.load(folder, game), random_positions(game, settings.server_batch)
-    net(**batch)
-    judged, started = 0, time.monotonic()
-    while time.monotonic() < started + seconds / 3:
-        judged += len(net(**batch)["value"].numpy())
-    alone = judged / (time.monotonic() - started)
 
+    def rate_alone() -> float:
+        net(**batch)
+        judged, started = 0, time.monotonic()
+        while time.monotonic() < started + seconds / 3:
+            judged += len(net(**batch)["value"].numpy())
+        return judged / (time.monotonic() - started)
+
+    before = rate_alone()
     with cluster_crew(settings) as crew:
 
         def read() -> Figures:
@@ -156,7 +159,7 @@ def server(game: Game, settings: Settings, folder: Path, seconds: float) -> Figu
         shards = ShardStore(folder / "shards", game, print)
         with closing(Harvest(stream, shards, 1, 10**12, lambda *_: None)):
             served = rates(read, seconds)
-    positions = served["positions"]
+    positions, alone = served["positions"], (before + rate_alone()) / 2
     return {
         "positions a second, net alone": alone,
         "the server's, as a ratio": positions / alone,

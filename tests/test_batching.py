@@ -49,25 +49,28 @@ def test_each_client_gets_what_its_own_net_says_of_its_own_positions(name):
     assert batcher.load.positions == 600 > batcher.load.batches
 
 
-def test_a_full_queue_refuses_more_and_empties_in_full_batches_after_urgent_ones():
+def test_a_full_queue_refuses_more_unless_urgent_and_empties_in_full_batches():
     (positions,), sizes = positions_of("connect4", 1), []
-    has_begun, may_go = threading.Event(), threading.Event()
+    has_begun, may_go = threading.Semaphore(0), threading.Event()
 
     def held_net(batch):
         sizes.append(len(batch["buckets"]))
-        has_begun.set()
+        has_begun.release()
         may_go.wait()
         return adding_net(0)(batch)
 
     batcher = Batcher(4)
-    batcher.submit(held_net, positions)
-    has_begun.wait()
+    for _ in range(2):  # as many as it runs at once
+        batcher.submit(held_net, positions, urgent=True)
+        has_begun.acquire()
     answers = [batcher.submit(held_net, positions) for _ in range(300)]
     assert answers.index(None) == 256 == 300 - answers.count(None)
-    assert all(batcher.submit(held_net, positions, urgent=True) for _ in range(2))
+    urgent = [batcher.submit(held_net, positions, urgent=True) for _ in range(2)]
     may_go.set()
-    answers[255].result()
-    assert sizes == [1, 2] + [4] * 64
+    assert all(answer.result() for answer in urgent)
+    assert all(answer.result() for answer in answers[:256])
+    assert sorted(sizes) == [1, 1, 2] + [4] * 64
+    assert sizes.index(2) < 32
     assert batcher.submit(held_net, positions).result()
 
 

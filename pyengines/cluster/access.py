@@ -17,6 +17,8 @@ LOOPBACK = "127.0.0.1"
 
 _ADDRESS = re.compile(r"(\w[\w.-]{0,252})(?::(\d{1,5}))?", re.ASCII)
 _CONNECT_SECONDS = 5
+#: One for the whole process, since Ray reads a token only once.
+_THROWAWAY_TOKEN = secrets.token_hex(32)
 
 
 class Address(NamedTuple):
@@ -83,7 +85,7 @@ def make_token() -> None:
 
 
 def use_throwaway_token() -> None:
-    os.environ["RAY_AUTH_TOKEN"] = secrets.token_hex(32)
+    os.environ["RAY_AUTH_TOKEN"] = _THROWAWAY_TOKEN
 
 
 def _has_token() -> bool:

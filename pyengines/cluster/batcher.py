@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import threading
-import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from typing import Any, NamedTuple
@@ -23,6 +22,8 @@ OWNERS = {"input_owners": 2, "move_owners": 1}
 _PATIENCE_SECONDS = 0.005
 #: Each line holds no more than this many batches' positions.
 _QUEUED_BATCHES = 64
+#: A second batch uses the processor while the first is merged, copied, or in a serial step.
+_BATCHES_AT_ONCE = 2
 
 
 class Load(NamedTuple):
@@ -30,8 +31,6 @@ class Load(NamedTuple):
 
     batches: int = 0
     positions: int = 0
-    #: Those spent in the nets.
-    seconds: float = 0
 
 
 class _Request(NamedTuple):
@@ -86,7 +85,9 @@ class Batcher:
         self._batch_size = batch_size
         self._urgent, self._others = _Line(), _Line()
         self._changed = threading.Condition()
-        threading.Thread(target=self._serve, daemon=True).start()
+        self._running = 0
+        for _ in range(_BATCHES_AT_ONCE):
+            threading.Thread(target=self._serve, daemon=True).start()
 
     def submit(self, net: Net, positions: Positions, urgent: bool = False) -> Future[Answer] | None:
         """None if its line is full. An urgent request goes first, and waits for no company."""
@@ -96,7 +97,7 @@ class Batcher:
             if line.positions >= _QUEUED_BATCHES * self._batch_size:
                 return None
             line.add(request)
-            self._changed.notify()
+            self._changed.notify_all()
         return request.answer
 
     def _serve(self) -> None:
@@ -110,24 +111,32 @@ class Batcher:
             else:
                 for request, answer in zip(batch, answers, strict=True):
                     request.answer.set_result(answer)
+            with self._changed:
+                self._running -= 1
+                self._changed.notify_all()
 
     def _take(self) -> list[_Request]:
+        """A batch that is neither urgent nor full goes only if the nets have nothing else to do."""
         urgent, others = self._urgent, self._others
         with self._changed:
-            self._changed.wait_for(lambda: urgent.positions or others.positions)
             while not urgent.positions and others.positions < self._batch_size:
-                if not self._changed.wait(_PATIENCE_SECONDS):
+                if self._running or not others.positions:
+                    self._changed.wait()
+                    continue
+                before = self.load, others.positions
+                self._changed.wait(_PATIENCE_SECONDS)
+                if before == (self.load, others.positions):
                     break
-            return (urgent if urgent.positions else others).take(self._batch_size)
+            batch = (urgent if urgent.positions else others).take(self._batch_size)
+            size = sum(request.size for request in batch)
+            self.load = Load(self.load.batches + 1, self.load.positions + size)
+            self._running += 1
+        return batch
 
     def _evaluate(self, batch: Sequence[_Request]) -> list[Answer]:
         ends = np.cumsum([request.size for request in batch])
         merged = merge([request.positions for request in batch])
-        started = time.perf_counter()
         values, moves = batch[0].net(merged)
-        batches, positions, seconds = self.load
-        seconds += time.perf_counter() - started
-        self.load = Load(batches + 1, positions + int(ends[-1]), seconds)
 
         move_ends = np.cumsum([len(request.positions["move_owners"]) for request in batch])
         return list(zip(np.split(values, ends[:-1]), np.split(moves, move_ends[:-1]), strict=True))

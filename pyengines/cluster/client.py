@@ -38,8 +38,9 @@ class RemoteModel(Model):
         self._urgent = urgent
         self._server: Any = None
         self._closed = threading.Event()
-        self._request_size = min(batch, math.ceil(games / _LANES))
-        self._servers = [Server(self._forward) for _ in range(_LANES)]
+        lanes = 1 if urgent else _LANES
+        self._request_size = min(batch, math.ceil(games / lanes))
+        self._servers = [Server(self._forward) for _ in range(lanes)]
         self._lanes = itertools.cycle(self._servers)
 
     def player(self) -> _core.Player:

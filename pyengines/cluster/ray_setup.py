@@ -12,6 +12,7 @@ os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
 # Even so, it would ask for a cloud's metadata and report that reports are off. Those are its only
 # HTTP requests, and they fail before they connect if the proxy has no host.
 os.environ |= {"http_proxy": "http://", "https_proxy": "http://", "no_proxy": "none.invalid"}
+os.environ["grpc_proxy"] = ""  # noqa: SIM112 (or gRPC would complain of that proxy)
 try:
     import ray
 except ImportError as error:

@@ -94,7 +94,7 @@ class ServerKeeper:
     @property
     def totals(self) -> Report:
         earlier, latest = self._earlier, self._latest
-        load = Load(*(a + b for a, b in zip(earlier.load, latest.load, strict=True)))  # type: ignore[arg-type]
+        load = Load(*(a + b for a, b in zip(earlier.load, latest.load, strict=True)))
         return Report(load, earlier.cpu_seconds + latest.cpu_seconds, latest.device)
 
     def tend(self, nodes: list[Node]) -> None:

@@ -15,17 +15,16 @@ _WIDTH, _HEIGHT = 420, 230
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 14, 10, 40
 _MOST_DOTS = 60
 _STYLE = """
-:root { color-scheme: light dark; --line: light-dark(#1f6feb, #6cb0ff); --faint: #8884 }
+:root { color-scheme: light dark }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 84rem; margin: 2rem auto; padding: 0 1rem }
-h2 { margin: 2rem 0 .5rem; border-bottom: 1px solid var(--faint) }
+h2 { margin: 2rem 0 .5rem; border-bottom: 1px solid rgba(128, 128, 128, .3) }
 h2::first-letter, figcaption::first-letter { text-transform: uppercase }
-section { display: grid; grid-template-columns: repeat(auto-fill, minmax(20rem, 1fr)); gap: 1rem }
-figure { margin: 0 }
+figure { display: inline-block; width: 26rem; max-width: 100%; margin: .5rem 1rem .5rem 0 }
 figcaption b { float: right; margin-right: 3% }
 svg text { fill: currentColor; font-size: 12px; opacity: .75 }
-svg line { stroke: var(--faint) }
-svg polyline { fill: none; stroke: var(--line); stroke-width: 2; stroke-linejoin: round }
-svg circle { fill: var(--line) }
+svg line { stroke: rgba(128, 128, 128, .3) }
+svg polyline { fill: none; stroke: #3b82f6; stroke-width: 2; stroke-linejoin: round }
+svg circle { fill: #3b82f6 }
 th { text-align: left; font-weight: normal; padding-right: 2rem; opacity: .75 }
 """
 
