@@ -138,14 +138,15 @@ def server(game: Game, settings: Settings, folder: Path, seconds: float) -> Figu
     saved_model.save(untrained_net(game, settings), identity(game), folder)
     net, batch = saved_model.load(folder, game), random_positions(game, settings.server_batch)
 
-    def rate_alone() -> float:
+    def alone() -> Figures:
         net(**batch)
-        judged, started = 0, time.monotonic()
+        judged, started, cpu_started = 0, time.monotonic(), time.process_time()
         while time.monotonic() < started + seconds / 3:
             judged += len(net(**batch)["value"].numpy())
-        return judged / (time.monotonic() - started)
+        cost = (time.process_time() - cpu_started) / judged
+        return {"positions": judged / (time.monotonic() - started), "cost": cost}
 
-    before = rate_alone()
+    before = alone()
     with cluster_crew(settings) as crew:
 
         def read() -> Figures:
@@ -159,12 +160,14 @@ def server(game: Game, settings: Settings, folder: Path, seconds: float) -> Figu
         shards = ShardStore(folder / "shards", game, print)
         with closing(Harvest(stream, shards, 1, 10**12, lambda *_: None)):
             served = rates(read, seconds)
-    positions, alone = served["positions"], (before + rate_alone()) / 2
+    own = {name: (before[name] + after) / 2 for name, after in alone().items()}
+    positions = served["positions"]
     return {
-        "positions a second, net alone": alone,
-        "the server's, as a ratio": positions / alone,
+        "positions a second, net alone": own["positions"],
+        "the server's, as a ratio": positions / own["positions"],
         "batch fill": positions / served["batches"] / settings.server_batch,
         "bytes a position, both ways": served["bytes"] / positions,
+        "net's us a position, alone": 1e6 * own["cost"],
         "server's us a position": 1e6 * served["server"] / positions,
         "clients' us a position": 1e6 * served["clients"] / positions,
     }
@@ -178,8 +181,10 @@ def main() -> None:
         own.set_defaults(measure=measure, architecture="resnet" if measure is server else "nnue")
         own.add_argument("game", choices=GAMES)
         own.add_argument("--threads", type=int, default=threads, help="workers, or clients")
-        own.add_argument("--blocks", type=int, default=Settings.blocks)
-        own.add_argument("--filters", type=int, default=Settings.filters)
+        for name in ("blocks", "filters", "parallel_games", "server_batch"):
+            own.add_argument(
+                f"--{name.replace('_', '-')}", type=int, default=getattr(Settings, name)
+            )
         own.add_argument("--seconds", type=float, default=20)
         own.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()

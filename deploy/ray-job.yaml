@@ -5,7 +5,7 @@ metadata:
 spec:
   entrypoint: >-
     pyengines train connect4 --out /runs/connect4 --cluster auto --threads 8 --minutes 600
-    --architecture resnet
+    --architecture resnet --parallel-games 512 --server-batch 1024
   # Each retry has a new cluster, and resumes from the volume.
   backoffLimit: 10
   shutdownAfterJobFinishes: true
@@ -62,7 +62,7 @@ spec:
     workerGroupSpecs:
       # One worker for each core. Change replicas at any time.
       - groupName: workers
-        replicas: 4
+        replicas: 1
         minReplicas: 0
         maxReplicas: 250
         rayStartParams: { object-store-memory: "1000000000" }
