@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import random
+import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -48,9 +49,14 @@ def cluster_crew(settings: Settings) -> Iterator["ClusterCrew"]:
             yield crew
 
 
+def own_cpu() -> float:
+    """This process's seconds, apart from those of the thread that measures."""
+    return time.process_time() - time.thread_time()
+
+
 def all_cpu_seconds() -> float:
     """This process's and its descendants', which include Ray's own."""
-    seconds = time.process_time()
+    seconds = own_cpu()
     for process in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             seconds += sum(process.cpu_times()[:4])
@@ -58,14 +64,19 @@ def all_cpu_seconds() -> float:
 
 
 def rates(read: Callable[[], Figures], seconds: float) -> Figures:
-    """How fast each count grows, from a little after all have begun to."""
+    """How fast each count grows, from a little after all have begun to. Counts come in steps of
+    a second or two, so a line is fitted to them."""
     while not all(read().values()):
         time.sleep(0.1)
     time.sleep(WARM_UP_SECONDS)
-    before, started = read(), time.monotonic()
-    time.sleep(seconds)
-    after, seconds = read(), time.monotonic() - started
-    return {name: (after[name] - before[name]) / seconds for name in before}
+    samples, deadline = dict[float, Figures](), time.monotonic() + seconds
+    while (now := time.monotonic()) < deadline:
+        samples[now] = read()
+        time.sleep(0.3)
+    return {
+        name: statistics.linear_regression(list(samples), [s[name] for s in samples.values()]).slope
+        for name in read()
+    }
 
 
 def self_play_rates(
@@ -79,9 +90,7 @@ def self_play_rates(
 
     stream = crew.self_play(game, Teacher(str(shipped_net(game.name)), "shipped"), settings, 1)
     with closing(Harvest(stream, shards, 1, 10**12, count)):
-        return rates(
-            lambda: counts | {"cpu": all_cpu_seconds(), "own cpu": time.process_time()}, seconds
-        )
+        return rates(lambda: counts | {"cpu": all_cpu_seconds(), "own cpu": own_cpu()}, seconds)
 
 
 def learning_rates(game: Game, settings: Settings, shards: ShardStore, seconds: float) -> Figures:
@@ -151,7 +160,7 @@ def server(game: Game, settings: Settings, folder: Path, seconds: float) -> Figu
 
         def read() -> Figures:
             assert crew.server
-            load, cpu_seconds, _ = crew.server.totals
+            load, cpu_seconds, *_ = crew.server.totals
             counts = {"positions": load.positions, "batches": load.batches, "server": cpu_seconds}
             traffic = psutil.net_io_counters(pernic=True)["lo"].bytes_sent
             return counts | {"bytes": traffic, "clients": crew.census().cpu_seconds - cpu_seconds}

@@ -60,7 +60,9 @@ spec:
               persistentVolumeClaim: { claimName: runs }
 
     workerGroupSpecs:
-      # One worker for each core. Change replicas at any time.
+      # One worker for each core. Change replicas at any time. One server keeps only a few cores
+      # busy, so more pods need an NNUE: see "How many workers" in docs/cluster.md.
+      # Each of a worker's parallel games takes 2 MiB.
       - groupName: workers
         replicas: 1
         minReplicas: 0
@@ -76,7 +78,7 @@ spec:
                 image: pyengines-cpu
                 securityContext: *no-privileges
                 resources:
-                  requests: &workers { cpu: "4", memory: 4Gi }
+                  requests: &workers { cpu: "4", memory: 8Gi }
                   limits: *workers
 
       # Leave this group out if the workers run an NNUE.

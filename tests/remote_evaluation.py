@@ -17,9 +17,13 @@ from pyengines.nets.model import Model
 
 
 def opinions(game, model):
-    with model:
-        player = model.player()
-        found = [np.concatenate(game.core.evaluate(player, b)) for b in random_boards(game, 60)]
+    """From many threads, so that requests and batches hold several positions."""
+
+    def opinion(board):
+        return np.concatenate(game.core.evaluate(model.player(), board))
+
+    with model, ThreadPoolExecutor(16) as pool:
+        found = list(pool.map(opinion, [board.copy() for board in random_boards(game, 60)]))
         model.check()
     return np.concatenate(found)
 
@@ -35,7 +39,7 @@ with connected("local", 1):
 
     def difference(name, folder):
         game = GAMES[name]
-        remote = RemoteModel(game, Parcel.of_files(Path(folder)), keeper.name, 1, 256)
+        remote = RemoteModel(game, Parcel.of_files(Path(folder)), keeper.name, 8, 256)
         return float(np.abs(opinions(game, remote) - opinions(game, Model(game, folder))).max())
 
     with ThreadPoolExecutor(3) as pool:

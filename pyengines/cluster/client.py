@@ -12,7 +12,6 @@ from pyengines.cluster import wire
 from pyengines.cluster.batcher import Answer, Positions
 from pyengines.cluster.parcels import Parcel
 from pyengines.cluster.ray_setup import ray
-from pyengines.errors import InputError, summary
 from pyengines.games.game import Game
 from pyengines.nets.model import BUILTIN, Model
 from pyengines.nets.serving import Server
@@ -72,10 +71,7 @@ class RemoteModel(Model):
                 if reply == "unknown net":
                     ray.get(server.learn.remote(self._game.name, self._model))
                     continue
-            except ray.exceptions.RayTaskError as error:
-                if not isinstance(error.cause, ray.exceptions.RayError):
-                    raise InputError(f"on the inference server, {summary(error.cause)}") from None
-            except (ray.exceptions.RayError, ValueError):  # it has gone, or has yet to come
+            except (ray.exceptions.RayError, ValueError):  # it has failed, gone, or yet to come
                 self._server = None
             self._closed.wait(_RETRY_SECONDS)
         return None

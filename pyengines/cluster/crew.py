@@ -19,6 +19,7 @@ from pyengines.cluster.pool import Pool, living_nodes
 from pyengines.cluster.ray_setup import ray
 from pyengines.cluster.server import ServerKeeper
 from pyengines.cluster.worker import Apply, Bench, CollectGames, ModelOrder, PlayPairs
+from pyengines.errors import InputError
 from pyengines.games.game import Game
 from pyengines.nets.model import BUILTIN
 from pyengines.training.crew import Census, Crew, Stop
@@ -67,7 +68,7 @@ class ClusterCrew(Crew):
         pool, server = self._pool, self.server
         if not server:
             return Census(pool.machines, pool.size, pool.cpu_seconds)
-        load, cpu_seconds, _ = server.totals
+        load, cpu_seconds, *_ = server.totals
         return Census(
             pool.machines,
             pool.size,
@@ -91,7 +92,9 @@ class ClusterCrew(Crew):
                 yield None
                 continue
             self._collecting -= 1
-            yield Played.joined(games) if (games := collected.result()) else None
+            # A large cluster's backlog would otherwise feed several generations on an old net.
+            games = [each for each in collected.result() if each.teacher == teacher.name]
+            yield Played.joined(games) if games else None
 
     def play_pairs(
         self, game: Game, sources: Sequence[str | Path], settings: Settings, seeds: range
@@ -152,7 +155,10 @@ class ClusterCrew(Crew):
                 nodes = living_nodes()
                 self._pool.spread_over(nodes)
                 if self.server and nodes:
-                    self.server.tend(nodes)
+                    try:
+                        self.server.tend(nodes)
+                    except InputError as error:
+                        self._pool.fail(error)
             if self._pool.size:
                 last_company = time.monotonic()
             elif last_company and time.monotonic() - last_company > _LONELY_SECONDS:

@@ -20,10 +20,11 @@ from pyengines.training.crew import Stop
 
 T = TypeVar("T")
 
-#: A job that has seen this many workers die is taken to be the cause.
+#: A job that has seen workers die this often is taken to be the cause. Deaths between two looks at
+#: the cluster count once, since a machine's idle workers all die with it.
 _MOST_LOSSES = 10
 #: A machine is given up once this many workers in a row have died before their first word.
-_MOST_FALSE_STARTS = 3
+MOST_FALSE_STARTS = 3
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,11 @@ def living_nodes() -> list[Node]:
 def on_node(kind: type, node: Node, **options: Any) -> Any:
     """An actor's class, for that machine alone."""
     return ray.remote(kind).options(label_selector={"ray.io/node-id": node.id}, **options)
+
+
+def last_line(error: BaseException) -> str:
+    """Ray's errors hold a traceback, which ends with the cause."""
+    return str(error).strip().rpartition("\n")[2][:300]
 
 
 class Outcome(NamedTuple):
@@ -75,7 +81,7 @@ class Actor:
         self._stopped = number
 
 
-def _check_version(wanted: str, *_: object) -> None:
+def check_version(wanted: str, *_: object) -> None:
     import pyengines
 
     if pyengines.__version__ != wanted:
@@ -86,7 +92,8 @@ def _check_version(wanted: str, *_: object) -> None:
 class _Job:
     call: Callable[[Any, Stop], Any]
     future: Future[Any]
-    losses: int = 0
+    #: The looks at the cluster after which it lost a worker.
+    losses: set[int] = field(default_factory=set)
 
 
 @dataclass(eq=False)
@@ -118,6 +125,7 @@ class Pool:
         self._nodes: set[Node] = set()
         #: Those that have lost a worker since.
         self._bereft: set[Node] = set()
+        self._looks = 0
         self._failure: Exception | None = None
         self._events: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -131,6 +139,10 @@ class Pool:
 
     def spread_over(self, nodes: list[Node]) -> None:
         self._events.put(partial(self._spread_over, nodes))
+
+    def fail(self, error: Exception) -> None:
+        """Every job raises it, now and later."""
+        self._events.put(partial(_raise, error))
 
     def close(self) -> None:
         self._events.put(None)
@@ -180,8 +192,8 @@ class Pool:
 
     def _lose(self, worker: _Worker, error: BaseException) -> None:
         if job := worker.job:
-            job.losses += 1
-            if job.losses == _MOST_LOSSES:
+            job.losses.add(self._looks)
+            if len(job.losses) == _MOST_LOSSES:
                 self._failure = ChildProcessError(f"workers keep dying: {summary(error)}")
         self._dismiss(worker)
         if worker.is_ready:
@@ -189,9 +201,8 @@ class Pool:
         else:
             self._false_starts[worker.node] += 1
             cores = worker.node.resources["CPU"]
-            if self._false_starts[worker.node] >= _MOST_FALSE_STARTS * cores:
-                last_line = str(error).strip().rpartition("\n")[2][:300]
-                self._give_up(worker.node, f"no worker starts there: {last_line}")
+            if self._false_starts[worker.node] >= MOST_FALSE_STARTS * cores:
+                self._give_up(worker.node, f"no worker starts there: {last_line(error)}")
 
     def _give_up(self, node: Node, cause: str) -> None:
         self._given_up.add(node)
@@ -212,6 +223,7 @@ class Pool:
         self._count()
 
     def _spread_over(self, nodes: list[Node]) -> None:
+        self._looks += 1
         earlier, self._nodes = self._nodes, {node for node in nodes if "CPU" in node.resources}
         for node in earlier - self._nodes:
             self._warn(f"{node.ip} has left the cluster; others take over its work")
@@ -225,7 +237,7 @@ class Pool:
             for _ in range(int(node.resources["CPU"]) - present[node]):
                 actor = on_node(Actor, node, num_cpus=1, max_concurrency=2).remote(self._bench)
                 self._workers.add(worker := _Worker(node, actor))
-                self._begin(worker, _Job(partial(_check_version, __version__), Future()))
+                self._begin(worker, _Job(partial(check_version, __version__), Future()))
 
     def _on_done(self, job: _Job, future: Future[Any]) -> None:
         if future.cancelled():
@@ -239,6 +251,10 @@ class Pool:
     def _count(self) -> None:
         ready = [worker.node for worker in self._workers if worker.is_ready]
         self.machines, self.size = len(set(ready)), len(ready)
+
+
+def _raise(error: Exception) -> None:
+    raise error
 
 
 def _settle(setter: Callable[[T], None], value: T) -> None:

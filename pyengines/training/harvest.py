@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import threading
 import time
 from collections.abc import Callable
@@ -68,6 +67,5 @@ class Harvest:
 
     def _save(self) -> None:
         unsaved, self._unsaved = self._unsaved, []
-        unsaved.sort(key=lambda played: played.teacher)
-        for _, games in itertools.groupby(unsaved, lambda played: played.teacher):
-            self._shards.add(Played.joined(list(games)), self._generation)
+        if unsaved:
+            self._shards.add(Played.joined(unsaved), self._generation)

@@ -20,6 +20,8 @@ Stream = Generator[T | None, None, None]
 
 TICK_SECONDS = 0.1
 _OPENING_PLIES = 6
+#: A thread hands over its games after about this much work.
+_DELIVERY_PLAYOUTS = 64_000
 #: Threads pause once they are this far ahead of their reader.
 _RESULTS_PER_THREAD = 2
 
@@ -96,6 +98,12 @@ def _threads(settings: Settings, *models: Model) -> int:
     return settings.parallel_games if batched else settings.thread_count
 
 
+def _delivery_positions(settings: Settings) -> int:
+    return max(
+        1, min(_DELIVERY_PLAYOUTS // max(64, settings.playouts), settings.min_positions // 10)
+    )
+
+
 def self_play(game: Game, model: Model, name: str, settings: Settings, seed: int) -> Stream[Played]:
     """Goes on until its reader leaves."""
     rules = _core.SelfPlaySettings()
@@ -103,7 +111,7 @@ def self_play(game: Game, model: Model, name: str, settings: Settings, seed: int
     rules.random_plies = settings.random_plies
     rules.opening_tries = settings.opening_tries
     rules.variant = settings.variant
-    positions = 1 if model.is_batched else min(1000, settings.min_positions // 10)
+    positions = 1 if model.is_batched else _delivery_positions(settings)
 
     def work(thread: int, cancel: _core.Flag) -> Iterator[Played]:
         player = game.core.SelfPlay(model.player(), rules, seed << 10 | thread)

@@ -9,6 +9,7 @@ import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import takewhile
 
 import numpy as np
 
@@ -75,7 +76,9 @@ class BackupRecipe(HatetrisRecipe):
                 np.array_split(np.concatenate(sources), shares),
                 lambda: left.is_set() or self._seconds_left() < 0,
             )
-            wells, labels = map(np.concatenate, zip(*parts, strict=True))
+            with closing(parts):
+                wanted = [next(parts), *takewhile(lambda _: not left.is_set(), parts)]
+            wells, labels = map(np.concatenate, zip(*wanted, strict=True))
             self._pulse.count(starts, len(labels))
             return wells, labels
 
