@@ -138,7 +138,7 @@ def test_a_head_and_two_workers_train_a_better_net_through_every_kind_of_fault(n
     assert share_against_untrained(out) > 0.65
 
 
-def test_a_cluster_admits_only_those_with_its_token(new_machine):
+def test_a_cluster_admits_only_those_with_its_token_and_its_trainer_says_when_it_ends(new_machine):
     head, stranger = new_machine(), new_machine()
     token = lead(head)
     assert (head.disk / ".ray" / "auth_token").stat().st_mode & 0o077 == 0
@@ -150,6 +150,12 @@ def test_a_cluster_admits_only_those_with_its_token(new_machine):
         head.run(*train_command("connect4", head.disk / "run", "--cluster", HEAD)),
     ):
         assert (done.returncode, "refused the token" in done.stderr) == (2, True), done.stderr
+
+    head.environment["RAY_AUTH_TOKEN"] = token
+    log = head.start("trainer", *train_command("connect4", head.disk / "run", "--cluster", HEAD))
+    wait_until((head.disk / "run" / "run.status").exists)
+    kill(head, "ray_start")
+    wait_until(lambda: "has left the cluster; once it is back, the same command resumes" in log())
 
 
 def test_a_local_cluster_labels_wells_keeps_to_loopback_and_leaves_nothing_running(new_machine):
@@ -184,7 +190,10 @@ def test_the_server_agrees_with_local_evaluation_while_nets_come_and_go(
 @pytest.mark.parametrize("address", ["", "a b", "host:0", "host:70000", "ray://host:10001", "::1"])
 def test_a_malformed_address_is_refused(address):
     assert "HOST or HOST:PORT" in refusal("cluster", "join", address)
+    if address:
+        assert "HOST or HOST:PORT" in refusal("train", "chess", "--out=never", "--cluster", address)
 
 
 def test_a_head_does_not_listen_on_every_address_at_once():
     assert "give the address" in refusal("cluster", "head", "--listen", "0.0.0.0")
+    assert "IPv4" in refusal("cluster", "head", "--listen", "localhost")

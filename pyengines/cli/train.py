@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from pyengines.cli import arguments as shared
 from pyengines.cli import train_views
+from pyengines.cluster.connection import check_address, connected
 from pyengines.training.courses import COURSES
 from pyengines.training.crew import Crew, LocalCrew
 from pyengines.training.settings import RunSettings, checked, read_toml
@@ -45,8 +46,6 @@ def _hire(settings: RunSettings, warn: Callable[[str], None]) -> Iterator[Crew]:
     if not settings.cluster:
         yield LocalCrew(settings.thread_count)
         return
-    from pyengines.cluster.connection import connected
-
     with connected(settings.cluster, settings.thread_count):
         from pyengines.cluster.crew import ClusterCrew
 
@@ -61,6 +60,8 @@ def _train(arguments: argparse.Namespace) -> None:
     flags = {name: getattr(arguments, name) for name in course.settings.fields()}
     given = read_toml(course.settings, arguments.config) if arguments.config else {}
     given |= checked(course.settings, {name: v for name, v in flags.items() if v is not None})
+    if given.get("cluster"):
+        check_address(given["cluster"])
     try:
         summary = train(course, arguments.out, given, _hire)
     except (ConnectionError, ChildProcessError):

@@ -52,6 +52,8 @@ class Address(NamedTuple):
             if ipaddress.IPv4Address(self.host).is_unspecified:
                 raise ValueError("give the address at which the other machines reach this one")
             socket.create_server(self).close()
+        except ipaddress.AddressValueError:
+            raise InputError(f"a head listens on an IPv4 address, not on {self.host!r}") from None
         except (OSError, ValueError) as error:
             cause = os.strerror(error.errno or 0) if isinstance(error, OSError) else error
             raise InputError(f"cannot listen at {self}: {cause}") from None
@@ -59,8 +61,11 @@ class Address(NamedTuple):
 
 def keep_to(ip: str) -> None:
     """Call it before Ray is imported. Ray would swap a loopback address for an outward one."""
-    is_loopback = ipaddress.ip_address(ip).is_loopback
-    os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0" if is_loopback else "1"
+    os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0" if is_loopback(ip) else "1"
+
+
+def is_loopback(ip: str) -> bool:
+    return ipaddress.ip_address(ip).is_loopback
 
 
 def token_source() -> str:

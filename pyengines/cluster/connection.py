@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import logging
+import os
+import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from pyengines.cluster import access
 from pyengines.cluster.access import Address
 from pyengines.cluster.machine import OBJECT_STORE_BYTES
 from pyengines.errors import InputError, summary
+
+_WATCH_SECONDS = 0.1
 
 
 @contextmanager
@@ -21,16 +26,39 @@ def connected(cluster: str, threads: int) -> Iterator[None]:
 
     # No setting stops Ray from printing a page for each loss, which the crew reports in a line.
     ray._private.worker.listen_error_messages = lambda *_: None
-    try:
-        ray.init(**options, logging_level=logging.CRITICAL, log_to_driver=False)
-    except ray.exceptions.AuthenticationError:
-        raise InputError(f"the cluster refused the token in {access.token_source()}") from None
-    except (RuntimeError, ValueError, OSError, ray.exceptions.RayError) as error:
-        raise ConnectionError(f"cannot use the cluster {cluster}: {summary(error)}") from None
-    try:
+    with ExitStack() as stack:
+        stack.callback(ray.shutdown)
+        try:
+            ray.init(**options, logging_level=logging.CRITICAL, log_to_driver=False)
+        except ray.exceptions.AuthenticationError:
+            raise InputError(f"the cluster refused the token in {access.token_source()}") from None
+        except (RuntimeError, ValueError, OSError, ray.exceptions.RayError) as error:
+            raise ConnectionError(f"cannot use the cluster {cluster}: {summary(error)}") from None
+        left, node = threading.Event(), ray.get_runtime_context().get_node_id()
+        stack.callback(left.set)
+        threading.Thread(target=_end_with_node, args=[node, left], daemon=True).start()
         yield
-    finally:
-        ray.shutdown()
+
+
+def check_address(cluster: str) -> None:
+    """Quickly, before anything slow is imported."""
+    if cluster not in ("auto", "local"):
+        Address.read(cluster).own_ip()
+
+
+def _end_with_node(node: str, left: threading.Event) -> None:
+    """Ray would soon end this process itself, and without a word."""
+    import psutil
+
+    own = [each for each in _raylets() if node in " ".join(each.info["cmdline"] or ())]
+    while own and not left.wait(_WATCH_SECONDS):
+        with suppress(psutil.Error):
+            if own[0].status() != psutil.STATUS_ZOMBIE:
+                continue
+        if not left.is_set():
+            message = "this machine has left the cluster; once it is back, the same command resumes"
+            print(f"\npyengines: {message}", file=sys.stderr, flush=True)
+            os._exit(1)
 
 
 def _prepare_local(threads: int) -> dict[str, Any]:
@@ -52,7 +80,7 @@ def _prepare_existing(cluster: str) -> dict[str, Any]:
     access.require_token()
     import pyengines.cluster.ray_setup  # noqa: F401 (the same extra brings psutil)
 
-    if not _is_member():
+    if not _raylets():
         raise InputError(
             "the trainer's machine must be in the cluster; "
             "first run 'pyengines cluster head' or 'pyengines cluster join' on it"
@@ -60,7 +88,8 @@ def _prepare_existing(cluster: str) -> dict[str, Any]:
     return {"address": cluster}
 
 
-def _is_member() -> bool:
+def _raylets() -> list[Any]:
     import psutil
 
-    return any(process.info["name"] == "raylet" for process in psutil.process_iter(["name"]))
+    processes = psutil.process_iter(["name", "cmdline"])
+    return [process for process in processes if process.info["name"] == "raylet"]

@@ -33,26 +33,37 @@ def lead(address: Address, cores: int, inference: bool, say: Say) -> NoReturn:
     _prepare(address.host)
     access.make_token()
     flags = ["--head", f"--port={address.port}", "--include-dashboard=false", "--no-monitor"]
+    more = f"give it the token and run: pyengines cluster join {address}"
+    if access.is_loopback(address.host):
+        more = "start the head with --listen and its address on your network"
     welcome = (
         f"the cluster is at {address}, and its token is in {access.token_source()}\n"
-        f"to add a machine, give it the token and run: pyengines cluster join {address}"
+        f"to add a machine, {more}"
     )
     cause = _run_ray(flags + _node_flags(address.host, cores, inference), lambda: say(welcome))
+    if "is already running at" in cause:
+        raise InputError("a 'cluster join' on this machine is still in the old cluster; stop it")
     raise OSError(f"the cluster has stopped: {cause}")
 
 
 def join(address: Address, cores: int, inference: bool, say: Say) -> NoReturn:
     """Waits for the head, and joins again whenever it has lost it."""
-    access.require_token()
     _prepare(access.LOOPBACK)
+    access.require_token()
     reported = None
+
+    def on_start() -> None:
+        nonlocal reported
+        reported = None
+        say(f"joined {address}")
+
     while True:
         try:
-            ip = address.own_ip()
+            if access.is_loopback(ip := address.own_ip()):
+                raise InputError("nothing can join a head on loopback; give it --cores or --listen")
             access.keep_to(ip)
             flags = [f"--address={address}", *_node_flags(ip, cores, inference)]
-            cause = "left the cluster: " + _run_ray(flags, lambda: say(f"joined {address}"))
-            reported = None
+            cause = "out of the cluster: " + _run_ray(flags, on_start)
         except ConnectionError as error:
             cause = str(error)
         if "AuthenticationError" in cause:
