@@ -86,6 +86,15 @@ def test_review_marks_the_blunder_and_keeps_the_users_notes(tmp_path):
     assert "not an earlier review" in refusal("review", summary["out"], "--out", source)
 
 
+def test_review_learns_from_the_rest_of_the_game_what_a_search_misses(tmp_path):
+    """Morphy's opera game, from 15. Bxd7+, which wins. Only 15... Nxd7 allows mate in two."""
+    source = tmp_path / "game.pgn"
+    fen = "4kb1r/p2r1ppp/4qn2/1B2p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 2 15"
+    source.write_text(f'[FEN "{fen}"]\n\n15. Bxd7+ Nxd7 16. Qb8+ Nxb8 17. Rd8# 1-0\n')
+    mistakes = report("review", source, "--nodes", 20_000)["games"][0]["mistakes"]
+    assert [mistake["move"] for mistake in mistakes] == ["f6d7"]
+
+
 def test_review_reads_and_writes_sgf(tmp_path):
     source = tmp_path / "game.sgf"
     source.write_text("(;SZ[7]PB[Ann];B[ag];W[bg];B[af];W[bf];B[ae];W[gg]TR[aa];B[ad])")

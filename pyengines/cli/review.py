@@ -34,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--game", choices=GAMES, help="for a file that does not say")
     shared.add_variant(parser)
-    shared.add_engine(parser, "each search, of which a move needs one or two", 0.25)
+    shared.add_engine(parser, "each move", 0.25)
     shared.add_json(parser)
 
 

@@ -46,10 +46,12 @@ def review(
     """
     engine.new_game()
     engine.set_position(record.start, record.moves, variant=record.variant)
+    reply: Line | None = None
     for index, ply in reversed(list(enumerate(record.plies))):
         engine.undo()
         board.undo()
-        played, best = _judge(engine, limits, ply.move)
+        played, best = _judge(engine, limits, ply.move, reply)
+        reply = max(played, best, key=lambda line: line.score)
         ply.score = score_of(played)
         finding = None
         if mark := _mark(played, best):
@@ -60,13 +62,33 @@ def review(
         yield finding
 
 
-def _judge(engine: Engine, limits: Limits, move: str) -> tuple[Line, Line]:
-    """The played move's line and the best one. A search neglects a move that it dislikes, so such
-    a move gets one of its own."""
+def _judge(engine: Engine, limits: Limits, move: str, reply: Line | None) -> tuple[Line, Line]:
+    """The played move's line and the best one. A search neglects a move that it dislikes, and may
+    miss what refutes one that it likes, so a move is judged by the best reply to it."""
     best = engine.search(limits).best
-    if best.moves[0] == move:
+    was_best = best.moves[0] == move
+    if was_best and (best.proven or reply is None):
         return best, best
-    return engine.search(dataclasses.replace(limits, moves=[move])).best, best
+    if reply is None:
+        return engine.search(dataclasses.replace(limits, moves=[move])).best, best
+    played = _answered(move, reply)
+    if not was_best:
+        return played, best
+    others = [other for other in engine.legal_moves() if other != move]
+    if others and _mark(played, best):
+        return played, engine.search(dataclasses.replace(limits, moves=others)).best
+    return played, played
+
+
+def _answered(move: str, reply: Line) -> Line:
+    return dataclasses.replace(
+        reply,
+        moves=(move, *reply.moves),
+        score=-reply.score,
+        win=reply.loss,
+        loss=reply.win,
+        mate=reply.mate and -reply.mate + (reply.mate < 0),
+    )
 
 
 def _mark(played: Line, best: Line) -> Mark | None:
