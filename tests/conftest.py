@@ -1,4 +1,5 @@
 import importlib.util
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,40 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+try:
+    import PySide6.QtWidgets  # noqa: F401
+except ImportError:
+    pytest_plugins = []
+else:
+    pytest_plugins = ["pytestqt.plugin"]
+
+
+@pytest.fixture
+def open_desk(request, tmp_path, monkeypatch):
+    """Opens the window. What it saves by itself is in `tmp_path`."""
+    if not pytest_plugins:
+        pytest.skip("needs the gui extra, and Qt's system libraries")
+    from desk import Desk
+    from PySide6.QtCore import QSettings
+
+    qtbot = request.getfixturevalue("qtbot")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+
+    def open_window(game, page="Play", **flags):
+        desk = Desk(game, **flags)
+        qtbot.addWidget(desk.window)
+        desk.press(page)
+        return desk
+
+    return open_window
+
+
+@pytest.fixture
+def kept(tmp_path):
+    return lambda: sorted(tmp_path.glob("pyengines/games/*"), key=os.path.getmtime)
 
 
 @pytest.fixture

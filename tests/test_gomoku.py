@@ -102,7 +102,7 @@ def test_the_smallest_shares_still_find_the_only_defence_and_the_win(engine):
 
 def test_a_trap_is_a_win_if_it_is_ignored(engine):
     engine.set_position("h8h9i8g8i10j11")
-    traps = engine._traps()
+    traps = engine.traps()
     assert len(traps) > 2
     worths = [trap.difficulty * trap.chance for trap in traps]
     assert worths == pytest.approx(sorted(worths, reverse=True))

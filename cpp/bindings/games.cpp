@@ -33,6 +33,12 @@ void bind_board(py::module_& module) {
                  if (board.ply() == 0) throw InputError("there is no move to take back");
                  board.pop();
              })
+        .def("rewind",
+             [](Board& board) {
+                 std::vector<Move> moves(board.ply());
+                 for (; board.ply() > 0; board.pop()) moves[board.ply() - 1] = board.recent_move(0);
+                 return moves;
+             })
         .def("ply", &Board::ply)
         .def("side", [](Board& board) { return board.position().side(); })
         .def("key", [](Board& board) { return board.position().key(); })
@@ -113,7 +119,9 @@ void bind_game(py::module_& module) {
 
     py::class_<SelfPlay<G>>(module, "SelfPlay")
         .def(py::init<const Player&, const SelfPlaySettings&, std::uint64_t>())
-        .def("play", &SelfPlay<G>::play, WithoutGil());
+        .def("play", &SelfPlay<G>::play, WithoutGil())
+        .def("advance", &SelfPlay<G>::advance, WithoutGil())
+        .def("board", &SelfPlay<G>::board);
 
     py::class_<Duel<G>>(module, "Duel")
         .def(py::init<const Player&, const Player&, int, std::string>(), py::arg(), py::arg(),

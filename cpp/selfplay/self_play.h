@@ -55,11 +55,23 @@ public:
     SelfPlay(const Player& player, const SelfPlaySettings& settings, std::uint64_t seed)
         : mcts_(teacher(player, settings), 1, kGraphBytes), settings_(settings), random_(seed) {}
 
-    /// Whole games, until they hold `positions`. A game that `cancel` interrupts is dropped.
+    /// Whole games, until they hold `positions` or `cancel` is set.
     PlayedGames play(int positions, const std::atomic<bool>& cancel) {
         PlayedGames games;
-        while (games.positions < positions && !cancel) play_game(games, cancel);
+        while (games.positions < positions && !cancel) play_move(games);
         return games;
+    }
+
+    /// For watching: up to that many moves of one game. The result holds it if it has ended.
+    PlayedGames advance(int moves, const std::atomic<bool>& cancel) {
+        PlayedGames games;
+        while (moves-- > 0 && games.positions == 0 && !cancel) play_move(games);
+        return games;
+    }
+
+    /// That of the game under way, or of the one that has just ended.
+    std::optional<TreeBoard<G>> board() const {
+        return game_ ? std::optional(game_->board) : std::nullopt;
     }
 
 private:
@@ -72,6 +84,15 @@ private:
         std::vector<PolicyEntry> policy;
         Value searched;
         bool quiet;
+    };
+
+    struct OpenGame {
+        TreeBoard<G> board;
+        bool adjudicate;
+        Key hash = board.search_key();
+        Adjudicator adjudicator{};
+        std::vector<Turn> turns{};
+        std::optional<Outcome> result{};  // for the side to move
     };
 
     static Player teacher(Player player, const SelfPlaySettings& settings) {
@@ -92,27 +113,24 @@ private:
         return fairest;
     }
 
-    void play_game(PlayedGames& games, const std::atomic<bool>& cancel) {
-        TreeBoard<G> board = opening();
-        const bool adjudicate = random_.unit() >= settings_.played_out_share;
-        Adjudicator adjudicator;
-        std::vector<Turn> turns;
-        std::optional<Outcome> result;  // for the side to move
-        Key hash = board.search_key();
-        mcts_.clear();
-        while (!result) {
-            if (cancel) return;
-            const bool early = static_cast<int>(turns.size()) < settings_.noisy_plies;
-            const Move move = think(board, early ? 1 : settings_.late_noise, turns.emplace_back());
-            games.playouts += mcts_.playouts();
-            hash = scramble(hash + move);
-            board.push(move);
-            board.mark_root();
-            result = board.result();
-            const auto verdict = adjudicator.hear(turns.back().searched);
-            if (!result && adjudicate && verdict) result = opposite(*verdict);
-            if (!result && board.ply() >= Adjudicator::kLongestGame) result = Outcome::kDraw;
+    void play_move(PlayedGames& games) {
+        if (!game_ || game_->result) {
+            game_ = OpenGame{opening(), random_.unit() >= settings_.played_out_share};
+            mcts_.clear();
         }
+        auto& [board, adjudicate, hash, adjudicator, turns, result] = *game_;
+        const bool early = static_cast<int>(turns.size()) < settings_.noisy_plies;
+        const Move move = think(board, early ? 1 : settings_.late_noise, turns.emplace_back());
+        games.playouts += mcts_.playouts();
+        hash = scramble(hash + move);
+        board.push(move);
+        board.mark_root();
+        result = board.result();
+        const auto verdict = adjudicator.hear(turns.back().searched);
+        if (!result && adjudicate && verdict) result = opposite(*verdict);
+        if (!result && board.ply() >= Adjudicator::kLongestGame) result = Outcome::kDraw;
+        if (!result) return;
+
         games.hashes.push_back(hash);
         games.results.push_back(
             static_cast<int>(board.position().side() == 0 ? *result : opposite(*result)));
@@ -158,6 +176,7 @@ private:
     Mcts<G> mcts_;
     SelfPlaySettings settings_;
     Random random_;
+    std::optional<OpenGame> game_;
 };
 
 }  // namespace pyengines

@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from pyengines import __version__
-from pyengines.cli import analyse, bench, cluster, hatetris, match, play, review, train
+from pyengines.cli import analyse, bench, cluster, gui, hatetris, match, play, review, train
 from pyengines.errors import InputError
 from pyengines.games.record import one_line
 
 _COMMANDS = {
+    "gui": gui,
     "play": play,
     "analyse": analyse,
     "review": review,

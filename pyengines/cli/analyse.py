@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> None:
             _follow(search, board, shown=console.is_terminal and not arguments.json)
         search.stop()
         analysis = search.result()
-        traps = [] if analysis.best.score > 1 and analysis.best.proven else engine._traps()
+        traps = [] if analysis.best.score > 1 and analysis.best.proven else engine.traps()
         if arguments.json:
             listed = {"traps": [trap._asdict() for trap in traps]}
             print(json.dumps({"position": engine.position} | _summary(analysis, board) | listed))

@@ -73,11 +73,9 @@ def _obey(game: Hatetris, key: str, advise: Callable[[], core.Placement]) -> str
     if key in "lrdu":
         game.press(key.upper())
     elif key == " ":
-        while game.piece and game.core.placed == placed:
-            game.press("D")
+        game.drop()
     elif key == "z":
-        has_moved = len(game.keys) > game.now.first_key
-        game.rewind(placed if has_moved else max(0, placed - 1))
+        game.undo()
     elif key == "h" and game.piece:
         placement = advise()
         game.rewind(placed)

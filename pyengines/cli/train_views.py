@@ -8,8 +8,7 @@ from typing import Any
 
 from pyengines._storage import write_file
 from pyengines.cli import arguments as shared
-
-_STAGES = {"start": "starting", "play": "self-play", "train": "training", "gate": "gate"}
+from pyengines.errors import InputError
 
 
 def configure(subparsers: Any) -> None:
@@ -26,13 +25,13 @@ def configure(subparsers: Any) -> None:
 
 def _status(arguments: argparse.Namespace) -> None:
     from pyengines.training.run_folder import RunFolder
-    from pyengines.training.status import read_status
+    from pyengines.training.status import STAGE_NAMES, read_status
 
     status = read_status(RunFolder(arguments.folder))
     if arguments.json:
         print(json.dumps(status))
         return
-    stage = _STAGES[status["stage"]] if status["running"] else "not running"
+    stage = STAGE_NAMES[status["stage"]] if status["running"] else "not running"
     rows = {
         "game": status["game"],
         "generation": f"{status['generation']}, {stage}; the best is {status['best_generation']}",
@@ -57,6 +56,8 @@ def _report(arguments: argparse.Namespace) -> None:
     state = read_run(RunFolder(arguments.folder))
     file = arguments.out or arguments.folder / "report.html"
     shared.check_writable(file)
+    if file.exists() and file.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{file} exists and is not a page; give another name")
     write_file(file, report.page(arguments.folder.resolve().name, state).encode(errors="replace"))
     if arguments.json:
         print(json.dumps({"page": str(file), "curves": report.curves_of(state)}))

@@ -168,6 +168,15 @@ class Engine:
         self._search = Search(searcher, board, self._ready_model(), core_limits.lines)
         return self._search
 
+    def traps(self) -> list[Trap]:
+        """Those that the side to move can set, the best first."""
+        found = self._game.core.traps(self._player(self._options), self._board)
+        name = self._board.format_line
+        return [
+            Trap(name([trap.move])[0], tuple(name(trap.plan)), trap.difficulty, trap.chance)
+            for trap in found
+        ]
+
     def close(self) -> None:
         """Ends the search and frees the memory and the model. A later search takes them again."""
         self._drop_searcher()
@@ -187,15 +196,6 @@ class Engine:
             board = self._board.copy()
             board.play(move)
             yield move, board.perft(depth - 1, cancel)
-
-    def _traps(self) -> list[Trap]:
-        """Those that the side to move can set, the best first."""
-        found = self._game.core.traps(self._player(self._options), self._board)
-        name = self._board.format_line
-        return [
-            Trap(name([trap.move])[0], tuple(name(trap.plan)), trap.difficulty, trap.chance)
-            for trap in found
-        ]
 
     def _core_limits(self, limits: Limits) -> _core.SearchLimits:
         core = _core.SearchLimits()

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import count, takewhile
 from typing import ClassVar, NamedTuple, Self
 
 from pyengines import _core
@@ -16,6 +17,14 @@ LONGEST_GAME = 20_000
 
 #: A column from the left and a row from the top, both from 0.
 Point = tuple[int, int]
+
+
+class Route(NamedTuple):
+    """How a move is shown, or made with a mouse."""
+
+    #: None for a piece that comes from off the board.
+    origin: Point | None
+    target: Point
 
 
 class Outcome(NamedTuple):
@@ -52,6 +61,7 @@ class Board(ABC):
     RECORD_FORMAT: ClassVar[str]
     PROTOCOL: ClassVar[str]
     MOVE_EXAMPLES: ClassVar[str]
+    PIECES: ClassVar[Sequence[Piece]]
     #: Whether the second side sees the board from the other end.
     TURNS_ROUND: ClassVar[bool] = False
 
@@ -79,6 +89,11 @@ class Board(ABC):
         return cls("", variant)
 
     @classmethod
+    def of_start(cls, text: str) -> Self:
+        """From the core's text for a position at which self-play starts."""
+        return cls()
+
+    @classmethod
     def read_position(cls, text: str, variant: str = "") -> Self:
         """A position or a list of moves, as people write them."""
         return cls("", variant).read_moves(text)
@@ -86,6 +101,11 @@ class Board(ABC):
     @property
     def side(self) -> int:
         return self._core.side()
+
+    @property
+    def position_text(self) -> str:
+        """As `read_position` takes it."""
+        return self._core.text()
 
     def legal_moves(self) -> list[str]:
         return self._core.legal_moves()
@@ -159,6 +179,10 @@ class Board(ABC):
         """A legal move, for people."""
         return move
 
+    def write_briefly(self, move: str) -> str:
+        """The same, in a list of moves."""
+        return self.write_move(move)
+
     @property
     def move_label(self) -> str:
         """What is written before the next move."""
@@ -171,6 +195,18 @@ class Board(ABC):
     def diagram(self) -> Diagram: ...
 
     @abstractmethod
+    def routes(self, move: str) -> list[Route]:
+        """Those that mean a legal move, the plainest first."""
+
+    @abstractmethod
+    def decisive_points(self) -> list[Point]:
+        """Those of a winning line, in order; or of a king in check."""
+
+    @abstractmethod
+    def arranged(self, pieces: Mapping[Point, Piece], side: int) -> Self:
+        """A new board under the same rules. Where the pieces say who is to move, they do."""
+
+    @abstractmethod
     def _ending(self, winner: int | None) -> str: ...
 
 
@@ -180,13 +216,15 @@ class StoneBoard(Board):
     SIDES = ("Black", "White")
     RECORD_FORMAT = "sgf"
     PROTOCOL = "gtp"
-    STONES = (Piece(0, "X", "X"), Piece(1, "O", "O"))
+    PIECES = STONES = (Piece(0, "X", "X"), Piece(1, "O", "O"))
     VERTEX = re.compile(r"([A-HJ-Z])([0-9]{1,2})")
     #: What GTP takes as a move besides a vertex, legal or not.
     SHORT_MOVES: ClassVar[frozenset[str]] = frozenset()
 
     width: int
     height: int
+    #: The stones in a row that win.
+    run: int
 
     @classmethod
     @abstractmethod
@@ -209,6 +247,29 @@ class StoneBoard(Board):
     @abstractmethod
     def threats(self, side: int) -> set[Point]:
         """The empty points where a stone of that side would win."""
+
+    @property
+    def position_text(self) -> str:
+        return super().position_text if self.start else " ".join(self.moves)
+
+    def routes(self, move: str) -> list[Route]:
+        return [Route(None, self.point_of(move))]
+
+    def decisive_points(self) -> list[Point]:
+        outcome = self.outcome()
+        if outcome is None or outcome.winner is None:
+            return []
+        own = {at for at, stone in self.diagram().pieces.items() if stone.side == outcome.winner}
+        lines = [
+            list(takewhile(own.__contains__, zip(count(x, across), count(y, down))))
+            for x, y in own
+            for across, down in ((1, 0), (0, 1), (1, 1), (1, -1))
+            if (x - across, y - down) not in own
+        ]
+        # Under some rules an earlier, longer line did not count.
+        last = set(self.points()[-1:])
+        won = [line for line in lines if len(line) >= self.run and last <= set(line)]
+        return min(won, key=len, default=[])
 
     @property
     def rules_name(self) -> str:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 import chess
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board, Diagram, Piece, Point
+from pyengines.games.board import Board, Diagram, Piece, Point, Route
 
 _CHESS960 = ("chess960", "960", "frc", "fischerandom", "fischerrandom")
 _STANDARD = ("", "standard", "chess", "normal", "classical", "fromposition")
@@ -19,6 +19,10 @@ _NOT_MOVES = re.compile(
 )
 
 
+def _piece(piece: chess.Piece) -> Piece:
+    return Piece(int(not piece.color), piece.symbol(), piece.unicode_symbol())
+
+
 class ChessBoard(Board):
     GAME = "chess"
     SIDES = ("White", "Black")
@@ -26,6 +30,7 @@ class ChessBoard(Board):
     PROTOCOL = "uci"
     MOVE_EXAMPLES = "e4, Nf3, g1f3 or O-O"
     TURNS_ROUND = True
+    PIECES = tuple(_piece(chess.Piece.from_symbol(letter)) for letter in "KQRBNPkqrbnp")
 
     def __init__(self, start: str = "", variant: str = "") -> None:
         super().__init__(start, variant)
@@ -43,6 +48,10 @@ class ChessBoard(Board):
     @classmethod
     def usual_start(cls, variant: str, seed: int) -> Self:
         return cls(chess.Board.from_chess960_pos(seed % 960).fen() if variant else "", variant)
+
+    @classmethod
+    def of_start(cls, text: str) -> Self:
+        return cls(text, "" if text == chess.STARTING_FEN else "chess960")
 
     @classmethod
     def read_position(cls, text: str, variant: str = "") -> Self:
@@ -112,13 +121,31 @@ class ChessBoard(Board):
         return self._board.variation_san(map(chess.Move.from_uci, moves))
 
     def diagram(self) -> Diagram:
-        pieces = {
-            _point(square): Piece(int(not piece.color), piece.symbol(), piece.unicode_symbol())
-            for square, piece in self._board.piece_map().items()
-        }
+        pieces = {_point(at): _piece(piece) for at, piece in self._board.piece_map().items()}
         last = self._board.move_stack[-1:]
         marked = [_point(square) for move in last for square in (move.from_square, move.to_square)]
         return Diagram("abcdefgh", "87654321", pieces, marked)
+
+    def routes(self, move: str) -> list[Route]:
+        """The king castles onto its rook too; in Chess960, only so."""
+        made = chess.Move.from_uci(move)
+        origin, (column, row) = _point(made.from_square), _point(made.to_square)
+        routes = [Route(origin, (column, row))]
+        if not self.variant and self._board.is_castling(made):
+            routes.append(Route(origin, (7 if column > origin[0] else 0, row)))
+        return routes
+
+    def decisive_points(self) -> list[Point]:
+        king = self._board.king(self._board.turn)
+        return [_point(king)] if king is not None and self._board.is_check() else []
+
+    def arranged(self, pieces: Mapping[Point, Piece], side: int) -> Self:
+        """A king and a rook on their usual squares may castle."""
+        board = chess.Board(None)
+        for (column, row), piece in pieces.items():
+            board.set_piece_at(chess.square(column, 7 - row), chess.Piece.from_symbol(piece.letter))
+        board.turn, board.castling_rights = side == 0, chess.BB_CORNERS
+        return type(self)(board.fen(), self.variant)
 
     def _is_legal(self, san: str) -> bool:
         try:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 import string
+from collections.abc import Mapping
 from typing import Self
 
 from pyengines import _core
 from pyengines.errors import InputError
-from pyengines.games.board import Diagram, Point, StoneBoard
+from pyengines.games.board import Diagram, Piece, Point, StoneBoard
 from pyengines.games.game import Game, Level
 
 _COLUMNS = "1234567"
@@ -19,7 +20,7 @@ class Connect4Board(StoneBoard):
     GAME = "connect4"
     MOVE_EXAMPLES = "4, d or d1"
     SHORT_MOVES = frozenset(string.ascii_uppercase + string.digits)
-    width, height = 7, 6
+    width, height, run = 7, 6, 4
 
     @classmethod
     def of_size(cls, width: int, height: int, rules: str, variant: str) -> Self | None:
@@ -35,6 +36,9 @@ class Connect4Board(StoneBoard):
 
     def write_move(self, move: str) -> str:
         return f"column {move}"
+
+    def write_briefly(self, move: str) -> str:
+        return move
 
     def read_move(self, text: str) -> str:
         plain = text.strip().lower().removeprefix("column").strip()
@@ -71,6 +75,31 @@ class Connect4Board(StoneBoard):
         points = self.points()
         stones = {point: self.STONES[ply % 2] for ply, point in enumerate(points)}
         return Diagram(_COLUMNS, [""] * self.height, stones, points[-1:])
+
+    def arranged(self, pieces: Mapping[Point, Piece], side: int) -> Self:
+        """A position is its moves, so this looks for an order in which to play them."""
+        board, dead_ends = type(self)(), set[str]()
+
+        def fill() -> bool:
+            if len(board.moves) == len(pieces):
+                return True
+            if (played := "".join(sorted(board.moves))) not in dead_ends:
+                for move in board.legal_moves():
+                    if pieces.get(board.point_of(move)) == self.STONES[board.side]:
+                        board.play(move)
+                        if fill():
+                            return True
+                        board.undo()
+                dead_ends.add(played)
+            return False
+
+        if any(y + 1 < self.height and (x, y + 1) not in pieces for x, y in pieces):
+            raise InputError("a disc has nothing under it")
+        if 2 * sum(disc.side for disc in pieces.values()) not in (len(pieces), len(pieces) - 1):
+            raise InputError("the first side must have as many discs as the second, or one more")
+        if not fill():
+            raise InputError("no order of moves leads to these discs")
+        return board
 
     def _ending(self, winner: int | None) -> str:
         return "a full board" if winner is None else "four in a row"

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 import string
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Self
 
 from pyengines import _core
 from pyengines.errors import InputError
-from pyengines.games.board import Diagram, Point, StoneBoard, encoded
+from pyengines.games.board import Diagram, Piece, Point, StoneBoard, encoded
 from pyengines.games.game import Game, Level, RulePart
 
 _COLUMNS = string.ascii_lowercase
@@ -39,6 +41,11 @@ class GomokuBoard(StoneBoard):
     @classmethod
     def reads(cls, record_format: str) -> bool:
         return record_format in ("sgf", "psq")
+
+    @classmethod
+    def of_start(cls, text: str) -> Self:
+        board = cls(text)
+        return board.arranged(board.diagram().pieces, board.side)
 
     @classmethod
     def read_position(cls, text: str, variant: str = "") -> Self:
@@ -127,6 +134,20 @@ class GomokuBoard(StoneBoard):
         }
         rows = [str(self.height - row) for row in range(self.height)]
         return Diagram(_COLUMNS[: self.width], rows, stones, self.points()[-1:])
+
+    def arranged(self, pieces: Mapping[Point, Piece], side: int) -> Self:
+        """As moves if the stones can be played in turn, since only such a game can be SGF."""
+        board = type(self)("", self.variant)
+        black, white = ([at for at in pieces if pieces[at] == stone] for stone in self.STONES)
+        if len(black) - len(white) == side:
+            with suppress(InputError):
+                for ply in range(len(pieces)):
+                    board.play(board.move_at((black, white)[ply % 2][ply // 2]))
+                return board
+        letters = {at: stone.letter.lower() for at, stone in pieces.items()}
+        span = range(self.width)
+        rows = ("".join(letters.get((x, y), ".") for x in span) for y in span)
+        return type(self)(f"{'/'.join(rows)} {'xo'[side]}", self.variant)
 
     def _ending(self, winner: int | None) -> str:
         if winner is None:

@@ -12,6 +12,7 @@ from pyengines.games.board import Board, Point, StoneBoard
 
 #: How deeply a file's variations may nest.
 DEEPEST_VARIATION = 100
+_SCALE, _KNEE = 182, 0.95
 
 
 class Mark(IntEnum):
@@ -24,8 +25,7 @@ class Mark(IntEnum):
 
 def centipawns(score: float) -> int:
     """100 is a win in half of all games. Past a near-certain win the scale is linear."""
-    knee = 0.95
-    size = 182 * math.atanh(min(abs(score), knee)) + 1000 * max(0.0, abs(score) - knee)
+    size = _SCALE * math.atanh(min(abs(score), _KNEE)) + 1000 * max(0.0, abs(score) - _KNEE)
     return round(math.copysign(size, score))
 
 
@@ -40,6 +40,11 @@ class Score(NamedTuple):
     def value(self) -> int:
         """In centipawns, with a mate beyond any threshold."""
         return self.centipawns if self.mate is None else 10**9 if self.mate > 0 else -(10**9)
+
+    @property
+    def margin(self) -> float:
+        """About the chance of a win less that of a loss."""
+        return math.tanh(self.value / _SCALE)
 
     def __str__(self) -> str:
         """As tournament managers write it: +0.31/12, or -M6 with the mate in plies."""

@@ -40,6 +40,10 @@ class Course(ABC):
     def folder(self, out: Path, given: Values) -> Path:
         return out
 
+    def settle(self, settings: Values, given: Values) -> Values:
+        """Checks a run's settings against the files that `given` names."""
+        return settings
+
     def shipped(self, given: Values) -> Path | None:
         return shipped_net(self.game)
 
@@ -56,6 +60,20 @@ class SelfPlayCourse(Course):
         if self._game.core.shape.has_cells and given.get("architecture", "nnue") != "nnue":
             raise InputError(f"{self.game} has only the nnue architecture, which fits any board")
         return self._game.training_defaults
+
+    def settle(self, settings: Values, given: Values) -> Values:
+        from pyengines.training.shards import ShardStore
+
+        if not given.get("learn_from"):
+            return settings
+        if settings.get("recipe") == "alpha4":
+            raise InputError("the alpha4 recipe cannot learn from a folder")
+        folder = Path(given["learn_from"]).expanduser().absolute()
+        games = ShardStore(folder, self._game, lambda _: None, settings["variant"])
+        games.check_all_fit()
+        if not games.shards:
+            raise InputError(f"there are no self-play games in {folder}")
+        return {**settings, "learn_from": str(folder)}
 
     def read_start(self, net: Path, given: Values) -> tuple[Header, Values, Weights]:
         from pyengines.nets.quantise import read_nnue

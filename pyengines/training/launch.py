@@ -62,12 +62,15 @@ def train(course: Course, out: Path, given: Values, hire: Hire) -> Record:
 def _plan(course: Course, folder: RunFolder, given: Values) -> tuple[RunState, Weights | None]:
     """The run's state, and the weights that it starts from if it has yet to save them."""
     state = folder.read_state()
+    weights = None
     if state is None or state.stage == "start":
-        return _new_run(course, given)
-    if state.game != course.game:
+        state, weights = _new_run(course, given)
+    elif state.game != course.game:
         raise InputError(f"{folder.path} holds a {state.game} run, not a {course.game} one")
-    state.settings = dataclasses.asdict(resumed(course.settings, state.settings, given))
-    return state, None
+    else:
+        state.settings = dataclasses.asdict(resumed(course.settings, state.settings, given))
+    state.settings = dict(course.settle(state.settings, given))
+    return state, weights
 
 
 def _new_run(course: Course, given: Values) -> tuple[RunState, Weights | None]:

@@ -43,6 +43,10 @@ class Played(NamedTuple):
     draws: int
 
     @classmethod
+    def of(cls, teacher: str, games: _core.PlayedGames) -> Played:
+        return cls(teacher, games.records, games.positions, games.hashes, games.results.count(0))
+
+    @classmethod
     def joined(cls, parts: Sequence[Played]) -> Played:
         """All by one teacher."""
         return cls(
@@ -104,13 +108,18 @@ def _delivery_positions(settings: Settings) -> int:
     )
 
 
-def self_play(game: Game, model: Model, name: str, settings: Settings, seed: int) -> Stream[Played]:
-    """Goes on until its reader leaves."""
+def self_play_rules(settings: Settings) -> _core.SelfPlaySettings:
     rules = _core.SelfPlaySettings()
     rules.search.playouts = settings.playouts
     rules.random_plies = settings.random_plies
     rules.opening_tries = settings.opening_tries
     rules.variant = settings.variant
+    return rules
+
+
+def self_play(game: Game, model: Model, name: str, settings: Settings, seed: int) -> Stream[Played]:
+    """Goes on until its reader leaves."""
+    rules = self_play_rules(settings)
     positions = 1 if model.is_batched else _delivery_positions(settings)
 
     def work(thread: int, cancel: _core.Flag) -> Iterator[Played]:
@@ -119,8 +128,7 @@ def self_play(game: Game, model: Model, name: str, settings: Settings, seed: int
             games = player.play(positions, cancel)
             model.check()
             if games.positions:
-                draws = games.results.count(0)
-                yield Played(name, games.records, games.positions, games.hashes, draws)
+                yield Played.of(name, games)
 
     return _in_parallel(work, _threads(settings, model))
 

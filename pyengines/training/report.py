@@ -74,13 +74,13 @@ def _table(rows: Mapping[str, object]) -> str:
     return f"<table>\n{''.join(cells)}</table>\n"
 
 
-def _number(value: float) -> str:
+def number_text(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
 def _figure(title: str, curve: Curve) -> str:
-    across = _ticks((generation for generation, _ in curve), least_step=1)
-    up = _ticks(value for _, value in curve)
+    across = ticks((generation for generation, _ in curve), least_step=1)
+    up = ticks(value for _, value in curve)
 
     def x(generation: float) -> str:
         share = (generation - across[0]) / (across[-1] - across[0])
@@ -93,23 +93,26 @@ def _figure(title: str, curve: Curve) -> str:
         return f'<text x="{at}" y="{height}" dy=".35em" text-anchor="{anchor}">{text}</text>'
 
     parts = [label((_LEFT + _WIDTH - _RIGHT) / 2, _HEIGHT - 9, "middle", "generation")]
-    parts += [label(x(tick), _HEIGHT - _BOTTOM + 14, "middle", _number(tick)) for tick in across]
+    parts += [
+        label(x(tick), _HEIGHT - _BOTTOM + 14, "middle", number_text(tick)) for tick in across
+    ]
     for tick in up:
         parts.append(f'<line x1="{_LEFT}" x2="{_WIDTH - _RIGHT}" y1="{y(tick)}" y2="{y(tick)}"/>')
-        parts.append(label(_LEFT - 6, y(tick), "end", _number(tick)))
+        parts.append(label(_LEFT - 6, y(tick), "end", number_text(tick)))
     parts.append(f'<polyline points="{" ".join(f"{x(at)},{y(value)}" for at, value in curve)}"/>')
     parts += [
-        f'<circle cx="{x(at)}" cy="{y(value)}" r="3"><title>{at}: {_number(value)}</title></circle>'
+        f'<circle cx="{x(at)}" cy="{y(value)}" r="3">'
+        f"<title>{at}: {number_text(value)}</title></circle>"
         for at, value in (curve if len(curve) <= _MOST_DOTS else curve[-1:])
     ]
     return (
-        f"<figure><figcaption>{_words(title)} <b>{_number(curve[-1][1])}</b></figcaption>"
+        f"<figure><figcaption>{_words(title)} <b>{number_text(curve[-1][1])}</b></figcaption>"
         f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{_words(title)}">'
         f"{''.join(parts)}</svg></figure>\n"
     )
 
 
-def _ticks(values: Iterable[float], least_step: float = 1e-6) -> list[float]:
+def ticks(values: Iterable[float], least_step: float = 1e-6) -> list[float]:
     """At least two round numbers, which enclose the values."""
     low, *_, high = sorted([*values] * 2)
     rough = max(least_step, (high - low or abs(high) or 1) / 5)

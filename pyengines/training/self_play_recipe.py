@@ -56,7 +56,7 @@ class SelfPlayRecipe(Recipe[Settings]):
     def __init__(self, game: Game, settings: Settings, workshop: Workshop) -> None:
         super().__init__(settings, workshop)
         self._game = game
-        self._shards = ShardStore(self._folder.shards, game, self._display.warn)
+        self._shards = ShardStore(self._folder.shards, game, self._display.warn, settings.variant)
         self._harvest: Harvest | None = None
         #: Whether training has found nothing to learn from, as when all games were held out.
         self._lacks_games = False
@@ -77,6 +77,8 @@ class SelfPlayRecipe(Recipe[Settings]):
         state = self._state
         self._end_harvest()
         state.current = {"generation": state.generation}
+        if source := self._settings.learn_from:
+            self._shards.adopt(Path(source), state.generation, self._settings.max_positions)
         stored = self._new_positions()
         wanted = self._wanted_positions(self._total_positions() - stored)
         deadline, report = self._deadline(0.6), self._reporter("self-play")

@@ -24,6 +24,7 @@ class Settings(RunSettings):
     random_plies: int = setting(8, "the most random moves that open a game", 0, 20)
     opening_tries: int = setting(1, "such openings, of which the most even is played", 1, 1000)
     variant: str = setting("", "rules to keep to, such as renju,15x15; the rest vary", fixed=True)
+    learn_from: str = setting("", "a folder of self-play games to learn from too, each once")
     min_positions: int = setting(50_000, "new positions in the smallest generation", 100)
     max_positions: int = setting(1_500_000, "new positions in the largest generation", 100)
     window: int = setting(40_000_000, "the most recent positions to train on", 100, 2e9)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -24,27 +25,41 @@ class Shard(NamedTuple):
     games: int
     duplicates: int
     draws: int
+    #: Tells its games from all others, wherever they are copied.
+    id: str = ""
 
 
 class ShardStore:
     """The folder itself is the record of what the generation under way has played."""
 
-    def __init__(self, folder: Path, game: Game, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, folder: Path, game: Game, warn: Callable[[str], None], variant: str = ""
+    ) -> None:
         self._folder = folder
         self._game = game
         self._warn = warn
+        self._variant = variant
+        self._kind = kind = game.kind_of(game.core.parse("", variant)[0])
         self._seen: set[int] = set()
+        self._misfits: list[str] = []
         self.shards: list[Shard] = []
         paths = sorted(folder.glob("[0-9]" * 7 + ".shard"))
         self.next_number = int(paths[-1].stem) + 1 if paths else 0
         for path in paths:
             try:
                 header, _ = SHARD.read(path, mapped=True)
-                if header.get("game") != game.name:
-                    raise InputError(f"the shard {path} is not for {game.name}")
-                self.shards.append(Shard(path, *(header[name] for name in Shard._fields[1:])))
+                if header.get("game") != game.name or header.get("kind", kind) != kind:
+                    wanted = f"{game.name} {kind}".strip()
+                    self._misfits.append(f"the shard {path} is not for {wanted}")
+                    raise InputError(self._misfits[-1])
+                counts = {name: header[name] for name in Shard._fields[1:] if name in header}
+                self.shards.append(Shard(path, **counts))
             except InputError as error:
                 warn(f"{error}; training goes on without it")
+
+    def check_all_fit(self) -> None:
+        if self._misfits:
+            raise InputError(self._misfits[0])
 
     def add(self, played: Played, generation: int) -> None:
         """One thread may add while another reads."""
@@ -53,18 +68,30 @@ class ShardStore:
             self._seen.clear()
         fresh = set(hashes) - self._seen
         self._seen |= fresh
-        shard = Shard(
-            self._folder / f"{self.next_number:07}.shard",
-            generation,
-            positions=played.positions,
-            games=len(hashes),
-            duplicates=len(hashes) - len(fresh),
-            draws=played.draws,
-        )
-        header = {"game": self._game.name, "model": played.teacher, **shard._asdict()}
+        counts = played.positions, len(hashes), len(hashes) - len(fresh), played.draws
+        shard = Shard(self._next_path(), generation, *counts, secrets.token_hex(8))
+        self._write(shard, played.teacher, played.records)
+
+    def adopt(self, folder: Path, generation: int, positions: int) -> None:
+        """Copies the shards that it lacks, until the generation has that many positions."""
+        known = {shard.id for shard in self.shards}
+        room = positions - self.positions(generation)
+        for shard in ShardStore(folder, self._game, self._warn, self._variant).shards:
+            if room > 0 and shard.id not in known:
+                header, records = SHARD.read(shard.path)
+                copy = shard._replace(path=self._next_path(), generation=generation)
+                self._write(copy, header["model"], bytes(records))
+                known.add(shard.id)
+                room -= shard.positions
+
+    def _next_path(self) -> Path:
+        return self._folder / f"{self.next_number:07}.shard"
+
+    def _write(self, shard: Shard, teacher: str, records: bytes) -> None:
+        header = {"game": self._game.name, "kind": self._kind, "model": teacher, **shard._asdict()}
         del header["path"]
         self._folder.mkdir(exist_ok=True)
-        SHARD.write(shard.path, header, played.records)
+        SHARD.write(shard.path, header, records)
         self.shards.append(shard)
         self.next_number += 1
 

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import os
 import threading
 import time
 from collections import deque
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from pyengines._storage import Format
 from pyengines.errors import InputError
+from pyengines.training.report import curves_of
 from pyengines.training.run_folder import Record, RunFolder, RunState
 
 if TYPE_CHECKING:
     from pyengines.training.crew import Census, Crew
 
 STATUS = Format("run status", b"PYENGSTA", 1)
+STAGE_NAMES = {"start": "starting", "play": "self-play", "train": "training", "gate": "gate"}
 
 _INTERVAL_SECONDS = 2
 #: Rates are means over this many intervals.
@@ -92,10 +96,18 @@ def _figures(then: _Sample, now: _Sample) -> Record:
 
 def read_run(folder: RunFolder) -> RunState:
     if not folder.has_state():
-        raise InputError(f"there is no run in {folder.path}")
+        within = sorted(folder.path.glob("*/run.state"))
+        hint = f"; there is one in {within[0].parent}" if within else ""
+        raise InputError(f"there is no run in {folder.path}{hint}")
     state = folder.read_state()
     assert state is not None
     return state
+
+
+def run_progress(folder: str | os.PathLike[str]) -> Record:
+    """What `pyengines train status --json` gives, and `curves`."""
+    run = RunFolder(Path(folder).expanduser())
+    return read_status(run) | {"curves": curves_of(read_run(run))}
 
 
 def read_status(folder: RunFolder) -> Record:

@@ -53,12 +53,15 @@ class Hatetris:
         self.geometry = geometry
         self.core = core.Emulator(geometry, prevent_loops, well, earlier)
 
+    def turn(self, placed: int) -> Turn:
+        return Turn(*self.core.turn(placed))
+
     def turns(self) -> Iterator[Turn]:
-        return (Turn(*self.core.turn(index)) for index in range(self.core.placed + 1))
+        return map(self.turn, range(self.core.placed + 1))
 
     @property
     def now(self) -> Turn:
-        return Turn(*self.core.turn(self.core.placed))
+        return self.turn(self.core.placed)
 
     @property
     def piece(self) -> str | None:
@@ -93,6 +96,24 @@ class Hatetris:
         if not 0 <= pieces <= self.core.placed:
             raise InputError("there is no piece to take back")
         self.core.rewind(pieces)
+
+    def until(self, pieces: int) -> Hatetris:
+        """A copy, as it was when this many had been placed. It forgets the wells `earlier`."""
+        copy = Hatetris(
+            self.geometry, prevent_loops=self.core.prevents_loops, well=self.turn(0).well
+        )
+        copy.press(self.keys[: self.turn(pieces).first_key])
+        return copy
+
+    def undo(self) -> None:
+        """Takes back the falling piece's moves, or else the piece before it."""
+        has_moved = len(self.keys) > self.now.first_key
+        self.rewind(self.core.placed if has_moved else max(0, self.core.placed - 1))
+
+    def drop(self) -> None:
+        placed = self.core.placed
+        while self.piece and self.core.placed == placed:
+            self.press("D")
 
     def drop_to_the_end(self) -> None:
         # A piece as wide as the well could clear lines for ever.

@@ -1,0 +1,1 @@
+"""The desktop app. Only `pyengines gui` imports it."""

@@ -1,0 +1,307 @@
+"""A game or a position under the engine's eye."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QMenu
+
+from pyengines import Analysis, Limits
+from pyengines._storage import write_file
+from pyengines.engine.analysis import expected_points, rounded_chances
+from pyengines.engine.review import review
+from pyengines.games.game import Game, Setup
+from pyengines.games.game_file import GameFile
+from pyengines.games.record import Ply, Record, one_line, result_text
+from pyengines.gui import reading, shelf
+from pyengines.gui.charts import ChanceBar, EvaluationGraph
+from pyengines.gui.controls import button, choice, column, form, label, number, row
+from pyengines.gui.engine_page import EnginePage
+from pyengines.gui.game_tree import GameTree, Node
+from pyengines.gui.line_table import HINTS, LineTable, count_text
+from pyengines.gui.position_editor import PositionEditor
+from pyengines.gui.scene import Hint, Threat
+from pyengines.gui.worker import Task
+
+_REVIEW_SECONDS = 0.25
+_FILES = "Games (*.pgn *.sgf *.psq *.epd *.fen *.txt);;All files (*)"
+
+
+class AnalysisPage(EnginePage):
+    def __init__(self, game: Game, *, threats: bool) -> None:
+        super().__init__(game, {"MultiPV": 4, "Move Overhead": 0}, threats=threats)
+        self._file: GameFile | None = None
+        self._is_saved = True
+        self._is_reviewing = False
+        self._build()
+        self._take(self.tree)
+
+    def _build(self) -> None:
+        self._graph = EvaluationGraph(self._look, self.tree)
+        self._graph.chosen.connect(self._go_to)
+        self._chances, self._lines = ChanceBar(self._look), LineTable()
+        self._lines.chosen.connect(self._on_move)
+        self._moves.menu_wanted.connect(self._show_menu)
+        self._moves.setPlaceholderText("Play moves on the board, open a file, or paste a position")
+        self._searching = QCheckBox("Search")
+        self._searching.setChecked(True)
+        self._searching.setToolTip("Analyse this position (Space)")
+        self._searching.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._searching.toggled.connect(lambda _: self._go_on())
+        self._bind("Space", self._searching.toggle)
+        self._effort, self._title = label(style="muted"), label(style="status", wraps=True)
+        self._hint = choice({name: name for name in HINTS})
+        self._hint.activated.connect(lambda _: self._go_on())
+        self._review = button("Review", self._toggle_review, "R", "Find the main line's mistakes")
+        self._number = number(1, 1, 1)
+        self._number.setPrefix("Game ")
+        self._number.setAccessibleName("Game")
+        self._number.valueChanged.connect(self._read_game)
+        self._lay_out(
+            column(self.view, self._graph),
+            row(self._searching, self._threats, 1, self._effort),
+            self._chances,
+            self._lines,
+            self._title,
+            self._number,
+            self._moves,
+            self._stepper,
+            row(
+                self._review,
+                button("Flip", self.view.flip, "F"),
+                button("Play on", self._play_on, tip="Play the engine from here"),
+            ),
+            row(
+                button("Open…", self._open, "Ctrl+O"),
+                button("Save…", self._save, "Ctrl+S"),
+                button("Paste", self._paste, "Ctrl+V", "A position, moves or a record"),
+                button("Copy", self._copy, "Ctrl+C", "This position"),
+            ),
+            row(button("Set up…", self._set_up), self._settings),
+            form({"Hints": self._hint, "Model": self._model}),
+        )
+
+    def take_up(self, subject: Record) -> None:
+        self._load(lambda: (GameTree(self._game, subject), None))
+
+    def settle(self) -> None:
+        super().settle()
+        self._cancel()
+        self._keep()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._go_on()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not self._is_reviewing:
+            self._cancel()
+
+    def _load(self, read: Callable[[], tuple[GameTree, GameFile | None]]) -> None:
+        """If it fails, the game on the board stays."""
+
+        def loaded(both: tuple[GameTree, GameFile | None]) -> None:
+            self._attempt(self._keep)
+            tree, self._file = both
+            self._take(tree)
+
+        self._cancel()
+        self._worker.run(lambda _: read(), loaded, self._go_on)
+
+    def _take(self, tree: GameTree) -> None:
+        self.tree = self._graph.tree = tree
+        self._is_saved = True
+        tree.step(2)
+        games = len(self._file or ())
+        self._number.blockSignals(True)
+        self._number.setMaximum(max(1, games))
+        self._number.blockSignals(False)
+        self._number.setSuffix(f" of {games:,}")
+        self._number.setVisible(games > 1)
+        self._moves.show_tree(tree)
+        self._show_position()
+
+    def _open(self) -> None:
+        def read() -> tuple[GameTree, GameFile]:
+            file = GameFile(Path(name), self._game)
+            return GameTree(self._game, file.read(0)), file
+
+        name, _ = QFileDialog.getOpenFileName(self, "Open", str(shelf.folder("games")), _FILES)
+        if name:
+            self._file = None
+            self._number.setValue(1)
+            self._load(read)
+
+    def _read_game(self, number: int) -> None:
+        if file := self._file:
+            self._load(lambda: (GameTree(self._game, file.read(number - 1)), file))
+
+    def _paste(self) -> None:
+        text, variant = QApplication.clipboard().text(), self.tree.board.variant
+        self._load(lambda: (reading.pasted(self._game, text, variant), None))
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self.tree.board.position_text)
+        self._tell("the position is on the clipboard")
+
+    def _set_up(self) -> None:
+        board = self._game.board(self.tree.setup)
+        PositionEditor(self, self._game, board, lambda new: self.take_up(Record.of(new))).open()
+
+    def _save(self) -> None:
+        suffix, text = shelf.as_file(self._game, self.tree.record())
+        dialog = QFileDialog(self, "Save", f"{self._game.name}.{suffix}", f"*.{suffix}")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+
+        def write(name: str) -> None:
+            if self._attempt(lambda: write_file(Path(name), text.encode())):
+                self._is_saved = True
+                self._tell(f"saved {name}")
+
+        dialog.fileSelected.connect(write)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _keep(self) -> None:
+        if not self._is_saved and self.tree.root.children:
+            name = f"{self._game.name}-analysis"
+            path = shelf.keep(name, *shelf.as_file(self._game, self.tree.record()))
+            self._is_saved = True
+            self._tell(f"the earlier analysis is saved as {path}")
+
+    def _play_on(self) -> None:
+        self.handed_over.emit("Play", self.tree.setup)
+
+    def _on_move(self, move: str) -> None:
+        if all(child.ply.move != move for child in self.tree.cursor.children):
+            self._edit(lambda: self.tree.play(move))
+        else:
+            self._go_to(self.tree.play(move))
+
+    def _show_menu(self, node: Node, place: QPoint) -> None:
+        menu = QMenu(self)
+        menu.addAction(
+            "Make this the main line", lambda: self._edit(lambda: self.tree.promote(node))
+        )
+        menu.addAction("Delete from here", lambda: self._edit(lambda: self.tree.remove(node)))
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(place)
+
+    def _edit(self, change: Callable[[], object]) -> None:
+        tree = self.tree
+        main = [*tree.root.onward()]
+        if not self._attempt(change):
+            return
+        if main != [*tree.root.onward()]:
+            tree.header.points = None
+            tree.header.tags.pop("Termination", None)
+            self._cancel()
+        self._is_saved = False
+        self._moves.show_tree(tree)
+        self._show_position()
+
+    def _show_position(self) -> None:
+        header, outcome = self.tree.header, self.tree.board.outcome()
+        title = f"{' vs '.join(header.players)}, {result_text(header.points)}"
+        title = one_line(title[:200]) if header.players != Record().players else ""
+        self._title.setText(
+            "\n".join(filter(None, [title, outcome and self._look.describe(outcome)]))
+        )
+        self._title.setVisible(bool(self._title.text()))
+        self._review.setEnabled(bool(self.tree.root.children))
+        self._show_board(playable=not outcome)
+        self._graph.update()
+        self._go_on()
+
+    def _show_threats(self) -> None:
+        self._go_on()
+
+    def _go_on(self) -> None:
+        if self._is_reviewing:
+            return
+        self._cancel()
+        self._show_analysis(None)
+        self.view.mark()
+        if self.tree.board.outcome() or not self.isVisible():
+            return
+        setup, threats, searching = (
+            self.tree.setup,
+            self._threats.isChecked(),
+            self._searching.isChecked(),
+        )
+
+        def show_threats(found: list[Threat]) -> None:
+            self.view.mark(self.view.hints, found)
+
+        def analyse(task: Task) -> Analysis | None:
+            if threats:
+                task.tell(show_threats, self._find_threats(setup))
+            limits = Limits(infinite=True)
+            return self._search(task, setup, limits, self._show_analysis) if searching else None
+
+        self._task = self._worker.run(analyse, self._show_analysis)
+
+    def _show_analysis(self, analysis: Analysis | None) -> None:
+        board = self.tree.board
+        lines = [line for line in analysis.lines if line.moves] if analysis else []
+        lines = lines[: int(self._options["MultiPV"])]
+        self._lines.show_lines(board, lines)
+        if not (analysis and lines):
+            self._chances.show_chances(())
+            self._effort.clear()
+            return
+        best, text = lines[0], HINTS[self._hint.currentData()]
+        hints = [Hint(board.routes(line.moves[0])[0], text(line)) for line in lines]
+        self.view.mark(hints, self.view.threats)
+        self._chances.show_chances(rounded_chances(best, 100)[:: -1 if board.side else 1])
+        self._effort.setText("solved" if best.proven else f"{count_text(analysis.nodes)} playouts")
+        self.tree.cursor.points = abs(board.side - expected_points(best))
+        self._graph.update()
+
+    def _toggle_review(self) -> None:
+        was_reviewing = self._is_reviewing
+        self._cancel()
+        if was_reviewing:
+            self._go_on()
+            return
+        nodes, record = [*self.tree.root.onward()], copy.deepcopy(self.tree.record())
+
+        def judge(task: Task) -> None:
+            board = self._game.board(Setup(record.start, record.moves, record.variant))
+            lines = self._engine.options["MultiPV"]
+            self._engine.set_option("MultiPV", 1)
+            try:
+                steps = review(record, board, self._engine, Limits(time=_REVIEW_SECONDS))
+                for index, _ in zip(reversed(range(len(nodes))), steps, strict=True):
+                    task.tell(judged, index, record.plies[index])
+                    if task.cancelled.is_set():
+                        break
+            finally:
+                self._engine.set_option("MultiPV", lines)
+
+        def judged(index: int, ply: Ply) -> None:
+            self.tree.annotate(nodes[index], ply)
+            self._is_saved = False
+            self._effort.setText(f"reviewing, {index} to go")
+            self._graph.update()
+            if nodes[index].glyph:
+                self._moves.show_tree(self.tree)
+
+        def ended(_: None = None) -> None:
+            self._cancel()
+            self._go_on()
+
+        self._show_analysis(None)
+        self.view.mark()
+        self._is_reviewing = True
+        self._review.setText("Stop")
+        self._task = self._worker.run(judge, ended, ended)
+
+    def _cancel(self) -> None:
+        super()._cancel()
+        self._is_reviewing = False
+        self._review.setText("Review")

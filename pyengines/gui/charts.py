@@ -1,0 +1,168 @@
+"""A game's evaluation, a position's chances, and a run's curves."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from pyengines.gui import theme
+from pyengines.gui.game_tree import GameTree, Node
+from pyengines.gui.looks.look import Look, disc, pen, write
+from pyengines.training.report import Curve, number_text, ticks
+
+_MISTAKES = {"?!": "#2f7fb8", "?": "#b36b00", "??": "#cc2f2a"}
+_MOST_DOTS = 60
+_Align = Qt.AlignmentFlag
+
+
+def _card(painter: QPainter, widget: QWidget) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.colours().panel))
+    painter.drawRoundedRect(widget.rect(), 8, 8)
+
+
+class EvaluationGraph(QWidget):
+    """The first side's expected points along the main line. A click goes to that move."""
+
+    chosen = Signal(object)
+
+    def __init__(self, look: Look, tree: GameTree) -> None:
+        super().__init__(accessibleName="Evaluation")
+        self.tree = tree
+        self._look = look
+        self.setFixedHeight(92)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        nodes, plot = self._nodes(), self._plot()
+        index = round((event.position().x() - plot.left()) / plot.width() * (len(nodes) - 1))
+        self.chosen.emit(nodes[max(0, min(index, len(nodes) - 1))])
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, nodes, plot = theme.colours(), self._nodes(), self._plot()
+        step = plot.width() / max(1, len(nodes) - 1)
+        known = {
+            node: QPointF(plot.left() + index * step, plot.bottom() - node.points * plot.height())
+            for index, node in enumerate(nodes)
+            if node.points is not None
+        }
+        with QPainter(self) as painter:
+            _card(painter, self)
+            edge = QRectF(self.rect()).adjusted(10, 6, 0, -6)
+            for name, align in zip(
+                self._look.SIDES, (_Align.AlignTop, _Align.AlignBottom), strict=True
+            ):
+                write(painter, edge, name, 11, colours.muted, align, bold=False)
+            if len(known) < 2:
+                text = "Review the game to see its graph"
+                write(painter, plot, text, 12, colours.muted, bold=False)
+                return
+            line, middle = list(known.values()), plot.center().y()
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours.wash))
+            painter.drawPolygon(
+                [QPointF(line[0].x(), middle), *line, QPointF(line[-1].x(), middle)]
+            )
+            painter.setPen(pen(colours.border, 1))
+            painter.drawLine(QPointF(plot.left(), middle), QPointF(plot.right(), middle))
+            if self.tree.cursor in nodes:
+                x = plot.left() + nodes.index(self.tree.cursor) * step
+                painter.setPen(pen(colours.text, 1))
+                painter.drawLine(QPointF(x, 4), QPointF(x, self.height() - 4))
+            painter.setPen(pen(colours.accent, 1.8))
+            painter.drawPolyline(line)
+            for node, at in known.items():
+                if node.glyph in _MISTAKES:
+                    badge = QRectF(at.x() - 9, at.y() - 9, 18, 18)
+                    disc(painter, badge, 0.5, _MISTAKES[node.glyph], colours.panel, 0.06)
+                    write(painter, badge, node.glyph, 11, "white")
+
+    def _nodes(self) -> list[Node]:
+        return [self.tree.root, *self.tree.root.onward()]
+
+    def _plot(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(56, 12, -14, -12)
+
+
+class ChanceBar(QWidget):
+    """The first side's win, a draw, and the second side's win, each named below its part."""
+
+    def __init__(self, look: Look) -> None:
+        super().__init__(accessibleName="Chances")
+        self._look = look
+        self._percentages: Sequence[int] = ()
+        self.setFixedHeight(30)
+
+    def show_chances(self, percentages: Sequence[int]) -> None:
+        self._percentages = percentages
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, look, left = theme.colours(), self._look, 0.0
+        names = (look.SIDES[0], "Draw", look.SIDES[1])
+        fills = (look.COLOURS[0], "#9098a4", look.COLOURS[1])
+        aligns = (_Align.AlignLeft, _Align.AlignHCenter, _Align.AlignRight)
+        bar, outline = QRectF(0.5, 0.5, self.width() - 1, 10), QPainterPath()
+        outline.addRoundedRect(bar, 4, 4)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for share, name, fill, align in zip(
+                self._percentages, names, fills, aligns, strict=False
+            ):
+                words = QRectF(0, 14, self.width(), 16)
+                write(painter, words, f"{name} {share}%", 12, colours.text, align, bold=False)
+                painter.setClipPath(outline)
+                painter.fillRect(QRectF(left, 0, share * self.width() / 100, 12), QColor(fill))
+                painter.setClipping(False)
+                left += share * self.width() / 100
+            painter.strokePath(outline, pen(colours.muted if left else colours.border, 1))
+
+
+class CurveChart(QWidget):
+    def __init__(self, title: str, curve: Curve) -> None:
+        super().__init__(accessibleName=title)
+        self._curve = curve
+        self.setFixedHeight(190)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, curve = theme.colours(), self._curve
+        across, up = ticks((at for at, _ in curve), least_step=1), ticks(v for _, v in curve)
+        plot = QRectF(self.rect()).adjusted(
+            26 + 6 * max(len(number_text(t)) for t in up), 42, -18, -38
+        )
+
+        def place(generation: float, value: float) -> QPointF:
+            x = (generation - across[0]) / (across[-1] - across[0]) * plot.width()
+            return plot.bottomLeft() + QPointF(
+                x, (up[0] - value) / (up[-1] - up[0]) * plot.height()
+            )
+
+        def note(centre: QPointF, text: str, align: _Align = _Align.AlignHCenter) -> None:
+            rect = QRectF(centre.x(), centre.y(), 0, 0)
+            write(painter, rect, text, 11, colours.muted, align | _Align.AlignVCenter, bold=False)
+
+        with QPainter(self) as painter:
+            _card(painter, self)
+            top = QRectF(14, 10, self.width() - 32, 18)
+            write(
+                painter, top, self.accessibleName(), 13, colours.text, _Align.AlignLeft, bold=False
+            )
+            write(painter, top, number_text(curve[-1][1]), 13, colours.text, _Align.AlignRight)
+            note(QPointF(plot.center().x(), self.height() - 12), "generation")
+            for tick in across:
+                note(place(tick, up[0]) + QPointF(0, 12), number_text(tick))
+            for tick in up:
+                note(place(across[0], tick) - QPointF(8, 0), number_text(tick), _Align.AlignRight)
+                painter.setPen(pen(colours.hover, 1))
+                painter.drawLine(place(across[0], tick), place(across[-1], tick))
+            line = [place(*each) for each in curve]
+            painter.setPen(pen(colours.accent, 2))
+            painter.drawPolyline(line)
+            painter.setPen(pen(colours.accent, 5))
+            painter.drawPoints(line if len(line) <= _MOST_DOTS else line[-1:])

@@ -1,0 +1,142 @@
+"""What playing and analysing share: an engine with its settings, a board, and a list of moves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox
+
+from pyengines import Analysis, Engine, Limits
+from pyengines.engine.options import OptionValue
+from pyengines.games.game import Game, Setup
+from pyengines.games.record import Record
+from pyengines.gui import option_forms
+from pyengines.gui.board_view import BoardView
+from pyengines.gui.controls import ModelField, Stepper, button
+from pyengines.gui.game_tree import GameTree, Node
+from pyengines.gui.looks import LOOKS
+from pyengines.gui.move_list import MoveList
+from pyengines.gui.page import Page
+from pyengines.gui.scene import Scene, Threat, winning_moves
+from pyengines.gui.worker import Task
+
+#: A search notices this soon that it is no longer wanted, and reports every so many of these.
+_SLICE_SECONDS = 0.02
+_SLICES_PER_REPORT = 8
+_SHOWN_TRAPS = 3
+
+
+class EnginePage(Page):
+    """Only the worker's jobs touch the engine."""
+
+    def __init__(self, game: Game, options: Mapping[str, OptionValue], *, threats: bool) -> None:
+        super().__init__()
+        self._game, self._look = game, LOOKS[game.name]
+        self._engine = Engine(game.name, options)
+        self._options = dict(self._engine.options)
+        self._task: Task | None = None
+        self.tree = GameTree(game, Record())
+        self.view = BoardView(game, Scene.of(self.tree.board))
+        self.view.moved.connect(self._on_move)
+        self._moves = MoveList("No moves yet")
+        self._moves.chosen.connect(self._go_to)
+        self._stepper = Stepper(self._step, "Left", "Right")
+        self._model = ModelField()
+        self._model.asked.connect(lambda source: self._configure({"Model": source}))
+        self._threats = QCheckBox("Threats")
+        self._threats.setToolTip("Mark winning moves and traps (T)")
+        self._threats.setChecked(threats)
+        self._threats.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._threats.toggled.connect(lambda _: self._show_threats())
+        self._bind("T", self._threats.toggle)
+        self._settings = button("Engine…", self._ask_for_options, tip="Threads, memory and more")
+
+    def carry_on(self) -> None:
+        self._go_on()
+
+    def release(self) -> None:
+        self._worker.finish(self._engine.close)
+
+    def _on_move(self, move: str) -> None:
+        raise NotImplementedError
+
+    def _show_position(self) -> None:
+        """The one at the tree's cursor."""
+        raise NotImplementedError
+
+    def _go_on(self) -> None:
+        """Gives the engine its next work, in place of any that it has."""
+        raise NotImplementedError
+
+    def _show_threats(self) -> None:
+        raise NotImplementedError
+
+    def _go_to(self, node: Node) -> None:
+        self.tree.go_to(node)
+        self._show_position()
+
+    def _step(self, reach: int) -> None:
+        self.tree.step(reach)
+        self._show_position()
+
+    def _show_board(self, *, playable: bool) -> None:
+        cursor = self.tree.cursor
+        self.view.show_scene(Scene.of(self.tree.board, playable=playable))
+        self._moves.show_cursor()
+        self._stepper.allow(bool(cursor.parent), bool(cursor.children))
+
+    def _cancel(self) -> None:
+        if self._task:
+            self._task.cancel()
+        self._task = None
+
+    def _search(
+        self,
+        task: Task,
+        setup: Setup,
+        limits: Limits,
+        listener: Callable[[Analysis], object] | None = None,
+    ) -> Analysis:
+        """For the worker."""
+        self._engine.set_position(setup.start, setup.moves, variant=setup.variant)
+        search, slices = self._engine.start(limits), 0
+        while not (search.wait(_SLICE_SECONDS) or task.cancelled.is_set()):
+            if listener and (slices := slices + 1) % _SLICES_PER_REPORT == 2:
+                task.tell(listener, search.analysis(every_move=True))
+        search.stop()
+        search.result()
+        return search.analysis(every_move=bool(listener))
+
+    def _find_threats(self, setup: Setup) -> list[Threat]:
+        """For the worker."""
+        board = self._game.board(setup)
+        if board.outcome():
+            return []
+        if wins := winning_moves(board):
+            return wins
+        self._engine.set_position(setup.start, setup.moves, variant=setup.variant)
+        traps = self._engine.traps()[:_SHOWN_TRAPS]
+        return [Threat(board.routes(trap.move)[0], [board.side], is_trap=True) for trap in traps]
+
+    def _ask_for_options(self) -> None:
+        fields = option_forms.engine_fields(self._game, self._options)
+        option_forms.ask(self, "Engine", fields, "Apply", lambda: self._configure(fields.values()))
+
+    def _configure(self, options: Mapping[str, OptionValue]) -> None:
+        """What the engine refuses stays as it was."""
+
+        def configure(task: Task) -> None:
+            try:
+                for name, value in options.items():
+                    self._engine.set_option(name, value)
+            finally:
+                task.tell(configured, dict(self._engine.options))
+
+        def configured(accepted: dict[str, OptionValue]) -> None:
+            self._options = accepted
+            self._model.accept(str(accepted["Model"]))
+            self._go_on()
+
+        self._cancel()
+        self._worker.run(configure)

@@ -1,0 +1,116 @@
+"""A dialog in which pieces are put on a board."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QButtonGroup, QDialog, QGridLayout, QPushButton, QWidget
+
+from pyengines import InputError
+from pyengines.games.board import Board, Piece, Point
+from pyengines.games.game import Game, Setup
+from pyengines.gui.board_view import BoardView
+from pyengines.gui.controls import button, choice, column, form, label, row, sentence
+from pyengines.gui.looks import LOOKS
+from pyengines.gui.looks.look import Look, disc
+from pyengines.gui.option_forms import RuleFields
+from pyengines.gui.scene import Scene
+
+
+class _PieceButton(QPushButton):
+    def __init__(self, look: Look, piece: Piece) -> None:
+        super().__init__(autoDefault=False)
+        self.setCheckable(True)
+        self.setAccessibleName(piece.letter)
+        self._look, self._piece = look, piece
+        self.setFixedSize(44, 44)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        rect = QRectF(5, 5, 34, 34)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            disc(painter, rect, 0.54, "#c4c8cf")
+            self._look.paint_piece(painter, rect, self._piece)
+
+
+class PositionEditor(QDialog):
+    def __init__(
+        self, parent: QWidget, game: Game, board: Board, done: Callable[[Board], object]
+    ) -> None:
+        super().__init__(parent, modal=True)
+        self.setWindowTitle("Set up a position")
+        self._game, self._done, look = game, done, LOOKS[game.name]
+        self.view = BoardView(game, Scene.of(board))
+        self.view.setMinimumSize(360, 360)
+        self.view.pressed.connect(self._on_press)
+        self._side = choice({name: side for side, name in enumerate(look.SIDES)})
+        self._rules = RuleFields(game, self._restart)
+        self._rules.show_rules(board)
+        self._problem = label(style="status", wraps=True)
+        self._palette, pieces = QButtonGroup(self), QGridLayout()
+        for index, piece in enumerate(board.PIECES):
+            self._palette.addButton(each := _PieceButton(look, piece), index)
+            pieces.addWidget(each, *divmod(index, 6))
+        pieces.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        pieces.setSpacing(4)
+        self._palette.button(0).setChecked(True)
+        hint = "Choose a piece and click a point. A second click or a right click takes it off."
+        panel = QWidget()
+        panel.setFixedWidth(284)
+        panel.setLayout(
+            column(
+                pieces,
+                label(hint, "muted", wraps=True),
+                form({"To move": self._side} | self._rules.widgets),
+                row(
+                    button("Clear", partial(self._show, {})),
+                    button("Start position", self._restart),
+                ),
+                self._problem,
+                1,
+                row(button("Cancel", self.reject), button("Use", self._use, style="primary")),
+            )
+        )
+        self.setLayout(layout := row(self.view, panel))
+        layout.setContentsMargins(16, 16, 16, 16)
+        layout.setSpacing(16)
+        self.finished.connect(self.deleteLater)
+        self.resize(parent.size().boundedTo(QSize(820, 520)))
+        self._take(board)
+
+    def _take(self, board: Board) -> None:
+        self._board, self._diagram = board, board.diagram()
+        self._side.setCurrentIndex(board.side)
+        self._show(self._diagram.pieces)
+
+    def _restart(self) -> None:
+        try:
+            self._take(self._game.board(Setup(variant=self._rules.variant)))
+        except InputError as error:
+            self._problem.setText(sentence(str(error)))
+
+    def _show(self, pieces: dict[Point, Piece]) -> None:
+        self._problem.clear()
+        self.view.show_scene(Scene(self._diagram._replace(pieces=pieces, marked=())))
+
+    def _on_press(self, point: Point, is_left: bool) -> None:
+        pieces, chosen = (
+            dict(self.view.scene.diagram.pieces),
+            self._board.PIECES[self._palette.checkedId()],
+        )
+        if pieces.pop(point, None) != chosen and is_left:
+            pieces[point] = chosen
+        self._show(pieces)
+
+    def _use(self) -> None:
+        try:
+            board = self._board.arranged(self.view.scene.diagram.pieces, self._side.currentData())
+        except InputError as error:
+            self._problem.setText(sentence(str(error)))
+            return
+        self._done(board)
+        self.accept()

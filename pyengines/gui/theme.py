@@ -1,0 +1,139 @@
+"""The light and the dark theme. Widgets that paint themselves read the application's palette."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from string import Template
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+class Theme(NamedTuple):
+    ground: str
+    panel: str
+    control: str
+    hover: str
+    border: str
+    text: str
+    muted: str
+    accent: str
+    #: The accent, faint enough to lie behind text.
+    wash: str
+    warning: str
+
+
+THEMES = {
+    "light": Theme(
+        ground="#edeef1",
+        panel="#ffffff",
+        control="#f4f5f7",
+        hover="#e4e7ec",
+        border="#d3d7de",
+        text="#1d2129",
+        muted="#636a76",
+        accent="#2266d1",
+        wash="#dbe8fc",
+        warning="#fdeccb",
+    ),
+    "dark": Theme(
+        ground="#16181c",
+        panel="#212429",
+        control="#2c3037",
+        hover="#383d46",
+        border="#3b404a",
+        text="#e4e6ea",
+        muted="#9aa1ad",
+        accent="#3574dc",
+        wash="#29436c",
+        warning="#544017",
+    ),
+}
+
+_SHEET = Template("""
+#bar { background: $panel; border-bottom: 1px solid $border }
+#panel { background: $panel; border-radius: 8px }
+#notice { background: $wash; border-radius: 6px }
+#notice[problem=true] { background: $warning }
+#muted, #heading { color: $muted }
+#heading, #status { font-weight: bold }
+#clock { background: $panel; color: $muted; border: 2px solid transparent; border-radius: 6px;
+    padding: 1px 10px }
+#clock[running=true] { color: $text; border-color: $accent; font-weight: bold }
+QScrollArea, QScrollArea > QWidget > #clear, QTextEdit, QTreeWidget {
+    background: transparent; border: none }
+QPushButton, QComboBox, QLineEdit, QSpinBox { background: $control; color: $text;
+    border: 1px solid $border; border-radius: 5px; padding: 5px 8px }
+QSpinBox { padding: 3px 6px }
+QPushButton:hover, QComboBox:hover { background: $hover }
+QPushButton:pressed, QPushButton:checked { background: $wash }
+QPushButton:focus, QComboBox:focus, QLineEdit:focus, QSpinBox:focus { border-color: $accent }
+QPushButton { outline: none }
+QPushButton:checked { border-color: $accent }
+#primary { background: $accent; border-color: $accent; color: white; font-weight: bold }
+#primary:hover, #primary:focus { border-color: $text }
+QPushButton:disabled, QComboBox:disabled, QLineEdit:disabled, QSpinBox:disabled, #primary:disabled {
+    background: transparent; border-color: $hover; color: $faint }
+#tab, #flat { background: transparent; border: none; color: $muted }
+#tab { border-bottom: 3px solid transparent; border-radius: 0; padding: 11px 9px 8px }
+#tab:hover, #tab:focus, #flat:hover, #flat:focus { color: $text; background: $control }
+#tab:disabled { color: $faint }
+#tab:checked { color: $text; border-color: $accent }
+QComboBox::drop-down, QSpinBox::up-button, QSpinBox::down-button { border: none; width: 22px }
+QComboBox::down-arrow, QSpinBox::down-arrow {
+    image: url("$icons/down.svg"); width: 11px; height: 11px }
+QSpinBox::up-arrow { image: url("$icons/up.svg"); width: 11px; height: 11px }
+QCheckBox::indicator { width: 14px; height: 14px; border: 1px solid $muted; border-radius: 4px }
+QCheckBox::indicator:checked {
+    background: $accent; border-color: $accent; image: url("$icons/tick.svg") }
+QHeaderView, QHeaderView::section { background: transparent; border: none; color: $muted }
+QHeaderView::section { padding: 0 3px }
+QTreeWidget::item { padding: 3px 0 }
+QTreeWidget::item:hover { background: $control }
+QScrollBar { background: transparent; width: 9px }
+QScrollBar::handle { background: $border; border-radius: 4px; min-height: 28px }
+QScrollBar::add-line, QScrollBar::sub-line { height: 0 }
+QScrollBar::add-page, QScrollBar::sub-page { background: none }
+QSlider::groove { height: 4px; background: $border; border-radius: 2px }
+QSlider::sub-page { background: $accent; border-radius: 2px }
+QSlider::handle { background: $accent; width: 16px; margin: -6px 0; border-radius: 8px }
+QToolTip { background: $panel; color: $text; border: 1px solid $border; padding: 4px }
+""")
+
+
+def system_theme() -> str:
+    return "dark" if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
+
+
+def apply(name: str) -> None:
+    theme, app, role = THEMES[name], QApplication.instance(), QPalette.ColorRole
+    assert isinstance(app, QApplication)
+    palette = QPalette(QColor(theme.control), QColor(theme.ground))
+    for roles, colour in (
+        ((role.Base,), theme.panel),
+        ((role.Text, role.WindowText, role.ButtonText, role.HighlightedText), theme.text),
+        ((role.PlaceholderText,), theme.muted),
+        ((role.Mid,), theme.border),
+        ((role.Accent,), theme.accent),
+        ((role.Highlight,), theme.wash),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+    app.setPalette(palette)
+    icons, faint = Path(__file__).with_name("icons").as_posix(), f"#80{theme.muted[1:]}"
+    app.setStyleSheet(_SHEET.substitute(theme._asdict(), icons=icons, faint=faint))
+
+
+def colours() -> Theme:
+    return THEMES["dark" if QApplication.palette().window().color().lightness() < 128 else "light"]
+
+
+def font(pixels: float, *, bold: bool = False) -> QFont:
+    chosen = QFont(QApplication.font())
+    chosen.setPixelSize(max(1, round(pixels)))
+    chosen.setBold(bold)
+    return chosen

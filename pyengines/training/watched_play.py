@@ -1,0 +1,205 @@
+"""Self-play outside a run, which can be watched, into a folder that a run can learn from."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from pyengines import _core
+from pyengines._storage import locked, write_file
+from pyengines.engine.options import usable_cores
+from pyengines.errors import InputError
+from pyengines.games import find_game
+from pyengines.games.game_file import record_text
+from pyengines.games.record import Ply, Record
+from pyengines.nets.model import SHIPPED, Model
+from pyengines.training.players import Played, self_play_rules
+from pyengines.training.run_folder import RunFolder
+from pyengines.training.self_play_settings import Settings
+from pyengines.training.settings import checked
+from pyengines.training.shards import ShardStore
+
+#: A kill loses at most this much.
+_SAVE_SECONDS = 30
+#: At full speed, a game is shown again after about this much work.
+_PLAYOUTS_PER_VIEW = 2000
+
+
+class LiveGame(NamedTuple):
+    #: As `Engine.set_position` takes them.
+    start: str
+    moves: tuple[str, ...]
+    variant: str
+    #: The first side's, once the game has ended or been adjudicated.
+    points: float | None
+
+
+class _Table:
+    def __init__(self, player: _core.SelfPlay) -> None:
+        self.player = player
+        self.view: tuple[_core.Board, float | None] | None = None
+
+
+class SelfPlay:
+    """Plays on its own threads between `start` and `stop`. `close` it, or use `with`."""
+
+    def __init__(
+        self,
+        game: str,
+        folder: str | os.PathLike[str],
+        *,
+        model: str | os.PathLike[str] = "",
+        parallel_games: int = 1,
+        playouts: int = 64,
+        variant: str = "",
+    ) -> None:
+        self._game, self._folder = find_game(game), Path(folder).expanduser()
+        given = {"parallel_games": parallel_games, "playouts": playouts, "variant": variant}
+        settings = Settings(**{**self._game.training_defaults, **checked(Settings, given)})
+        #: Seconds between a game's moves. It may be changed at any time.
+        self.pause = 0.0
+        self._teacher = os.fspath(model) or SHIPPED
+        self._moves_per_view = max(1, _PLAYOUTS_PER_VIEW // settings.playouts)
+        self._unsaved: list[tuple[Played, str]] = []
+        self._saved_at = time.monotonic()
+        self._filing = threading.Lock()
+        self._threads: list[threading.Thread] = []
+        self._stopped, self._cancel = threading.Event(), _core.Flag()
+        self._failure: Exception | None = None
+        with ExitStack() as stack:
+            self._model = stack.enter_context(Model(self._game, self._teacher))
+            start, _ = self._game.core.parse("", self._game.board_class().read_variant(variant))
+            self._model.check_serves(start)
+            if not self._model.serves(start):
+                raise InputError(f"the shipped net is not for {variant}; give a model, or builtin")
+            rules = self_play_rules(settings)
+            self._tables = [
+                _Table(self._game.core.SelfPlay(self._model.player(), rules, secrets.randbits(64)))
+                for _ in range(settings.parallel_games)
+            ]
+            self._shards = self._open_folder(stack, variant)
+            self._resources = stack.pop_all()
+        #: What the folder holds, and what will be added to it at the next save.
+        self.games = sum(shard.games for shard in self._shards.shards)
+        self.positions = sum(shard.positions for shard in self._shards.shards)
+
+    def start(self) -> None:
+        if self._threads:
+            return
+        if not self._tables:
+            raise InputError("this self-play has been closed")
+        self._stopped, self._cancel = threading.Event(), _core.Flag()
+        # A thread that waits for TensorFlow uses no core, and many of them fill a batch.
+        count = min(len(self._tables), 1024 if self._model.is_batched else usable_cores())
+        self._threads = [
+            threading.Thread(target=self._play, args=[self._tables[first::count]], daemon=True)
+            for first in range(count)
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    @property
+    def running(self) -> bool:
+        """False too once a failure has ended it, which `stop` then raises."""
+        return bool(self._threads) and not self._stopped.is_set()
+
+    def watch(self, table: int) -> LiveGame | None:
+        """One of the parallel games as it stands; None before its first move."""
+        view = self._tables[table].view
+        return view and self._describe(*view)
+
+    def stop(self) -> None:
+        """Saves the finished games. The others go on at the next `start`."""
+        self._end()
+        for thread in self._threads:
+            thread.join()
+        self._threads, failure, self._failure = [], self._failure, None
+        self._save()
+        if failure:
+            raise failure
+
+    def close(self) -> None:
+        """If the games cannot be saved, it raises and stays open."""
+        self.stop()
+        self._tables = []
+        self._resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _open_folder(self, stack: ExitStack, variant: str) -> ShardStore:
+        folder = self._folder
+        if RunFolder(folder).has_state() or RunFolder(folder.resolve().parent).has_state():
+            raise InputError(f"{folder} belongs to a training run; give another folder")
+        try:
+            stack.enter_context(locked(folder / "games.lock", f"{folder} is already in use"))
+        except OSError as error:
+            raise InputError(f"cannot write in {folder}: {error.strerror}") from None
+        shards = ShardStore(folder, self._game, lambda _: None, variant)
+        shards.check_all_fit()
+        return shards
+
+    def _end(self) -> None:
+        self._stopped.set()
+        self._cancel.set()
+
+    def _play(self, tables: Sequence[_Table]) -> None:
+        try:
+            while not self._stopped.wait(self.pause):
+                for table in tables:
+                    self._advance(table)
+        except Exception as error:  # whatever it is, `stop` reports it
+            self._failure = error
+            self._end()
+
+    def _advance(self, table: _Table) -> None:
+        games = table.player.advance(1 if self.pause else self._moves_per_view, self._cancel)
+        self._model.check()
+        if games.playouts or games.positions:
+            board = table.player.board()
+            assert board
+            table.view = board, (games.results[0] + 1) / 2 if games.positions else None
+        # One thread at a time, or together they would keep the GIL from the caller's.
+        with self._filing:
+            if games.positions:
+                assert table.view
+                self._unsaved.append((Played.of(self._teacher, games), self._record(*table.view)))
+                self.games += 1
+                self.positions += games.positions
+            if time.monotonic() - self._saved_at > _SAVE_SECONDS:
+                self._save()
+
+    def _describe(self, now: _core.Board, points: float | None) -> LiveGame:
+        first = now.copy()
+        played = first.rewind()
+        opening = self._game.board_class().of_start(first.text())
+        moves = (*opening.moves, *first.format_line(played))
+        return LiveGame(opening.start, moves, opening.variant, points)
+
+    def _record(self, end: _core.Board, points: float | None) -> str:
+        game = self._describe(end, points)
+        record = Record(game.start, game.variant, [Ply(move) for move in game.moves])
+        record.players, record.points = (Path(self._teacher).name,) * 2, points
+        ending = "adjudication" if end.result() is None else "normal"
+        record.tags = {"Event": "Self-play", "Termination": ending}
+        return record_text(self._game, record)
+
+    def _save(self) -> None:
+        self._saved_at = time.monotonic()
+        if not self._unsaved:
+            return
+        games, records = zip(*self._unsaved, strict=True)
+        name = f"{self._shards.next_number:07}.{self._game.board_class().RECORD_FORMAT}"
+        self._folder.mkdir(parents=True, exist_ok=True)
+        write_file(self._folder / name, "".join(records).encode())
+        self._shards.add(Played.joined(games), 0)
+        self._unsaved = []
