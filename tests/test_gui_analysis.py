@@ -3,6 +3,7 @@
 import chess
 import pytest
 from command_line import pgn_games
+from conftest import ROOT
 from sgfmill import sgf
 
 SCHOLAR = """[White "<b>Ann</b>"]\n[Black "Bob"]\n[Result "1-0"]
@@ -45,6 +46,8 @@ def test_a_game_is_opened_reviewed_varied_and_saved(open_desk, tmp_path, kept):
     assert main[1].has_variation(chess.Move.from_uci("g1f3"))
     assert [node.san() for node in main[0].variations[1].variations] == ["Nf3", "c3"]
 
+    open_file(desk, ROOT / "README.md")
+    desk.wait_until(lambda: "Problem" in desk.notice)
     desk.fill("Game", 2)
     desk.wait_until(lambda: desk.says("Cy vs ?"))
     assert kept() == []
@@ -76,7 +79,7 @@ def test_hints_show_visits_or_priors(open_desk):
         ]
 
 
-def test_a_chess_position_is_set_up(open_desk):
+def test_a_chess_position_is_set_up(open_desk, kept):
     desk = open_desk("chess", "Analyse")
     desk.press("Set up…")
     desk.press("Clear")
@@ -92,6 +95,16 @@ def test_a_chess_position_is_set_up(open_desk):
     desk.wait_until(lambda: desk.page.tree.board.start)
     desk.keys("Ctrl+C")
     assert desk.clipboard() == "4k3/8/8/8/8/8/8/4K2R b K - 0 1"
+    desk.window.close()
+    assert pgn_games(kept()[0])[0].board().fen() == desk.clipboard()
+
+
+def test_a_very_long_game_is_listed_around_the_present_move(open_desk):
+    desk = open_desk("chess", "Analyse")
+    desk.paste("Nf3 Nf6 Ng1 Ng8 " * 500)
+    desk.wait_until(lambda: "1000." in desk.field("Moves").toPlainText())
+    desk.keys("Home", "Right")
+    assert desk.field("Moves").toPlainText().startswith("1.")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import random
 import time
+from types import SimpleNamespace
 
 import chess
 import pytest
@@ -46,6 +47,7 @@ def test_chess_is_played_to_its_end_by_clicks_and_drags_and_saved(open_desk, kep
     (game,) = pgn_games(file)
     assert game.end().board().is_checkmate()
     assert (game.headers["Result"], game.headers["Black"]) == ("1-0", "Player")
+    desk.choose("Level", "2")
     desk.window.close()
     assert kept() == [file]
 
@@ -136,15 +138,41 @@ def test_a_bad_model_gets_a_message_and_the_game_goes_on_and_is_kept(open_desk, 
     assert len(sgf.Sgf_game.from_bytes(kept()[0].read_bytes()).get_main_sequence()) == 3
 
 
-def test_the_window_stays_open_once_if_a_game_cannot_be_saved(open_desk, tmp_path):
+def test_the_window_stays_open_once_if_a_game_cannot_be_saved(open_desk, tmp_path, kept):
     desk = open_desk("connect4")
-    desk.click((3, 0))
     (tmp_path / "pyengines").mkdir(exist_ok=True)
     (tmp_path / "pyengines" / "games").touch()
+    desk.click((3, 0))
+    desk.press("Resign")
+    desk.press("New game")
+    desk.click((3, 0))
     assert not desk.window.close()
     assert "close again" in desk.notice
     assert await_turn(desk)
+    (tmp_path / "pyengines" / "games").unlink()
     assert desk.window.close()
+    assert len(kept()) == 2
+
+
+def test_the_side_and_the_clock_can_be_chosen_for_a_given_position(open_desk, monkeypatch):
+    desk, now = open_desk("connect4"), [time.monotonic()]
+    play_on_from(desk, "44")
+    desk.choose("Clock", "2 min + 1 s")
+    desk.choose("You play", "Yellow")
+    await_turn(desk)
+    contest = desk.page.contest
+    assert (contest.board.moves[:2], len(contest.board.moves)) == (["4", "4"], 3)
+    monkeypatch.setattr("pyengines.gui.contest.time", SimpleNamespace(monotonic=lambda: now[0]))
+    desk.click((0, 0))
+    await_turn(desk)
+    now[0] += 10
+    desk.keys("Ctrl+2")
+    now[0] += 500
+    desk.keys("Ctrl+1")
+    desk.click((6, 0))
+    assert contest.seconds_left(1) == pytest.approx(120 - 10 + 1)
+    desk.keys("U")
+    assert contest.seconds_left(1) == 120
 
 
 def test_hatetris_is_played_to_its_end_by_keys(open_desk, kept):

@@ -64,8 +64,10 @@ def test_a_run_learns_from_the_games_shows_its_curves_and_ends_with_the_window(
     desk.press("Train")
     desk.wait_until(lambda: desk.says("Generation 1, self-play"), 200)
     desk.wait_until(lambda: headers(out / "shards"))
+    started = set(psutil.Process().children(recursive=True)) - before
     assert desk.window.close()
-    assert set(psutil.Process().children(recursive=True)) <= before
+    assert started
+    assert not any(process.is_running() for process in started)
     assert headers(out / "shards")[0]["id"] == headers(folder)[0]["id"]
     assert not run_progress(out)["running"]
 
@@ -113,7 +115,7 @@ def test_without_the_extra_the_command_says_what_to_do():
 
 def test_the_window_keeps_out_of_the_core_and_of_other_objects_private_parts():
     for path in (ROOT / "pyengines" / "gui").rglob("*.py"):
-        assert not re.search(r"\b_core\b", path.read_text()), path
+        assert not re.search(r"\b_core\b|\.core\b", path.read_text()), path
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Attribute) and node.attr[0] == "_" != node.attr[1]:
                 is_documented = node.attr in ("_replace", "_asdict", "_exit")

@@ -34,7 +34,7 @@ class GameFile:
         self, path: Path, game: Game | None, file_format: str = "", variant: str = ""
     ) -> None:
         """Without a `game`, the file has to be a record, which says what was played."""
-        self._path = path
+        self.path = path
         self._text = read_text(path)
         file_format = file_format or _guess_format(path, self._text) or ("moves" if game else "pgn")
         self._format = _module(file_format)
@@ -71,7 +71,7 @@ class GameFile:
         raise InputError(f"{self.place(0)}: this is not a record of {' or '.join(GAMES)}")
 
     def _place(self, offset: int) -> str:
-        return f"{self._path}, line {self._text.count(chr(10), 0, offset) + 1}"
+        return f"{self.path}, line {self._text.count(chr(10), 0, offset) + 1}"
 
     @contextmanager
     def _naming_the_line(self) -> Iterator[None]:

@@ -5,15 +5,17 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QMenu
 
-from pyengines import Analysis, Limits
+from pyengines import Analysis, InputError, Limits
 from pyengines._storage import write_file
 from pyengines.engine.analysis import expected_points, rounded_chances
 from pyengines.engine.review import review
+from pyengines.games.board import Board
 from pyengines.games.game import Game, Setup
 from pyengines.games.game_file import GameFile
 from pyengines.games.record import Ply, Record, one_line, result_text
@@ -31,14 +33,23 @@ _REVIEW_SECONDS = 0.25
 _FILES = "Games (*.pgn *.sgf *.psq *.epd *.fen *.txt);;All files (*)"
 
 
+class _Source(NamedTuple):
+    """A game, and where it has come from."""
+
+    tree: GameTree
+    file: GameFile | None = None
+    number: int = 1
+    is_handmade: bool = False
+
+
 class AnalysisPage(EnginePage):
     def __init__(self, game: Game, *, threats: bool) -> None:
         super().__init__(game, {"MultiPV": 4, "Move Overhead": 0}, threats=threats)
-        self._file: GameFile | None = None
+        self._source = _Source(self.tree)
         self._is_saved = True
         self._is_reviewing = False
         self._build()
-        self._take(self.tree)
+        self._take(self._source)
 
     def _build(self) -> None:
         self._graph = EvaluationGraph(self._look, self.tree)
@@ -86,12 +97,11 @@ class AnalysisPage(EnginePage):
         )
 
     def take_up(self, subject: Record) -> None:
-        self._load(lambda: (GameTree(self._game, subject), None))
+        self._load(lambda: _Source(GameTree(self._game, subject)))
 
     def settle(self) -> None:
-        super().settle()
         self._cancel()
-        self._keep()
+        super().settle()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._go_on()
@@ -100,78 +110,86 @@ class AnalysisPage(EnginePage):
         if not self._is_reviewing:
             self._cancel()
 
-    def _load(self, read: Callable[[], tuple[GameTree, GameFile | None]]) -> None:
+    def _load(self, read: Callable[[], _Source]) -> None:
         """If it fails, the game on the board stays."""
 
-        def loaded(both: tuple[GameTree, GameFile | None]) -> None:
-            self._attempt(self._keep)
-            tree, self._file = both
-            self._take(tree)
+        def loaded(source: _Source) -> None:
+            self._keep()
+            self._take(source)
+
+        def failed() -> None:
+            self._show_number()
+            self._go_on()
 
         self._cancel()
-        self._worker.run(lambda _: read(), loaded, self._go_on)
+        self._worker.run(lambda _: read(), loaded, failed)
 
-    def _take(self, tree: GameTree) -> None:
-        self.tree = self._graph.tree = tree
-        self._is_saved = True
-        tree.step(2)
-        games = len(self._file or ())
-        self._number.blockSignals(True)
-        self._number.setMaximum(max(1, games))
-        self._number.blockSignals(False)
-        self._number.setSuffix(f" of {games:,}")
-        self._number.setVisible(games > 1)
-        self._moves.show_tree(tree)
+    def _take(self, source: _Source) -> None:
+        self._cancel()
+        self._source, self._is_saved = source, not source.is_handmade
+        self.tree = self._graph.tree = source.tree
+        self.tree.step(2)
+        self._show_number()
+        self._moves.show_tree(self.tree)
         self._show_position()
 
-    def _open(self) -> None:
-        def read() -> tuple[GameTree, GameFile]:
-            file = GameFile(Path(name), self._game)
-            return GameTree(self._game, file.read(0)), file
+    def _show_number(self) -> None:
+        games = len(self._source.file or ())
+        with QSignalBlocker(self._number):
+            self._number.setMaximum(max(1, games))
+            self._number.setValue(self._source.number)
+        self._number.setSuffix(f" of {games:,}")
+        self._number.setVisible(games > 1)
 
+    def _open(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self, "Open", str(shelf.folder("games")), _FILES)
         if name:
-            self._file = None
-            self._number.setValue(1)
-            self._load(read)
+            self._load(lambda: self._read(GameFile(Path(name), self._game), 1))
 
     def _read_game(self, number: int) -> None:
-        if file := self._file:
-            self._load(lambda: (GameTree(self._game, file.read(number - 1)), file))
+        if file := self._source.file:
+            self._load(lambda: self._read(file, number))
+
+    def _read(self, file: GameFile, number: int) -> _Source:
+        return _Source(GameTree(self._game, file.read(number - 1)), file, number)
 
     def _paste(self) -> None:
         text, variant = QApplication.clipboard().text(), self.tree.board.variant
-        self._load(lambda: (reading.pasted(self._game, text, variant), None))
+        self._load(lambda: _Source(reading.pasted(self._game, text, variant)))
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self.tree.board.position_text)
         self._tell("the position is on the clipboard")
 
     def _set_up(self) -> None:
-        board = self._game.board(self.tree.setup)
-        PositionEditor(self, self._game, board, lambda new: self.take_up(Record.of(new))).open()
+        def use(board: Board) -> None:
+            self._load(lambda: _Source(GameTree(self._game, Record.of(board)), is_handmade=True))
+
+        PositionEditor(self, self._game, self._game.board(self.tree.setup), use).open()
 
     def _save(self) -> None:
-        suffix, text = shelf.as_file(self._game, self.tree.record())
+        suffix, _ = shelf.as_file(self._game, self.tree.header)
         dialog = QFileDialog(self, "Save", f"{self._game.name}.{suffix}", f"*.{suffix}")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
-
-        def write(name: str) -> None:
-            if self._attempt(lambda: write_file(Path(name), text.encode())):
-                self._is_saved = True
-                self._tell(f"saved {name}")
-
-        dialog.fileSelected.connect(write)
+        dialog.fileSelected.connect(lambda name: self._attempt(lambda: self._write(Path(name))))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
+    def _write(self, path: Path) -> None:
+        file = self._source.file
+        if file and len(file) > 1 and path.resolve() == file.path.resolve():
+            raise InputError(f"{path} holds other games too; give this one another name")
+        write_file(path, shelf.as_file(self._game, self.tree.record())[1].encode())
+        self._is_saved = True
+        self._tell(f"saved as {path}")
+
     def _keep(self) -> None:
-        if not self._is_saved and self.tree.root.children:
-            name = f"{self._game.name}-analysis"
-            path = shelf.keep(name, *shelf.as_file(self._game, self.tree.record()))
+        if not self._is_saved and (self.tree.root.children or self.tree.header.start):
             self._is_saved = True
-            self._tell(f"the earlier analysis is saved as {path}")
+            self._shelve(
+                f"{self._game.name}-analysis", *shelf.as_file(self._game, self.tree.record())
+            )
 
     def _play_on(self) -> None:
         self.handed_over.emit("Play", self.tree.setup)
@@ -196,7 +214,7 @@ class AnalysisPage(EnginePage):
         main = [*tree.root.onward()]
         if not self._attempt(change):
             return
-        if main != [*tree.root.onward()]:
+        if main != [*tree.root.onward()][: len(main)]:
             tree.header.points = None
             tree.header.tags.pop("Termination", None)
             self._cancel()

@@ -14,14 +14,14 @@ from pyengines.gui.window import Window
 #: Python sees a signal only while it runs, so Qt has to call it now and then.
 _SIGNAL_MILLISECONDS = 200
 #: The window needs the GIL for each event, and waits this long for a thread that has it.
-_SWITCH_SECONDS = 0.001
+SWITCH_SECONDS = 0.001
 
 
 def run(game: str | None, theme: str | None, *, threats: bool) -> None:
     qInstallMessageHandler(_while_starting)
     app = QApplication(["pyengines"])
     qInstallMessageHandler(None)
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    sys.setswitchinterval(SWITCH_SECONDS)
     window = Window(game, theme, threats=threats)
     window.show()
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import time
 from datetime import date
 
@@ -20,8 +21,14 @@ class Contest:
         #: The person's.
         self.side = side
         self.control = control
-        self._given = len(setup.moves)
+        #: Where it began.
+        self.opening = setup
+        #: The engine's name when it last moved.
+        self.opponent = ""
+        self._date = date.today()
         self._clocks = [Clock(control), Clock(control)] if control else []
+        #: As they stood at the start of each move since the opening.
+        self._earlier_clocks: list[list[Clock]] = []
         self._verdict: Outcome | None = None
         #: When the mover's clock was last started; None while it stands.
         self._since: float | None = None
@@ -42,7 +49,7 @@ class Contest:
     @property
     def has_begun(self) -> bool:
         """Whether the person has made a move."""
-        return len(self.board.moves) - self._given >= 1 + (self.board.side == self.side)
+        return len(self.board.moves) - len(self.opening.moves) >= 1 + (self.board.side == self.side)
 
     def seconds_left(self, side: int) -> float:
         spent = self._spent() if side == self.board.side else 0
@@ -72,6 +79,7 @@ class Contest:
             return
         mover = self.board.side
         self.board.play(move)
+        self._earlier_clocks.append(copy.deepcopy(self._clocks))
         if self._clocks and self._since is not None:
             self._clocks[mover].charge(self._spent())
         self._since, self._used = None, 0
@@ -81,15 +89,17 @@ class Contest:
 
     def undo(self) -> None:
         """Takes back a resignation, or else the person's last move and what followed."""
-        has_resigned = self._verdict and self._verdict.reason == "resignation"
-        self._verdict, self._since, self._used = None, None, 0
-        if self.has_begun and not has_resigned:
-            for _ in range(1 + (self.board.side == self.side)):
-                self.board.undo()
+        verdict, self._verdict = self._verdict, None
+        if verdict and verdict.reason == "resignation":
+            return
+        self._since, self._used = None, 0
+        for _ in range(self.has_begun * (1 + (self.board.side == self.side))):
+            self.board.undo()
+            self._clocks = self._earlier_clocks.pop()
 
-    def record(self, opponent: str) -> Record:
+    def record(self) -> Record:
         outcome, board = self.outcome, self.board
-        tags = {"Event": "Casual game", "Date": f"{date.today():%Y.%m.%d}"}
+        tags = {"Event": "Casual game", "Date": f"{self._date:%Y.%m.%d}"}
         if self.control:
             tags["TimeControl"] = str(self.control)
         if outcome:
@@ -98,7 +108,7 @@ class Contest:
             board.start,
             board.variant,
             [Ply(move) for move in board.moves],
-            (opponent, "Player") if self.side else ("Player", opponent),
+            (self.opponent, "Player") if self.side else ("Player", self.opponent),
             outcome.points if outcome else None,
             tags,
         )

@@ -36,6 +36,7 @@ class EnginePage(Page):
         self._engine = Engine(game.name, options)
         self._options = dict(self._engine.options)
         self._task: Task | None = None
+        self._is_configuring = False
         self.tree = GameTree(game, Record())
         self.view = BoardView(game, Scene.of(self.tree.board))
         self.view.moved.connect(self._on_move)
@@ -53,6 +54,7 @@ class EnginePage(Page):
         self._settings = button("Engine…", self._ask_for_options, tip="Threads, memory and more")
 
     def carry_on(self) -> None:
+        self._is_configuring = False
         self._go_on()
 
     def release(self) -> None:
@@ -134,9 +136,10 @@ class EnginePage(Page):
                 task.tell(configured, dict(self._engine.options))
 
         def configured(accepted: dict[str, OptionValue]) -> None:
-            self._options = accepted
+            self._options, self._is_configuring = accepted, False
             self._model.accept(str(accepted["Model"]))
             self._go_on()
 
         self._cancel()
+        self._is_configuring = True
         self._worker.run(configure)

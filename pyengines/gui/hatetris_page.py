@@ -14,7 +14,7 @@ from pyengines.engine.beam_search import BeamSearch, model_for
 from pyengines.engine.options import usable_cores
 from pyengines.games.hatetris import replay
 from pyengines.games.hatetris.game import STANDARD, Hatetris, Turn
-from pyengines.gui import shelf, theme
+from pyengines.gui import theme
 from pyengines.gui.controls import (
     ModelField,
     Stepper,
@@ -93,27 +93,26 @@ class HatetrisPage(Page):
     def settle(self) -> None:
         if self._enough:
             self._enough.set()
-        super().settle()
         self._show_searching(None)
-        self._keep(self.game)
+        super().settle()
 
     def carry_on(self) -> None:
         self._show(self._slider.value())
 
     def _take(self, game: Hatetris) -> None:
         if not game.keys.startswith(self.game.keys):
-            self._attempt(lambda: self._keep(self.game))
+            self._keep()
         self.game = game
         with QSignalBlocker(self._slider):
-            self._slider.setMaximum(game.core.placed)
-            self._slider.setValue(game.core.placed)
-        self._show(game.core.placed)
+            self._slider.setMaximum(game.placed)
+            self._slider.setValue(game.placed)
+        self._show(game.placed)
         self.view.setFocus()
         if game.piece is None:
-            self._attempt(lambda: self._keep(game))
+            self._keep()
 
     def _show(self, placed: int) -> None:
-        total = self.game.core.placed
+        total = self.game.placed
         self._show_turn(self.game.turn(placed), f"{placed:,} of {total:,} pieces placed")
         self._stepper.allow(placed > 0, placed < total)
 
@@ -129,7 +128,7 @@ class HatetrisPage(Page):
     def _shown_game(self) -> Hatetris:
         """To go on with: the game itself, or a copy that ends at the well that is shown."""
         placed = self._slider.value()
-        return self.game if placed == self.game.core.placed else self.game.until(placed)
+        return self.game if placed == self.game.placed else self.game.until(placed)
 
     def _press(self, key: str) -> None:
         if not self._enough:
@@ -164,12 +163,13 @@ class HatetrisPage(Page):
         QApplication.clipboard().setText(_ENCODINGS[self._encoding.currentData()](self.game.keys))
         self._tell("the replay is on the clipboard")
 
-    def _keep(self, game: Hatetris) -> None:
-        """Either thread may call it."""
-        if game.keys not in self._kept and game.core.placed:
-            path = shelf.keep("hatetris", "txt", f"{replay.to_hex(game.keys)}\n")
+    def _keep(self) -> None:
+        self._keep_game(self.game)
+
+    def _keep_game(self, game: Hatetris) -> None:
+        if game.keys not in self._kept and game.placed:
             self._kept.add(game.keys)
-            self._tell(f"the replay is saved as {path}")
+            self._shelve("hatetris", "txt", f"{replay.to_hex(game.keys)}\n")
 
     def _try_model(self, source: str) -> None:
         self._worker.run(
@@ -197,21 +197,21 @@ class HatetrisPage(Page):
         self, game: Hatetris, model: str, width: int, enough: Event, task: Task
     ) -> Hatetris:
         search = BeamSearch(game, model_for(model, STANDARD), width, usable_cores(), None)
-        beam, first, shown_at = search.beam, game.core.placed, 0.0
+        beam, first, shown_at = search.beam, game.placed, 0.0
         while goes_on := search.advance():
             if enough.is_set():
                 break
             if time.monotonic() - shown_at > _VIEW_SECONDS:
                 game.place(beam.leading_line())
-                task.tell(self._show_turn, game.now, f"{game.core.placed:,} pieces placed")
+                task.tell(self._show_turn, game.now, f"{game.placed:,} pieces placed")
                 task.tell(self._progress.setText, f"{beam.size:,} wells in the beam")
                 game.rewind(first)
                 shown_at = time.monotonic()
         game.place(beam.leading_line() if goes_on else beam.best_line())
         if not goes_on:
             game.drop_to_the_end()
-        if task.cancelled.is_set():  # the window is closing
-            self._keep(game)
+        if task.cancelled.is_set():  # the window is closing, and its thread waits for this
+            self._keep_game(game)
         task.tell(self._progress.setText, f"The search took {search.seconds:.1f} seconds")
         return game
 

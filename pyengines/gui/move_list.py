@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
@@ -21,6 +22,8 @@ from pyengines.gui import theme
 from pyengines.gui.game_tree import GameTree, Node
 
 _LONGEST_COMMENT = 500
+#: Of a longer main line, only the part around the present move is shown.
+_MOST_PLIES = 600
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
@@ -49,7 +52,12 @@ class MoveList(QTextEdit):
         pen = QTextCursor(self.document())
         pen.beginEditBlock()
         self._write_comment(pen, tree.header.comment)
-        self._write_line(pen, list(tree.root.onward()), 0)
+        main = list(tree.root.onward())
+        reached = sum(a is b for a, b in zip(main, tree.cursor.path(), strict=False))
+        first = max(0, min(reached - _MOST_PLIES // 2, len(main) - _MOST_PLIES))
+        pen.insertText("… " * (first > 0), _style(muted=True))
+        self._write_line(pen, main[first : first + _MOST_PLIES], 0)
+        pen.insertText("…" * (first + _MOST_PLIES < len(main)), _style(muted=True))
         pen.select(QTextCursor.SelectionType.Document)
         spacing = QTextBlockFormat()
         spacing.setLineHeight(130, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
@@ -59,6 +67,9 @@ class MoveList(QTextEdit):
 
     def show_cursor(self) -> None:
         assert self._tree
+        if self._tree.cursor.parent and self._tree.cursor not in self._spans:
+            self.show_tree(self._tree)
+            return
         span, mark = self._spans.get(self._tree.cursor, range(0)), QTextCursor(self.document())
         mark.setPosition(span.start)
         self.setTextCursor(mark)
@@ -113,14 +124,21 @@ class MoveList(QTextEdit):
 
     def _write_comment(self, pen: QTextCursor, comment: str) -> None:
         if text := one_line(comment[:_LONGEST_COMMENT]) + "…" * (len(comment) > _LONGEST_COMMENT):
-            style = _style(muted=True)
-            style.setFontItalic(True)
-            pen.insertText(f"{text} ", style)
+            pen.insertText(f"{text} ", _style(muted=True, italic=True))
 
 
-def _style(*, muted: bool = False, bold: bool = False, small: bool = False) -> QTextCharFormat:
-    style, colours = QTextCharFormat(), theme.colours()
-    style.setForeground(QColor(colours.muted if muted else colours.text))
+def _style(*, muted: bool = False, **shape: bool) -> QTextCharFormat:
+    colours = theme.colours()
+    return _format(colours.muted if muted else colours.text, **shape)
+
+
+@functools.cache
+def _format(
+    colour: str, *, bold: bool = False, small: bool = False, italic: bool = False
+) -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setForeground(QColor(colour))
+    style.setFontItalic(italic)
     style.setFontWeight(QFont.Weight.Bold if bold else QFont.Weight.Normal)
     style.setProperty(QTextCharFormat.Property.FontSizeAdjustment, -1 if small else 0)
     return style

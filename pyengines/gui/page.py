@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
 from pyengines import InputError
+from pyengines.gui import shelf
 from pyengines.gui.controls import Action, Part, column, row
 from pyengines.gui.worker import Worker, describe
 
@@ -26,6 +27,8 @@ class Page(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._worker = Worker(self, self._complain)
+        #: Those that could not be saved yet: a name, a suffix and a text.
+        self._unshelved: list[tuple[str, str, str]] = []
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     def take_up(self, subject: Any) -> None:
@@ -34,12 +37,26 @@ class Page(QWidget):
     def settle(self) -> None:
         """Stops all work and saves what would be lost."""
         self._worker.finish()
+        self._keep()
+        self._flush()
 
     def carry_on(self) -> None:
         """It has settled, but the window stays open."""
 
     def release(self) -> None:
         """The window is closing."""
+
+    def _keep(self) -> None:
+        """Shelves whatever is about to be lost."""
+
+    def _shelve(self, name: str, suffix: str, text: str) -> None:
+        self._unshelved.append((name, suffix, text))
+        self._attempt(self._flush)
+
+    def _flush(self) -> None:
+        while self._unshelved:
+            self._tell(f"saved as {shelf.keep(*self._unshelved[0])}")
+            del self._unshelved[0]
 
     def _lay_out(self, stage: QLayout, *parts: Part) -> None:
         inside = QWidget()

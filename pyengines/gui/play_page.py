@@ -22,6 +22,7 @@ from pyengines.gui.worker import Task
 from pyengines.match.clock import TimeControl
 
 _STRONGEST = 10
+_EITHER = -1
 _CLOCKS = ((0.25, 0), (1, 0), (2, 1), (3, 2), (5, 0), (5, 3), (10, 0), (10, 5), (15, 10), (30, 20))
 _TICK_MILLISECONDS = 100
 #: So that the person sees their own move land first.
@@ -47,10 +48,10 @@ class PlayPage(EnginePage):
         clocks = {
             f"{minutes:g} min + {more} s": f"{60 * minutes:g}+{more}" for minutes, more in _CLOCKS
         }
-        self._side = choice({first: 0, second: 1, "Either": -1})
+        self._side = choice({first: 0, second: 1, "Either": _EITHER})
         self._level = choice({names.get(text, text): n for text, n in levels.items()}, 5)
         self._clock = choice({"None": "", **clocks})
-        self._rules = option_forms.RuleFields(self._game, self._on_terms)
+        self._rules = option_forms.RuleFields(self._game, self._on_rules)
         self._side.activated.connect(self._on_terms)
         self._clock.activated.connect(self._on_terms)
         self._level.activated.connect(lambda _: self._go_on())
@@ -72,12 +73,12 @@ class PlayPage(EnginePage):
         )
 
     def take_up(self, subject: Setup) -> None:
-        self._begin(subject, self._game.board(subject).side)
+        self._side.setCurrentIndex(side := self._game.board(subject).side)
+        self._begin(subject, side)
 
     def settle(self) -> None:
+        self._cancel()
         super().settle()
-        self._task = None
-        self._keep()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._run_clock()
@@ -87,28 +88,34 @@ class PlayPage(EnginePage):
     def hideEvent(self, event: QHideEvent) -> None:
         self._run_clock()
 
+    def _on_rules(self) -> None:
+        if self._may_change_terms():
+            self._new_game()
+
     def _on_terms(self) -> None:
+        if self._may_change_terms():
+            self._begin(self.contest.opening, self._side.currentData())
+
+    def _may_change_terms(self) -> bool:
         if self.contest.has_begun:
             self._tell("that takes effect in the next game")
-        else:
-            self._new_game()
+        return not self.contest.has_begun
 
     def _new_game(self) -> None:
         def begin() -> None:
             board = self._game.board_class().usual_start(
                 self._rules.variant, random.getrandbits(32)
             )
-            side = self._side.currentData()
-            self._begin(
-                Setup(board.start, (), board.variant), random.getrandbits(1) if side < 0 else side
-            )
+            self._begin(Setup(board.start, (), board.variant), self._side.currentData())
 
         self._attempt(begin)
 
     def _begin(self, setup: Setup, side: int) -> None:
-        self._attempt(self._keep)
+        self._keep()
+        side = random.getrandbits(1) if side == _EITHER else side
         control = TimeControl.parse(clock) if (clock := self._clock.currentData()) else None
-        self.contest = Contest(self._game, setup, side, control)
+        self.contest, self._kept = Contest(self._game, setup, side, control), None
+        self.contest.opponent = self._opponent()
         self.view.flipped = side == 1 and self.contest.board.TURNS_ROUND
         self._cancel()
         self._worker.run(lambda _: self._engine.new_game())
@@ -124,7 +131,7 @@ class PlayPage(EnginePage):
     def _on_change(self) -> None:
         contest, outcome = self.contest, self.contest.outcome
         self._run_clock()
-        self.tree = GameTree(self._game, self._record())
+        self.tree = GameTree(self._game, self.contest.record())
         self.tree.step(2)
         self._moves.show_tree(self.tree)
         self._undo.setEnabled(contest.has_begun or bool(outcome))
@@ -133,7 +140,7 @@ class PlayPage(EnginePage):
         self._show_position()
         self._go_on()
         if outcome:
-            self._attempt(self._keep)
+            self._keep()
 
     def _show_position(self) -> None:
         self._show_board(playable=self.contest.awaits_person and not self.tree.cursor.children)
@@ -153,7 +160,10 @@ class PlayPage(EnginePage):
 
     def _go_on(self) -> None:
         self._cancel()
+        if self._is_configuring:
+            return
         if not (self.contest.outcome or self.contest.awaits_person):
+            self.contest.opponent = self._opponent()
             pause = 0 if self.contest.control else _LEAST_REPLY_SECONDS
             self._think(self._level.currentData(), self.contest.limits(), pause)
 
@@ -170,19 +180,19 @@ class PlayPage(EnginePage):
             task.cancelled.wait(max(0, least_seconds - analysis.time))
             return analysis
 
-        def failed() -> None:
-            self._task = None
-            self.contest.run_clock(False)
-
         self._cancel()
-        self._run_clock()
         self._task = self._worker.run(
-            think, lambda found: self._on_move(found.best.moves[0]), failed
+            think, lambda found: self._on_move(found.best.moves[0]), self._cancel
         )
+        self._run_clock()
+
+    def _cancel(self) -> None:
+        super()._cancel()
+        self._run_clock()
 
     def _run_clock(self) -> None:
-        """The person's stands while another page is shown."""
-        self.contest.run_clock(self.isVisible() or not self.contest.awaits_person)
+        """The person's stands while another page is shown, and the engine's unless it thinks."""
+        self.contest.run_clock(self.isVisible() if self.contest.awaits_person else bool(self._task))
 
     def _tick(self) -> None:
         contest = self.contest
@@ -200,6 +210,8 @@ class PlayPage(EnginePage):
     def _status_text(self) -> str:
         if outcome := self.contest.outcome:
             return f"{self._look.describe(outcome)}, {result_text(outcome.points)}"
+        if self._is_configuring:
+            return "The engine is loading…"
         if self._task:
             return "The engine is thinking…"
         if not self.contest.awaits_person:
@@ -209,15 +221,11 @@ class PlayPage(EnginePage):
     def _opponent(self) -> str:
         return f"pyengines (level {self._level.currentData()})"
 
-    def _record(self) -> Record:
-        return self.contest.record(self._opponent())
-
     def _analyse(self) -> None:
-        self.handed_over.emit("Analyse", self._record())
+        self.handed_over.emit("Analyse", self.contest.record())
 
     def _keep(self) -> None:
-        record = self._record()
+        record = self.contest.record()
         if self.contest.has_begun and record != self._kept:
-            path = shelf.keep(self._game.name, *shelf.as_file(self._game, record))
             self._kept = record
-            self._tell(f"the game is saved as {path}")
+            self._shelve(self._game.name, *shelf.as_file(self._game, record))

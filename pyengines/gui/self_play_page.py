@@ -152,9 +152,9 @@ class SelfPlayPage(Page):
         return _totals(self._play)
 
     def _close(self) -> None:
-        if self._play:
-            self._play.close()
-        self._play = None
+        play, self._play = self._play, None
+        if play:
+            play.close()
 
     def _tile(self, table: int, game: LiveGame | None) -> tuple[Scene, str]:
         if game is None:

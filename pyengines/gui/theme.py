@@ -1,4 +1,4 @@
-"""The light and the dark theme. Widgets that paint themselves read the application's palette."""
+"""The light and the dark theme. Widgets that paint themselves ask for `colours`."""
 
 from __future__ import annotations
 
@@ -51,6 +51,8 @@ THEMES = {
         warning="#544017",
     ),
 }
+
+_in_use = THEMES["light"]
 
 _SHEET = Template("""
 #bar { background: $panel; border-bottom: 1px solid $border }
@@ -108,7 +110,9 @@ def system_theme() -> str:
 
 
 def apply(name: str) -> None:
-    theme, app, role = THEMES[name], QApplication.instance(), QPalette.ColorRole
+    global _in_use
+    _in_use = theme = THEMES[name]
+    app, role = QApplication.instance(), QPalette.ColorRole
     assert isinstance(app, QApplication)
     palette = QPalette(QColor(theme.control), QColor(theme.ground))
     for roles, colour in (
@@ -129,7 +133,7 @@ def apply(name: str) -> None:
 
 
 def colours() -> Theme:
-    return THEMES["dark" if QApplication.palette().window().color().lightness() < 128 else "light"]
+    return _in_use
 
 
 def font(pixels: float, *, bold: bool = False) -> QFont:

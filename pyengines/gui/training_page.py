@@ -17,7 +17,6 @@ from pyengines.gui.charts import CurveChart
 from pyengines.gui.controls import FolderField, button, choice, column, form, label, number, row
 from pyengines.gui.page import Page, scrolling
 from pyengines.gui.trainer_process import TrainerProcess
-from pyengines.gui.worker import Task
 from pyengines.training.report import Curve
 from pyengines.training.status import STAGE_NAMES
 
@@ -70,7 +69,8 @@ class TrainingPage(Page):
     def __init__(self, game: str, memory: QSettings) -> None:
         super().__init__()
         self._game, self._memory = game, memory
-        self._poll: Task | None = None
+        #: The folder that is being read.
+        self._polled: str | None = None
         self._trainer = TrainerProcess(self)
         self._build()
         self._trainer.said.connect(self._say)
@@ -112,9 +112,12 @@ class TrainingPage(Page):
     def take_up(self, subject: str) -> None:
         self._games.line.setText(subject)
 
-    def settle(self) -> None:
+    def carry_on(self) -> None:
+        self._polled = None
+
+    def release(self) -> None:
         self._trainer.finish()
-        super().settle()
+        self._worker.finish()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -126,10 +129,14 @@ class TrainingPage(Page):
         self._refresh()
 
     def _refresh(self) -> None:
-        if self._poll:
-            self._poll.cancel()
-        path = self._run.path
-        self._poll = self._worker.run(lambda _: _progress(path), self._show_progress)
+        def show(progress: Progress | None) -> None:
+            self._polled = None
+            if path == self._run.path:
+                self._show_progress(progress)
+
+        if (path := self._run.path) != self._polled:
+            self._polled = path
+            self._worker.run(lambda _: _progress(path), show)
 
     def _toggle(self) -> None:
         path = self._run.path
@@ -152,7 +159,7 @@ class TrainingPage(Page):
         ]
         if not progress or progress["stage"] == "start":
             arguments.append(f"--start={self._start.currentData()}")
-        if self._games.path:
+        if self._game in GAMES:
             arguments.append(f"--learn-from={self._games.path}")
         self._log.clear()
         self._trainer.start(arguments)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable, Container
 from functools import partial
 
@@ -23,6 +25,7 @@ from pyengines.gui.training_page import TrainingPage
 from pyengines.gui.worker import describe
 
 _TITLES = {name: look.TITLE for name, look in LOOKS.items()} | {"hatetris": "HATETRIS"}
+_WARNING_SECONDS = 30
 _MODES = ("Play", "Analyse", "Self-play", "Training")
 
 
@@ -35,7 +38,8 @@ class Window(QWidget):
         self._memory = QSettings(ini, user, "pyengines", "gui", self)
         self._threats = threats
         self._pages: dict[tuple[str, str], Page] = {}
-        self._may_lose_games = False
+        #: Until then, the window closes even if a game cannot be saved.
+        self._warned_until = 0.0
         self._build()
         self._use_theme(theme_name or self._recall("theme", theme.THEMES) or theme.system_theme())
         self._game, self._mode = game or self._recall("game", _TITLES) or next(iter(GAMES)), "Play"
@@ -73,7 +77,7 @@ class Window(QWidget):
 
     def quit(self) -> None:
         """For a signal, when nobody may be there to read a warning."""
-        self._may_lose_games = True
+        self._warned_until = math.inf
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -84,8 +88,8 @@ class Window(QWidget):
                 page.settle()
             except Exception as error:  # whatever it is, the other pages have games too
                 problems.append(describe(error))
-        if problems and not self._may_lose_games:
-            self._may_lose_games = True
+        if problems and time.monotonic() > self._warned_until:
+            self._warned_until = time.monotonic() + _WARNING_SECONDS
             self.notice.show_text(f"{problems[0]}; close again to leave without saving", True)
             for page in self._pages.values():
                 page.carry_on()

@@ -125,10 +125,12 @@ class SelfPlay:
             raise failure
 
     def close(self) -> None:
-        """If the games cannot be saved, it raises and stays open."""
-        self.stop()
-        self._tables = []
-        self._resources.close()
+        """Call `stop` first to be able to try again if the games cannot be saved."""
+        with self._resources:
+            try:
+                self.stop()
+            finally:
+                self._tables, self._unsaved = [], []
 
     def __enter__(self) -> Self:
         return self
@@ -146,6 +148,9 @@ class SelfPlay:
             raise InputError(f"cannot write in {folder}: {error.strerror}") from None
         shards = ShardStore(folder, self._game, lambda _: None, variant)
         shards.check_all_fit()
+        # Records may have outlived their shards.
+        numbers = (int(path.name[:7]) + 1 for path in folder.glob("[0-9]" * 7 + ".*"))
+        shards.next_number = max(numbers, default=0)
         return shards
 
     def _end(self) -> None:

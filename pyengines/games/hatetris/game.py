@@ -60,6 +60,10 @@ class Hatetris:
         return map(self.turn, range(self.core.placed + 1))
 
     @property
+    def placed(self) -> int:
+        return self.core.placed
+
+    @property
     def now(self) -> Turn:
         return self.turn(self.core.placed)
 
