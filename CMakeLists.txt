@@ -3,6 +3,7 @@ project(pyengines LANGUAGES CXX)
 
 option(PYENGINES_PYTHON "Build the Python modules" ON)
 option(PYENGINES_TESTS "Build the C++ tests (needs doctest)" OFF)
+set(PYENGINES_TEST_FILES "tests/cpp/*.cpp" CACHE STRING "Those to build")
 set(PYENGINES_SANITIZE "" CACHE STRING "Sanitizers, such as thread or address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -21,6 +22,10 @@ list(FILTER core_sources EXCLUDE REGEX "kernels_avx[0-9]+\\.cpp$")
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC cpp)
 target_link_libraries(core PUBLIC Threads::Threads)
+# Most files are small, and would spend most of their time on these.
+set(library_headers <algorithm> <array> <atomic> <chrono> <cmath> <condition_variable> <functional>
+                    <memory> <mutex> <numeric> <optional> <span> <string> <thread> <vector>)
+target_precompile_headers(core PRIVATE ${library_headers})
 
 if(NOT MSVC)
   # Fused multiply-adds would make a search's result depend on the processor.
@@ -31,13 +36,14 @@ if(NOT MSVC)
     target_compile_options(core PUBLIC -march=x86-64-v2)
     target_compile_definitions(core PRIVATE PYENGINES_X86_KERNELS)
     target_sources(core PRIVATE cpp/nnue/kernels_avx2.cpp cpp/nnue/kernels_avx512.cpp)
+    set_source_files_properties(cpp/nnue/kernels_avx2.cpp cpp/nnue/kernels_avx512.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
     set_source_files_properties(cpp/nnue/kernels_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-fno-lto")
     set_source_files_properties(cpp/nnue/kernels_avx512.cpp PROPERTIES COMPILE_OPTIONS "-mavx512bw;-mprefer-vector-width=512;-fno-lto")
   endif()
 endif()
 
 if(PYENGINES_SANITIZE)
-  target_compile_options(core PUBLIC -fsanitize=${PYENGINES_SANITIZE} -fno-sanitize-recover=all -O1 -g)
+  target_compile_options(core PUBLIC -fsanitize=${PYENGINES_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   target_link_options(core PUBLIC -fsanitize=${PYENGINES_SANITIZE})
 endif()
 
@@ -68,7 +74,7 @@ endif()
 
 if(PYENGINES_TESTS)
   find_package(doctest REQUIRED)
-  file(GLOB test_sources CONFIGURE_DEPENDS tests/cpp/*.cpp)
+  file(GLOB test_sources CONFIGURE_DEPENDS ${PYENGINES_TEST_FILES})
   add_executable(core_tests ${test_sources})
   target_link_libraries(core_tests PRIVATE core doctest::doctest)
 endif()

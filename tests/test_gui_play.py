@@ -151,7 +151,7 @@ def test_the_window_stays_open_once_if_a_game_cannot_be_saved(open_desk, tmp_pat
     assert await_turn(desk)
     (tmp_path / "pyengines" / "games").unlink()
     assert desk.window.close()
-    assert len(kept()) == 2
+    assert "RE[W+R]" in "".join(file.read_text() for file in kept())
 
 
 def test_the_side_and_the_clock_can_be_chosen_for_a_given_position(open_desk, monkeypatch):

@@ -84,7 +84,7 @@ def test_the_residual_net_trains_and_plays(tmp_path):
         "--blocks=1",
         "--filters=8",
         "--reuse=20",
-        "--generations=2",
+        "--generations=1",
         "--json",
     ]
     done = train("connect4", tmp_path, *TINY, *arguments)

@@ -18,7 +18,7 @@ from pyengines.games.game import Game
 from pyengines.nets.model import Model
 from pyengines.protocols.arguments import read_assignment
 
-_EVALUATIONS = 500_000
+_EVALUATIONS_PER_NODE = 5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +49,11 @@ def run(arguments: argparse.Namespace) -> None:
     with Engine(game.name, defaults | options) as engine:
         figures = _search(engine, game, arguments.nodes) | {
             "perft_per_second": _perft(game),
-            "evaluations_per_second": _kernels(game, str(engine.options["Model"])),
+            "evaluations_per_second": _kernels(
+                game,
+                str(engine.options["Model"]),
+                _EVALUATIONS_PER_NODE * min(arguments.nodes, 10**6),
+            ),
         }
     if arguments.json:
         print(json.dumps(figures))
@@ -89,7 +93,7 @@ def _perft(game: Game) -> int:
     return round(nodes / (time.perf_counter() - started))
 
 
-def _kernels(game: Game, source: str) -> dict[str, dict[str, int]]:
+def _kernels(game: Game, source: str, count: int) -> dict[str, dict[str, int]]:
     """Values a second: by the kernels alone, and with moves made and inputs looked up too.
     Empty unless the model is an NNUE."""
     speeds = {}
@@ -98,15 +102,15 @@ def _kernels(game: Game, source: str) -> dict[str, dict[str, int]]:
         for kernel in _core.kernels() if player.network or player.cell_network else ():
             player.kernel = kernel
             speeds[kernel] = {
-                "with_moves": _rate(partial(game.core.exercise_evaluator, player, start))
+                "with_moves": _rate(partial(game.core.exercise_evaluator, player, start), count)
             }
             if player.network:
-                alone = _rate(partial(_core.exercise_kernels, player, game.core.shape))
+                alone = _rate(partial(_core.exercise_kernels, player, game.core.shape), count)
                 speeds[kernel] = {"alone": alone, **speeds[kernel]}
     return speeds
 
 
-def _rate(evaluate: Callable[[int], object]) -> int:
+def _rate(evaluate: Callable[[int], object], count: int) -> int:
     started = time.perf_counter()
-    evaluate(_EVALUATIONS)
-    return round(_EVALUATIONS / (time.perf_counter() - started))
+    evaluate(count)
+    return round(count / (time.perf_counter() - started))
