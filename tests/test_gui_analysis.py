@@ -121,3 +121,15 @@ def test_stones_that_are_set_up_become_moves(open_desk, game, points, text):
     desk.wait_until(lambda: desk.page.tree.board.moves)
     desk.keys("Ctrl+C")
     assert desk.clipboard() == text
+
+
+def test_other_rules_keep_the_stones_and_are_copied_with_them(open_desk):
+    desk = open_desk("gomoku", "Analyse")
+    desk.click((0, 0), (1, 0))
+    desk.press("Set up…")
+    desk.choose("Rule", "Renju")
+    desk.press("Use")
+    desk.wait_until(lambda: desk.says("renju"))
+    desk.keys("Ctrl+C")
+    assert desk.clipboard().startswith("xo.............")
+    assert "renju" in desk.clipboard()

@@ -196,6 +196,8 @@ def test_a_replay_is_scrubbed_and_a_search_goes_on_from_the_well_shown(open_desk
     desk.keys("Home", *["PgDown"] * 30)
     cut = report("hatetris", "verify", best, "--pieces", 30)
     assert desk.field("Well").turn.well == cut["well"]
+    desk.keys("Right", "Z")
+    assert desk.page.game.placed > 30
     desk.fill("Width", 20)
     desk.press("Search from this well")
     desk.wait_until(lambda: desk.says("The search took"))

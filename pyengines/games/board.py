@@ -250,7 +250,8 @@ class StoneBoard(Board):
 
     @property
     def position_text(self) -> str:
-        return super().position_text if self.start else " ".join(self.moves)
+        is_usual = not self.start and self.variant == type(self)().variant
+        return " ".join(self.moves) if is_usual else super().position_text
 
     def routes(self, move: str) -> list[Route]:
         return [Route(None, self.point_of(move))]

@@ -57,7 +57,7 @@ class AnalysisPage(EnginePage):
         self._chances, self._lines = ChanceBar(self._look), LineTable()
         self._lines.chosen.connect(self._on_move)
         self._moves.menu_wanted.connect(self._show_menu)
-        self._moves.setPlaceholderText("Play moves on the board, open a file, or paste a position")
+        self._moves.setPlaceholderText("Play a move, open a file, or paste")
         self._searching = QCheckBox("Search")
         self._searching.setChecked(True)
         self._searching.setToolTip("Analyse this position (Space)")
@@ -67,7 +67,10 @@ class AnalysisPage(EnginePage):
         self._effort, self._title = label(style="muted"), label(style="status", wraps=True)
         self._hint = choice({name: name for name in HINTS})
         self._hint.activated.connect(lambda _: self._go_on())
-        self._review = button("Review", self._toggle_review, "R", "Find the main line's mistakes")
+        self._review = button(
+            "Review", self._toggle_review, "R", "Find the main line's mistakes", "primary"
+        )
+        self._play_button = button("Play on", self._play_on, tip="Play the engine from here")
         self._number = number(1, 1, 1)
         self._number.setPrefix("Game ")
         self._number.setAccessibleName("Game")
@@ -84,7 +87,7 @@ class AnalysisPage(EnginePage):
             row(
                 self._review,
                 button("Flip", self.view.flip, "F"),
-                button("Play on", self._play_on, tip="Play the engine from here"),
+                self._play_button,
             ),
             row(
                 button("Open…", self._open, "Ctrl+O"),
@@ -117,12 +120,8 @@ class AnalysisPage(EnginePage):
             self._keep()
             self._take(source)
 
-        def failed() -> None:
-            self._show_number()
-            self._go_on()
-
         self._cancel()
-        self._worker.run(lambda _: read(), loaded, failed)
+        self._worker.run(lambda _: read(), loaded, self._go_on)
 
     def _take(self, source: _Source) -> None:
         self._cancel()
@@ -147,6 +146,7 @@ class AnalysisPage(EnginePage):
             self._load(lambda: self._read(GameFile(Path(name), self._game), 1))
 
     def _read_game(self, number: int) -> None:
+        self.view.setFocus()
         if file := self._source.file:
             self._load(lambda: self._read(file, number))
 
@@ -180,9 +180,10 @@ class AnalysisPage(EnginePage):
         file = self._source.file
         if file and len(file) > 1 and path.resolve() == file.path.resolve():
             raise InputError(f"{path} holds other games too; give this one another name")
-        write_file(path, shelf.as_file(self._game, self.tree.record())[1].encode())
+        suffix, text = shelf.as_file(self._game, self.tree.record())
+        write_file(path, text.encode())
         self._is_saved = True
-        self._tell(f"saved as {path}")
+        self._tell(f"saved as {path}" + "; it holds only the main line" * (suffix == "txt"))
 
     def _keep(self) -> None:
         if not self._is_saved and (self.tree.root.children or self.tree.header.start):
@@ -215,22 +216,21 @@ class AnalysisPage(EnginePage):
         if not self._attempt(change):
             return
         if main != [*tree.root.onward()][: len(main)]:
-            tree.header.points = None
-            tree.header.tags.pop("Termination", None)
             self._cancel()
         self._is_saved = False
         self._moves.show_tree(tree)
         self._show_position()
 
     def _show_position(self) -> None:
-        header, outcome = self.tree.header, self.tree.board.outcome()
-        title = f"{' vs '.join(header.players)}, {result_text(header.points)}"
-        title = one_line(title[:200]) if header.players != Record().players else ""
-        self._title.setText(
-            "\n".join(filter(None, [title, outcome and self._look.describe(outcome)]))
-        )
+        players, board, result = self.tree.header.players, self.tree.board, self.tree.result
+        facts = [one_line(" vs ".join(players)[:200])] * (players != Record().players)
+        facts += [result_text(result)] * (result is not None)
+        facts += [board.variant.replace(",", " ")] * bool(board.variant)
+        ending = self._look.describe(outcome) if (outcome := board.outcome()) else ""
+        self._title.setText(f"{', '.join(facts)}\n{ending}".strip())
         self._title.setVisible(bool(self._title.text()))
         self._review.setEnabled(bool(self.tree.root.children))
+        self._play_button.setEnabled(not outcome)
         self._show_board(playable=not outcome)
         self._graph.update()
         self._go_on()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pyengines.games.board import Piece, Point, Route
@@ -112,6 +112,12 @@ class BoardView(QWidget):
         elif point != self._picked or self._was_picked:
             self._picked = None
         self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._picked = self._fork = None
+            self.update()
+        super().keyPressEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None

@@ -55,10 +55,17 @@ class GameTree:
         #: At the cursor.
         self.board = game.board(Setup(record.start, (), record.variant))
         self._graft(record.plies)
+        self._given_line = list(self.root.onward())
 
     @property
     def setup(self) -> Setup:
         return Setup(self.board.start, tuple(self.board.moves), self.board.variant)
+
+    @property
+    def result(self) -> float | None:
+        """The record's, for as long as its game is the main line."""
+        line = list(self.root.onward())[: len(self._given_line)]
+        return self.header.points if line == self._given_line else None
 
     def go_to(self, node: Node) -> None:
         wanted, here = node.path(), self.cursor.path()
@@ -116,7 +123,11 @@ class GameTree:
             each.parent.children.insert(0, each)
 
     def record(self) -> Record:
-        return dataclasses.replace(self.header, plies=_plies(list(self.root.onward())))
+        record = dataclasses.replace(self.header, plies=_plies(list(self.root.onward())))
+        if self.result is None:
+            record.points, record.tags = None, dict(record.tags)
+            record.tags.pop("Termination", None)
+        return record
 
     def _enter(self, ply: Ply) -> None:
         parent, board = self.cursor, self.board

@@ -47,6 +47,8 @@ class HatetrisPage(Page):
         self._kept = {""}
         #: Set to end the search under way, which then gives what it has.
         self._enough: Event | None = None
+        #: A replay that was cut short by playing on, and the pieces after which it was.
+        self._uncut: tuple[Hatetris, int] | None = None
         self._build()
         self._take(self.game)
 
@@ -69,6 +71,7 @@ class HatetrisPage(Page):
             button("New game", lambda: self._take(Hatetris()), "Ctrl+N"),
             button("Undo", self._undo, "Z"),
             button("Paste", self._paste, "Ctrl+V", "Hex, Base2048 or Base65536"),
+            button("Copy", self._copy, "Ctrl+C"),
         ]
         for key, letter in _KEYS.items():
             self._bind(key, partial(self._press, letter))
@@ -82,7 +85,7 @@ class HatetrisPage(Page):
             self._place,
             self._slider,
             self._stepper,
-            row(self._changers[2], button("Copy", self._copy, "Ctrl+C"), self._encoding),
+            row(*self._changers[2:], self._encoding),
             heading("Beam search"),
             form({"Width": self._width, "Model": self._model}),
             self._switch,
@@ -102,6 +105,7 @@ class HatetrisPage(Page):
     def _take(self, game: Hatetris) -> None:
         if not game.keys.startswith(self.game.keys):
             self._keep()
+            self._progress.clear()
         self.game = game
         with QSignalBlocker(self._slider):
             self._slider.setMaximum(game.placed)
@@ -128,7 +132,11 @@ class HatetrisPage(Page):
     def _shown_game(self) -> Hatetris:
         """To go on with: the game itself, or a copy that ends at the well that is shown."""
         placed = self._slider.value()
-        return self.game if placed == self.game.placed else self.game.until(placed)
+        if placed == self.game.placed:
+            return self.game
+        self._uncut = self.game, placed
+        self._tell("the game now goes on from here; Undo brings back the rest")
+        return self.game.until(placed)
 
     def _press(self, key: str) -> None:
         if not self._enough:
@@ -141,8 +149,17 @@ class HatetrisPage(Page):
             self._take(game)
 
     def _undo(self) -> None:
-        (game := self._shown_game()).undo()
-        self._take(game)
+        placed, uncut = self._slider.value(), self._uncut
+        if placed < self.game.placed:
+            self._step(-1)
+            return
+        self.game.undo()
+        if uncut and self.game.placed == uncut[1] and uncut[0].keys.startswith(self.game.keys):
+            self._uncut = None
+            self._take(uncut[0])
+            self._slider.setValue(uncut[1])
+        else:
+            self._take(self.game)
 
     def _paste(self) -> None:
         def read(_: Task) -> Hatetris:
@@ -186,7 +203,9 @@ class HatetrisPage(Page):
 
         def ended(game: Hatetris | None = None) -> None:
             self._show_searching(None)
+            said = self._progress.text()
             self._take(game or self.game)
+            self._progress.setText(said)
 
         start, enough = self.game.until(self._slider.value()), Event()
         search = partial(self._search, start, self._model.model_source, self._width.value(), enough)

@@ -23,7 +23,7 @@ from pyengines.match.clock import TimeControl
 
 _STRONGEST = 10
 _EITHER = -1
-_CLOCKS = ((0.25, 0), (1, 0), (2, 1), (3, 2), (5, 0), (5, 3), (10, 0), (10, 5), (15, 10), (30, 20))
+_CLOCKS = ((1, 0), (2, 1), (3, 2), (5, 0), (5, 3), (10, 0), (10, 5), (15, 10), (30, 20))
 _TICK_MILLISECONDS = 100
 #: So that the person sees their own move land first.
 _LEAST_REPLY_SECONDS = 0.25
@@ -73,8 +73,10 @@ class PlayPage(EnginePage):
         )
 
     def take_up(self, subject: Setup) -> None:
-        self._side.setCurrentIndex(side := self._game.board(subject).side)
-        self._begin(subject, side)
+        board = self._game.board(subject)
+        self._rules.show_rules(board)
+        self._side.setCurrentIndex(board.side)
+        self._begin(subject, board.side)
 
     def settle(self) -> None:
         self._cancel()
@@ -119,6 +121,7 @@ class PlayPage(EnginePage):
         self.view.flipped = side == 1 and self.contest.board.TURNS_ROUND
         self._cancel()
         self._worker.run(lambda _: self._engine.new_game())
+        self.view.setFocus()
         self._on_change()
 
     def _on_move(self, move: str) -> None:
@@ -205,7 +208,7 @@ class PlayPage(EnginePage):
             side = lower if place else 1 - lower
             name = "You" if side == contest.side else self._opponent()
             seconds = contest.seconds_left(side) if contest.control else None
-            bar.show_player(side, name, seconds, side == contest.board.side and not outcome)
+            bar.show_player(side, name, seconds, outcome or contest.board.side)
 
     def _status_text(self) -> str:
         if outcome := self.contest.outcome:

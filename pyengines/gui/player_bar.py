@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from pyengines.games.board import Outcome
 from pyengines.gui import theme
 from pyengines.gui.board_view import BoardView
 from pyengines.gui.controls import label, restyle, row
@@ -30,9 +31,18 @@ class PlayerBar(QWidget):
         self.setLayout(self._row)
         self.setFixedHeight(_HEIGHT)
 
-    def show_player(self, side: int, name: str, seconds: float | None, is_to_move: bool) -> None:
-        self._side = side
-        self._name.setText(f"{name}  ·  {self._look.SIDES[side]}{' to move' * is_to_move}")
+    def show_player(
+        self, side: int, name: str, seconds: float | None, state: Outcome | int
+    ) -> None:
+        """`state` is how the game has ended, or else the side to move."""
+        self._side, is_to_move = side, state == side
+        doing = " to move" * is_to_move
+        if isinstance(state, Outcome):
+            doing = {None: " draws", side: " wins"}.get(
+                state.winner, " loses"
+            ) + f" by {state.reason}"
+        self._name.setText(f"{name}  ·  {self._look.SIDES[side]}{doing}")
+        self._name.setFont(theme.font(self.fontInfo().pixelSize(), bold=isinstance(state, Outcome)))
         self._clock.setVisible(seconds is not None)
         self._clock.setText(clock_text(seconds or 0))
         restyle(self._clock, "running", is_to_move)

@@ -44,11 +44,12 @@ class PositionEditor(QDialog):
         super().__init__(parent, modal=True)
         self.setWindowTitle("Set up a position")
         self._game, self._done, look = game, done, LOOKS[game.name]
+        self._given = board
         self.view = BoardView(game, Scene.of(board))
         self.view.setMinimumSize(360, 360)
         self.view.pressed.connect(self._on_press)
         self._side = choice({name: side for side, name in enumerate(look.SIDES)})
-        self._rules = RuleFields(game, self._restart)
+        self._rules = RuleFields(game, self._follow_rules)
         self._rules.show_rules(board)
         self._problem = label(style="status", wraps=True)
         self._palette, pieces = QButtonGroup(self), QGridLayout()
@@ -87,11 +88,21 @@ class PositionEditor(QDialog):
         self._side.setCurrentIndex(board.side)
         self._show(self._diagram.pieces)
 
-    def _restart(self) -> None:
+    def _follow_rules(self) -> bool:
+        """Whether the fields make sense. The pieces that still fit stay."""
         try:
-            self._take(self._game.board(Setup(variant=self._rules.variant)))
+            self._board = self._game.board(Setup(variant=self._rules.variant))
         except InputError as error:
             self._problem.setText(sentence(str(error)))
+            return False
+        pieces, self._diagram = self.view.scene.diagram.pieces, self._board.diagram()
+        width, height = len(self._diagram.columns), len(self._diagram.rows)
+        self._show({(x, y): each for (x, y), each in pieces.items() if x < width and y < height})
+        return True
+
+    def _restart(self) -> None:
+        if self._follow_rules():
+            self._take(self._board)
 
     def _show(self, pieces: dict[Point, Piece]) -> None:
         self._problem.clear()
@@ -107,10 +118,18 @@ class PositionEditor(QDialog):
         self._show(pieces)
 
     def _use(self) -> None:
-        try:
-            board = self._board.arranged(self.view.scene.diagram.pieces, self._side.currentData())
-        except InputError as error:
-            self._problem.setText(sentence(str(error)))
+        if not self._follow_rules():
             return
-        self._done(board)
+        pieces, side, given = self.view.scene.diagram.pieces, self._side.currentData(), self._given
+        # Left as it was, it keeps its history and its rights.
+        if (pieces, side, self._board.variant) != (
+            given.diagram().pieces,
+            given.side,
+            given.variant,
+        ):
+            try:
+                self._done(self._board.arranged(pieces, side))
+            except InputError as error:
+                self._problem.setText(sentence(str(error)))
+                return
         self.accept()

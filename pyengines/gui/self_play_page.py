@@ -109,7 +109,6 @@ class SelfPlayPage(Page):
             "parallel_games": self._parallel.value(),
             "playouts": self._playouts.value(),
         }
-        self._memory.setValue(f"games/{self._game.name}", terms["folder"])
         self._task = self._worker.run(lambda task: self._watch(task, terms), failed=self._halt)
         self._show_running(True)
 
@@ -137,6 +136,7 @@ class SelfPlayPage(Page):
         play, shown = self._play, range(min(_MOST_SHOWN, terms["parallel_games"]))
         play.pause, games, started = self._pause, play.games, time.monotonic()
         play.start()
+        task.tell(self._memory.setValue, f"games/{self._game.name}", terms["folder"])
         while play.running and not task.cancelled.wait(_VIEW_SECONDS):
             play.pause = self._pause
             if self._is_watched:

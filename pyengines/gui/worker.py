@@ -74,5 +74,5 @@ class Worker(QObject):
 
 def describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
-        return f"cannot use {error.filename}: {error.strerror}"
+        return f"cannot use {str(error.filename).removesuffix('.partial')}: {error.strerror}"
     return summary(error)
