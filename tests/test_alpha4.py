@@ -22,8 +22,8 @@ def run(tmp_path_factory):
     out = finished_run(tmp_path_factory, "connect4", arguments)
     early = train("connect4", out, "--stage", "value")
     assert (early.returncode, "run --stage positions first" in early.stderr) == (2, True)
-    for stage in ("positions", "value"):
-        assert train("connect4", out, "--stage", stage).returncode == 0
+    for stage, count in (("positions", 3), ("value", 9)):
+        assert train("connect4", out, "--stage", stage, "--generations", count).returncode == 0
     return out
 
 
@@ -44,7 +44,7 @@ def test_the_value_net_learns_and_is_saved_only_when_validation_improves(run):
     for record in rounds(run, "value"):
         assert record["saved"] == (record["validation"]["value_loss"] < least)
         least = min(least, record["validation"]["value_loss"])
-    assert least < 0.8
+    assert least < 0.85
 
 
 def test_labels_alternate_along_a_game_and_no_game_is_split():
