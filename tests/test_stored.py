@@ -1,0 +1,105 @@
+"""What each format version stored goes on opening. No file in `stored/` may ever change."""
+
+import importlib.util
+import json
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from command_line import PYENGINES, report, run
+from conftest import train
+
+from pyengines import run_progress
+from pyengines.games import GAMES
+from pyengines.nets.model import Model
+from pyengines.nets.well_net import open_model
+from pyengines.training.shards import ShardStore
+
+#: A position; and the win, draw, loss and greatest logit that the stored net first gave it.
+OPINIONS = {
+    "chess": (
+        "r1bq1rk1/2p1bppp/p1np1n2/1p2p3/4P3/1BP2N1P/PP1P1PP1/RNBQR1K1 b - - 0 9",
+        (0.326717, 0.274131, 0.399152, 0.362282),
+    ),
+    "connect4": (
+        "......./" * 4 + "...o.../..oxx..",
+        (0.388934, 0.141962, 0.469104, 0.107750),
+    ),
+    "gomoku": (
+        "/".join(
+            row.ljust(15, ".") for row in [""] * 9 + ["...x", ".....o", "....o", "..x", "", ""]
+        ),
+        (0.326356, 0.320735, 0.352909, 0.162018),
+    ),
+}
+POSITIONS = {"chess": 218, "connect4": 113, "gomoku": 220}
+needs_tensorflow = pytest.mark.skipif(
+    not importlib.util.find_spec("tensorflow"), reason="needs the train extra"
+)
+
+
+@pytest.fixture(params=["1"])
+def stored(request, tmp_path):
+    return shutil.copytree(Path(__file__).with_name("stored") / request.param, tmp_path / "stored")
+
+
+@pytest.mark.parametrize("name", OPINIONS)
+def test_a_net_keeps_its_opinion(stored, name):
+    game, (position, opinion) = GAMES[name], OPINIONS[name]
+    player = Model(game, stored / name / "best.nnue").player()
+    chances, logits = game.core.evaluate(player, game.core.parse(position, "")[0])
+    assert (*chances, max(logits)) == pytest.approx(opinion, abs=1e-5)
+
+
+def test_a_hatetris_net_keeps_its_opinion(stored):
+    well = np.array([[0] * 15 + [775, 967, 975, 511, 1007]], np.uint16)
+    net = open_model(stored / "hatetris" / "best.nnue").net
+    assert net.values(well, "auto")[0] == pytest.approx(0.374964, abs=1e-5)
+
+
+@pytest.mark.parametrize("name", POSITIONS)
+def test_every_position_of_a_shard_loads(stored, name):
+    loader = ShardStore(stored / name / "shards", GAMES[name], pytest.fail).load(10**6, 1)
+    picks = np.arange(loader.count(False), dtype=np.uint32)
+    assert len(picks) + loader.count(True) == POSITIONS[name]
+    batch = loader.batch(picks, np.zeros_like(picks), False)
+    sums = np.bincount(batch["move_owners"], batch["policy"])
+    assert sums == pytest.approx(np.ones(len(picks)), abs=0.05)
+
+
+@needs_tensorflow
+@pytest.mark.parametrize("name", ["connect4", "hatetris"])
+def test_a_run_goes_on(stored, name):
+    before = run_progress(stored / name)
+    done = train(name, stored / name, "--generations", 2)
+    assert done.returncode == 0, done.stderr
+    assert "without it" not in done.stderr
+    assert "replaced" not in done.stderr
+    after = run_progress(stored / name)
+    assert after["generation"] == before["generation"] + 1
+    assert after["positions"] > before["positions"] > 0
+
+
+def test_a_search_goes_on_from_its_checkpoint(stored):
+    search = "hatetris", "solve", "--width=20", "--model", stored / "hatetris" / "best.nnue"
+    done = run(*search, "--checkpoint", stored / "search.beam", "--json")
+    assert "piece 6" in done.stderr
+    assert (
+        json.loads(done.stdout)["replay"]
+        == report(*search, "--checkpoint", stored / "new")["replay"]
+    )
+
+
+def test_a_journal_gives_back_its_games(stored, monkeypatch):
+    engines = [
+        word
+        for level, name in enumerate(("one", "two"), 1)
+        for word in ("--engine", "cmd=pyengines-connect4", f"option.Level={level}", f"name={name}")
+    ]
+    command = "match", "connect4", *engines, "--st=1", "--games=2", "--out", stored / "match"
+    monkeypatch.setenv("PATH", str(PYENGINES.parent), prepend=os.pathsep)
+    result = report(*command)
+    assert (result["plies"], [engine["wins"] for engine in result["engines"]]) == (37, [0, 2])
+    assert (stored / "match" / "games.sgf").read_text("utf-8").count("DT[2026-12-29]") == 2
