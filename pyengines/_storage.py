@@ -39,7 +39,7 @@ class Format(NamedTuple):
             return header, body if mapped else memoryview(bytes(body))
         except OSError as error:
             raise InputError(f"cannot read the {self.noun} {path}: {error.strerror}") from None
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise InputError(f"cannot use the {self.noun} {path}: {error}") from None
 
     def _parse(self, data: memoryview) -> tuple[Header, memoryview]:

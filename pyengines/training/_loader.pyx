@@ -9,6 +9,8 @@ from libcpp.vector cimport vector
 
 import numpy as np
 
+from pyengines.errors import InputError
+
 
 cdef extern from "selfplay/examples.h" namespace "pyengines" nogil:
     cdef cppclass Batch:
@@ -81,9 +83,12 @@ cdef class Loader:
         for i in range(picks.shape[0]):
             if picks[i] >= records.size():
                 raise IndexError(f"there is no record {picks[i]}")
-        with nogil:
-            for i in range(picks.shape[0]):
-                self.reader.get().add(records[0][picks[i]], symmetries[i], examples)
+        try:
+            with nogil:
+                for i in range(picks.shape[0]):
+                    self.reader.get().add(records[0][picks[i]], symmetries[i], examples)
+        except ValueError as error:
+            raise InputError(f"one of the run's shards is damaged: {error}") from None
         return {
             "inputs": integers(examples.batch.inputs),
             "input_owners": integers(examples.batch.input_owners),

@@ -5,9 +5,9 @@ from __future__ import annotations
 import secrets
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pyengines._storage import Format
+from pyengines._storage import Format, Header
 from pyengines.errors import InputError
 from pyengines.games.game import Game
 from pyengines.training._loader import Loader
@@ -27,6 +27,13 @@ class Shard(NamedTuple):
     draws: int
     #: Tells its games from all others, wherever they are copied.
     id: str = ""
+
+
+def _described(path: Path, header: Header) -> Shard:
+    counts: list[Any] = [header.get(name) for name in Shard._fields[1:-1]]
+    if not all(isinstance(count, int) and count >= 0 for count in counts):
+        raise InputError(f"cannot use the shard {path}: its header is damaged")
+    return Shard(path, *counts)._replace(id=str(header.get("id", "")))
 
 
 class ShardStore:
@@ -52,8 +59,7 @@ class ShardStore:
                     wanted = f"{game.name} {kind}".strip()
                     self._misfits.append(f"the shard {path} is not for {wanted}")
                     raise InputError(self._misfits[-1])
-                counts = {name: header[name] for name in Shard._fields[1:] if name in header}
-                self.shards.append(Shard(path, **counts))
+                self.shards.append(_described(path, header))
             except InputError as error:
                 warn(f"{error}; training goes on without it")
 
@@ -80,7 +86,7 @@ class ShardStore:
             if room > 0 and shard.id not in known:
                 header, records = SHARD.read(shard.path)
                 copy = shard._replace(path=self._next_path(), generation=generation)
-                self._write(copy, header["model"], bytes(records))
+                self._write(copy, str(header.get("model")), bytes(records))
                 known.add(shard.id)
                 room -= shard.positions
 

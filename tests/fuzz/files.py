@@ -1,0 +1,169 @@
+"""Fuzz targets for the text and the files that users supply. What a reader accepts is then used."""
+
+import functools
+import json
+import struct
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from pyengines import Engine, InputError, Limits
+from pyengines.engine.beam_search import BeamSearch
+from pyengines.games import GAMES, chess_board, pgn, position_lines, psq  # noqa: F401 (traced)
+from pyengines.games.game_file import GameFile, record_text
+from pyengines.games.hatetris import replay
+from pyengines.games.hatetris.game import Hatetris
+from pyengines.nets.net_file import NET
+from pyengines.nets.well_net import open_model
+from pyengines.training.shards import SHARD, ShardStore
+
+STORED = Path(__file__).resolve().parent.parent / "stored" / "1"
+NETS = {name: NET.read(STORED / name / "best.nnue") for name in (*GAMES, "hatetris")}
+
+
+@functools.cache
+def engine_for(name):
+    return Engine(name, {"Hash": 1})
+
+
+def check_search(engine):
+    move = engine.search(Limits(nodes=8)).move
+    assert move is None or move in engine.legal_moves()
+
+
+def position(data):
+    """A FEN, or a diagram of either game of stones."""
+    for engine in map(engine_for, GAMES):
+        try:
+            engine.set_position(data.decode(errors="surrogateescape"))
+        except InputError:
+            continue
+        text, moves = engine.position, engine.legal_moves()
+        assert engine.set_position(text) == []
+        assert (engine.position, engine.legal_moves()) == (text, moves)
+        check_search(engine)
+
+
+def records(suffix, *games):
+    def target(data):
+        path = Path(f"input.{suffix}")
+        path.write_bytes(data)
+        for game in games:
+            try:
+                file = GameFile(path, game and GAMES[game])
+                found = [file.read(index) for index in range(min(3, len(file)))]
+            except InputError:
+                continue
+            for record in found:
+                if record.start and file.game.name != "chess":
+                    continue  # SGF is not written from a diagram
+                Path("written").write_text(record_text(file.game, record), "utf-8")
+                written = GameFile(Path("written"), file.game)
+                assert (len(written), written.read(0).moves) == (1, record.moves)
+
+    return target
+
+
+def hatetris_replay(data):
+    try:
+        keys = replay.decode(data.decode(errors="surrogateescape"))
+    except InputError:
+        return
+    assert replay.decode(replay.to_hex(keys)) in (keys, keys + "D")
+    game = Hatetris()
+    game.press(keys)
+    assert keys.startswith(game.keys)
+
+
+def write_sealed(path, kind, header, body):
+    """With the right sizes and checksum, which a fuzzer would never hit on."""
+    sizes = len(header), len(body), zlib.crc32(header + body)
+    path.write_bytes(struct.pack("<8sIIQI", kind.magic, 1, *sizes) + header + body)
+
+
+def net(data):
+    """A whole file; or a game, a header, and bytes to repeat over a part of its stored weights."""
+    name, header, edit = [*data.split(b"\n", 2), b"", b""][:3]
+    name, path = name.decode(errors="replace"), Path("input.nnue")
+    if name in NETS:
+        body = bytearray(NETS[name][1])
+        start = max(0, len(body) - int.from_bytes(edit[:3]))
+        patch = (edit[5:] * int.from_bytes(edit[3:5]))[: len(body) - start]
+        body[start : start + len(patch)] = patch
+        write_sealed(path, NET, header, body)
+    else:
+        path.write_bytes(data)
+    with suppress(InputError):
+        if name in GAMES:
+            check_search(Engine(name, {"Hash": 1, "Model": path}))
+        else:
+            model = open_model(path)
+            search = BeamSearch(Hatetris(model.shape.geometry), model, 3, 1, None)
+            for _ in range(4):
+                search.advance()
+
+
+def shard(data):
+    header, _, body = data.partition(b"\n")
+    Path("shards").mkdir(exist_ok=True)
+    write_sealed(Path("shards", "0000000.shard"), SHARD, header, body)
+    for game in GAMES.values():
+        store = ShardStore(Path("shards"), game, lambda _: None)
+        loader = store.load(10**6, 1)
+        assert store.positions(1) >= 0
+        for held_out in (False, True):
+            picks = np.arange(loader.count(held_out), dtype=np.uint32)
+            try:
+                batch = loader.batch(picks, picks, held_out)
+            except InputError:
+                continue
+            assert all(np.isfinite(array).all() for array in batch.values())
+            assert batch["inputs"].max(initial=0) < game.core.shape.inputs
+
+
+def shard_seed(name, position_bytes):
+    """The first two records."""
+    header, body = SHARD.read(STORED / name / "shards" / "0000000.shard")
+    end = 0
+    for _ in range(2):
+        end += (
+            position_bytes + 14 + 4 * struct.unpack_from("<H", body, end + position_bytes + 10)[0]
+        )
+    return json.dumps(header).encode() + b"\n" + bytes(body[:end])
+
+
+POSITIONS = [
+    "rnbqkbnr/ppp1p1pp/8/3pPp2/8/8/PPPP1PPP/RNBQKBNR w KQkq f6 0 3",
+    "rk5r/pP6/8/8/8/8/QQQQQQ2/RK5R b HAha - 99 1",
+    "8/8/8/3k4/8/8/3PK3/8 w - -",
+    "......./" * 4 + "...o.../..oxx..",
+    "......./.xx..../...x.../...x.../......./o.o.o../......o x renju,7x7,5-in-a-row",
+    "x.o/.x./o.. o",
+]
+SGF = [
+    "(;FF[4]GM[1]CA[UTF-8]SZ[7]RU[Connect4]PB[a\\]]RE[W+];B[dg]C[+2.37 0.1s](;W[df])(;W[ag]BM[1]))",
+    "(;GM[4]SZ[15]RU[Renju]AB[hh][aa:ab]AW[ii]PL[W]TM[60];W[gg]WL[3.5];B[jj]XX[y];W[])(;GM[4])",
+]
+PSQ = ["Piskvorky 15x15, 11:11, 0\n8,8,0\n9,9,250\n8,9,10\none.exe\ntwo.exe\n-1\n0,Freestyle\n"]
+PGN = [
+    '[Event "a \\" b"]\n[Result "*"]\n\n1. e4 {+0.3/1 5s} e5 $2 (1... c5 {[%clk 0:01:00]}) *',
+    '[Variant "Chess960"]\n[FEN "rk5r/1P6/8/8/8/8/8/RK5R w HAha - 0 1"]\n\n1. O-O-O ; c\n Kxb7 1-0',
+]
+LINES = ["1. e4 e5\n2. Nf3 # c", "4453\nd1 d2", "h8i9 j10", POSITIONS[2] + ' bm Kd3; id "a";']
+REPLAYS = ["LLUDDDDDDDDDDDDDDDDDDR", "56AA AAAA AA9A AAAA\nAAAA 2AAA", "ۑඇժݹञඇฒݹ", "𤅶𤫮驯ᔀ"]
+NET_SEEDS = [
+    f"{name}\n{json.dumps(header)}\n".encode() + b"\x00\x40\x00\x01\x00\xff\x7f"
+    for name, (header, _) in NETS.items()
+] + [(STORED / "hatetris" / "best.nnue").read_bytes()[:300]]
+TARGETS = {
+    "fen": (position, POSITIONS),
+    "sgf": (records("sgf", None), SGF),
+    "psq": (records("psq", None), PSQ),
+    "pgn": (records("pgn", None), PGN),
+    "lines": (records("txt", *GAMES), LINES + POSITIONS),
+    "replay": (hatetris_replay, REPLAYS),
+    "net": (net, NET_SEEDS),
+    "shard": (shard, [*map(shard_seed, ("chess", "connect4", "gomoku"), (28, 16, 125))]),
+}
