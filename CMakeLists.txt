@@ -18,7 +18,7 @@ find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
      cpp/games/*.cpp cpp/nnue/*.cpp cpp/tactics/*.cpp cpp/search/*.cpp cpp/selfplay/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "kernels_avx[0-9]+\\.cpp$")
+list(FILTER core_sources EXCLUDE REGEX "kernels_(avx[0-9]+|neon)\\.cpp$")
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC cpp)
 target_link_libraries(core PUBLIC Threads::Threads)
@@ -27,19 +27,41 @@ set(library_headers <algorithm> <array> <atomic> <chrono> <cmath> <condition_var
                     <memory> <mutex> <numeric> <optional> <span> <string> <thread> <vector>)
 target_precompile_headers(core PRIVATE ${library_headers})
 
-if(NOT MSVC)
+if(MSVC)
+  # Some tables are built at compile time.
+  target_compile_options(core PUBLIC /utf-8 /bigobj /constexpr:steps100000000)
+else()
   # Fused multiply-adds would make a search's result depend on the processor.
   target_compile_options(core PUBLIC -ffp-contract=off -fno-math-errno -fno-trapping-math)
   target_compile_options(core PRIVATE -Wall -Wextra -Wshadow)
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+endif()
+
+# Takes an instruction set, and its options for MSVC and for other compilers.
+function(add_kernels name msvc_options options)
+  if(MSVC)
+    set(options "${msvc_options}")
+  endif()
+  target_sources(core PRIVATE cpp/nnue/kernels_${name}.cpp)
+  set_source_files_properties(cpp/nnue/kernels_${name}.cpp PROPERTIES
+                              SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${options}")
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  target_compile_definitions(core PRIVATE PYENGINES_X86_KERNELS)
+  add_kernels(avx2 "/arch:AVX2;/GL-" "-mavx2;-fno-lto")
+  add_kernels(avx512 "/arch:AVX512;/GL-" "-mavx512bw;-mprefer-vector-width=512;-fno-lto")
+  if(NOT MSVC)
     # The same baseline as NumPy's. Wider kernels are chosen at run time.
     target_compile_options(core PUBLIC -march=x86-64-v2)
-    target_compile_definitions(core PRIVATE PYENGINES_X86_KERNELS)
-    target_sources(core PRIVATE cpp/nnue/kernels_avx2.cpp cpp/nnue/kernels_avx512.cpp)
-    set_source_files_properties(cpp/nnue/kernels_avx2.cpp cpp/nnue/kernels_avx512.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-    set_source_files_properties(cpp/nnue/kernels_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-fno-lto")
-    set_source_files_properties(cpp/nnue/kernels_avx512.cpp PROPERTIES COMPILE_OPTIONS "-mavx512bw;-mprefer-vector-width=512;-fno-lto")
   endif()
+  if(MINGW)
+    # GCC spills AVX registers to a stack that Windows aligns to only 16 bytes.
+    target_compile_options(core PUBLIC -mxsave -Wa,-muse-unaligned-vector-move)
+    target_link_options(core PUBLIC -static -Wa,-muse-unaligned-vector-move)
+  endif()
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
+  target_compile_definitions(core PRIVATE PYENGINES_NEON_KERNELS)
+  add_kernels(neon "" "")
 endif()
 
 if(PYENGINES_SANITIZE)

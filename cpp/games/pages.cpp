@@ -1,6 +1,6 @@
 #include "games/pages.h"
 
-#include <cstdlib>
+#include <cstring>
 #include <new>
 
 #ifdef __linux__
@@ -52,11 +52,11 @@ Pages::~Pages() { munmap(data_, bytes_); }
 #else
 
 Pages::Pages(std::size_t bytes)
-    : data_(static_cast<std::byte*>(std::calloc(bytes, 1))), bytes_(bytes) {
-    if (data_ == nullptr) throw std::bad_alloc();
+    : data_(static_cast<std::byte*>(allocate_table(bytes))), bytes_(bytes) {
+    std::memset(data_, 0, bytes);
 }
 
-Pages::~Pages() { std::free(data_); }
+Pages::~Pages() { free_table(data_, bytes_); }
 
 #endif
 

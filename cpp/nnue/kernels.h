@@ -66,6 +66,7 @@ const Kernels& find_kernels(std::string_view name);
 extern const Kernels kPortableKernels;
 extern const Kernels kAvx2Kernels;
 extern const Kernels kAvx512Kernels;
+extern const Kernels kNeonKernels;
 
 /// A layer's outputs, and the kernels to work on them with.
 struct Activations {

@@ -1,10 +1,12 @@
 #include "nnue/kernels_simd.h"
+#include "nnue/kernels_x86.h"
 
 namespace pyengines::nnue {
 namespace {
 
 struct Avx2 {
     using Vector = __m256i;
+    using Sums = __m256i;
 
     static Vector add(Vector a, Vector b) { return _mm256_add_epi16(a, b); }
     static Vector subtract(Vector a, Vector b) { return _mm256_sub_epi16(a, b); }
@@ -16,10 +18,13 @@ struct Avx2 {
     static Vector clamp(Vector a, std::int16_t top) {
         return _mm256_min_epi16(_mm256_max_epi16(a, Vector{}), _mm256_set1_epi16(top));
     }
-    static Vector multiply_add(Vector sums, Vector a, Vector b) {
+    static Sums multiply_add(Sums sums, Vector a, Vector b) {
         return _mm256_add_epi32(sums, _mm256_madd_epi16(a, b));
     }
-    static __m256i fold(Vector sums) { return sums; }
+    static __m256i fold(Sums sums) { return sums; }
+    static void store_totals(std::int32_t* out, const Sums* sums) {
+        store_four_totals<Avx2>(out, sums);
+    }
 };
 
 }  // namespace

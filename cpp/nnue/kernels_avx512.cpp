@@ -1,10 +1,12 @@
 #include "nnue/kernels_simd.h"
+#include "nnue/kernels_x86.h"
 
 namespace pyengines::nnue {
 namespace {
 
 struct Avx512 {
     using Vector = __m512i;
+    using Sums = __m512i;
 
     static Vector add(Vector a, Vector b) { return _mm512_add_epi16(a, b); }
     static Vector subtract(Vector a, Vector b) { return _mm512_sub_epi16(a, b); }
@@ -16,12 +18,15 @@ struct Avx512 {
     static Vector clamp(Vector a, std::int16_t top) {
         return _mm512_min_epi16(_mm512_max_epi16(a, Vector{}), _mm512_set1_epi16(top));
     }
-    static Vector multiply_add(Vector sums, Vector a, Vector b) {
+    static Sums multiply_add(Sums sums, Vector a, Vector b) {
         return _mm512_add_epi32(sums, _mm512_madd_epi16(a, b));
     }
-    static __m256i fold(Vector sums) {
+    static __m256i fold(Sums sums) {
         return _mm256_add_epi32(_mm512_maskz_extracti64x4_epi64(0xff, sums, 0),
                                 _mm512_maskz_extracti64x4_epi64(0xff, sums, 1));
+    }
+    static void store_totals(std::int32_t* out, const Sums* sums) {
+        store_four_totals<Avx512>(out, sums);
     }
 };
 

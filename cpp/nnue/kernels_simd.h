@@ -1,11 +1,9 @@
-// The kernels for any x86 vector width. `Simd` supplies the instructions.
+// The kernels for any vector width. `Simd` supplies the instructions.
 //
 // Files that include this are compiled for their own instruction set. They must call no inline
 // function that other files also use, or the linker might keep the copy that older processors
 // cannot run; that is why there are plain arrays here.
 #pragma once
-
-#include <immintrin.h>
 
 #include <cstddef>
 
@@ -127,7 +125,7 @@ struct SimdKernels {
                     int width, RowList rows) {
         for (int n = 0; n < rows.count; n += 4) {
             const std::int16_t* row[4];
-            Vector sums[4] = {};
+            typename Simd::Sums sums[4] = {};
             for (int r = 0; r < 4; ++r) row[r] = weights + std::ptrdiff_t{rows.rows[n + r]} * width;
             for (int v = 0; v < width / kLanes; ++v) {
                 const Vector input = load(in, v);
@@ -135,12 +133,7 @@ struct SimdKernels {
                     sums[r] = Simd::multiply_add(sums[r], input, load(row[r], v));
                 }
             }
-            const __m256i halves =
-                _mm256_hadd_epi32(_mm256_hadd_epi32(Simd::fold(sums[0]), Simd::fold(sums[1])),
-                                  _mm256_hadd_epi32(Simd::fold(sums[2]), Simd::fold(sums[3])));
-            _mm_storeu_si128(
-                reinterpret_cast<__m128i*>(out + n),
-                _mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1)));
+            Simd::store_totals(out + n, sums);
         }
     }
 

@@ -24,7 +24,7 @@ inline constexpr Cells kOddRows = kBottomRow * 0b010101;
 inline constexpr Cells kEvenRows = kOddRows << 1;
 
 /// From a cell to the next in each direction.
-inline constexpr std::array kLineSteps{1, kStride - 1, kStride, kStride + 1};
+inline constexpr std::array<int, 4> kLineSteps{1, kStride - 1, kStride, kStride + 1};
 
 constexpr Cells column_cells(int column) { return Cells{63} << (kStride * column); }
 

@@ -47,7 +47,7 @@ void Solver::start(const Position& position, const std::vector<Move>& moves, boo
 }
 
 void Solver::advance(int nodes, std::span<const Move> ranking) {
-    std::ranges::sort(branches_, {}, [&](const Branch& branch) {
+    std::ranges::stable_sort(branches_, {}, [&](const Branch& branch) {
         return std::ranges::find(ranking, branch.move);
     });
     prover_.allow(nodes);

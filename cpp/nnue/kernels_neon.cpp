@@ -1,0 +1,34 @@
+#include <arm_neon.h>
+
+#include "nnue/kernels_simd.h"
+
+namespace pyengines::nnue {
+namespace {
+
+struct Neon {
+    using Vector = int16x8_t;
+    using Sums = int32x4_t;
+
+    static Vector add(Vector a, Vector b) { return vaddq_s16(a, b); }
+    static Vector subtract(Vector a, Vector b) { return vsubq_s16(a, b); }
+    static Vector widen(const std::int8_t* bytes, int index) {
+        return vmovl_s8(vld1_s8(bytes + std::ptrdiff_t{8} * index));
+    }
+    static Vector times_eight(Vector a) { return vshlq_n_s16(a, 3); }
+    static Vector rounding_multiply(Vector a, Vector b) { return vqrdmulhq_s16(a, b); }
+    static Vector clamp(Vector a, std::int16_t top) {
+        return vminq_s16(vmaxq_s16(a, vdupq_n_s16(0)), vdupq_n_s16(top));
+    }
+    static Sums multiply_add(Sums sums, Vector a, Vector b) {
+        return vmlal_high_s16(vmlal_s16(sums, vget_low_s16(a), vget_low_s16(b)), a, b);
+    }
+    static void store_totals(std::int32_t* out, const Sums* sums) {
+        vst1q_s32(out, vpaddq_s32(vpaddq_s32(sums[0], sums[1]), vpaddq_s32(sums[2], sums[3])));
+    }
+};
+
+}  // namespace
+
+const Kernels kNeonKernels = SimdKernels<Neon>::named("neon");
+
+}  // namespace pyengines::nnue
