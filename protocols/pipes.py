@@ -7,6 +7,8 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 
+from pyengines.games.record import printable
+
 #: Ten times the longest line that a game of chess can need.
 LONGEST_LINE = 1 << 20
 
@@ -20,20 +22,13 @@ class Output:
         self._lock = threading.Lock()
 
     def send(self, *lines: str) -> None:
-        data = "".join(_one_line(line) + "\n" for line in lines).encode()
+        data = "".join(printable(line) + "\n" for line in lines).encode()
         with self._lock:
             try:
                 while data:
                     data = data[os.write(self._descriptor, data) :]
             except OSError:
                 os._exit(0)  # the manager has gone
-
-
-def _one_line(text: str) -> str:
-    """Users' text cannot start a line of its own, or break the reader's decoding."""
-    if not text.isprintable():
-        text = "".join(letter if letter.isprintable() else "?" for letter in text)
-    return text
 
 
 def input_lines(on_too_long: Callable[[str], None]) -> Iterator[str]:

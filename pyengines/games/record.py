@@ -121,9 +121,15 @@ def result_text(points: float | None) -> str:
     return {1: "1-0", 0.5: "1/2-1/2", 0: "0-1", None: "*"}[points]
 
 
-def one_line(text: str) -> str:
+def printable(text: str) -> str:
     """Text from outside that can no longer start a line, steer a terminal or fail to encode."""
-    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text).strip()
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).strip()
 
 
 class TextError(InputError):
