@@ -19,6 +19,7 @@ from pyengines.games.hatetris.game import SPAWN_ROWS, Hatetris, Turn
 
 _CELLS = {".": (" .", "dim"), "#": ("##", "blue"), "@": ("[]", "bold yellow")}
 _ARROWS = {"\x1b[D": "l", "\x1b[C": "r", "\x1b[B": "d", "\x1b[A": "u"}
+_WINDOWS_ARROWS = {"K": "l", "M": "r", "P": "d", "H": "u"}
 _WORDS = {"drop": " ", "undo": "z", "hint": "h", "quit": "q", "exit": "q"}
 _HELP = "arrows or l r d u: move and turn   space: drop   z: undo   h: hint   q: quit"
 _TYPED_HELP = "l r d u: move and turn   or the words drop, undo, hint, quit"
@@ -98,6 +99,13 @@ def _typed_lines() -> Iterator[str]:
 
 
 def _key_presses() -> Iterator[str]:
+    if sys.platform == "win32":
+        import msvcrt
+
+        while (key := msvcrt.getwch()) not in "\x03\x04\x1a":  # Ctrl-C, Ctrl-D and Ctrl-Z
+            yield _WINDOWS_ARROWS.get(msvcrt.getwch(), "") if key in "\0\xe0" else key.lower()
+        return
+
     import termios
     import tty
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import selectors
-import signal
+import socket
 import subprocess
 import sys
 import time
@@ -16,6 +15,11 @@ from pathlib import Path
 from pyengines.games.record import one_line
 from pyengines.match.faults import CancelledError, Fault, ForfeitError
 from pyengines.match.settings import EngineSettings
+
+if sys.platform == "win32":
+    from pyengines.match.child_windows import Child
+else:
+    from pyengines.match.child_posix import Child
 
 #: In answer to one request, an engine may write this much, and more for each second it takes.
 _OUTPUT_BYTES = 4 << 20
@@ -31,16 +35,16 @@ class Cancellation:
     """Wakes every wait on every engine."""
 
     def __init__(self) -> None:
-        self.descriptor, self._trigger = os.pipe()
+        self.signal, self._trigger = socket.socketpair()
         self.is_set = False
 
     def set(self) -> None:
         self.is_set = True
-        os.write(self._trigger, b"!")
+        self._trigger.send(b"!")
 
     def close(self) -> None:
-        os.close(self.descriptor)
-        os.close(self._trigger)
+        self.signal.close()
+        self._trigger.close()
 
 
 class EngineProcess:
@@ -56,29 +60,12 @@ class EngineProcess:
             self._error_file = engine.stderr and stack.enter_context(
                 Path(engine.stderr).open("ab", 0)
             )
-            held, self._lifeline = os.pipe()
-            stack.callback(self._cut_lifeline)
-            supervisor = Path(__file__).with_name("supervisor.py")
-            try:
-                self._process = subprocess.Popen(
-                    [sys.executable, "-I", "-S", supervisor, str(held), *engine.command_line()],
-                    cwd=engine.dir or None,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.PIPE,
-                    pass_fds=[held],
-                    start_new_session=True,  # Ctrl-C must not look like an engine's crash
-                )
-            finally:
-                os.close(held)
-            stack.enter_context(self._process)
+            self._child = Child(engine.command_line(), engine.dir or None)
+            stack.callback(self._child.close)
             self._selector = stack.enter_context(selectors.DefaultSelector())
             self._resources = stack.pop_all()
-        pipes = (self._process.stdin, self._process.stdout, self._process.stderr)
-        self._input, self._output, self._errors = (pipe.fileno() for pipe in pipes if pipe)
-        os.set_blocking(self._input, False)
-        for descriptor in (self._output, self._errors, cancellation.descriptor):
-            self._selector.register(descriptor, selectors.EVENT_READ)
+        for stream in (self._child.output, self._child.errors, cancellation.signal):
+            self._selector.register(stream, selectors.EVENT_READ)
         self.begin("start", engine.timeout)
 
     def begin(self, task: str, seconds: float) -> None:
@@ -105,12 +92,12 @@ class EngineProcess:
         self._unsent += "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape")
         self._write()
         if self._unsent:
-            self._selector.register(self._input, selectors.EVENT_WRITE)
+            self._selector.register(self._child.input, selectors.EVENT_WRITE)
             try:
                 while self._unsent:
                     self._wait()
             finally:
-                self._selector.unregister(self._input)
+                self._selector.unregister(self._child.input)
 
     def read_line(self) -> str:
         """With single spaces between its words."""
@@ -130,26 +117,18 @@ class EngineProcess:
     def close(self, last_line: str = "") -> None:
         """Returns once the engine and its descendants are gone. It may have a last line to obey."""
         if last_line and not self._unsent:
-            self._selector.unregister(self._cancellation.descriptor)
+            self._selector.unregister(self._cancellation.signal)
             self.begin("quit", _SECONDS_TO_QUIT)
             with suppress(ForfeitError, OSError):
                 self.send(last_line)
                 while True:
                     self.read_line()
-        self._cut_lifeline()
         self._resources.close()
-
-    def _cut_lifeline(self) -> None:
-        if self._lifeline >= 0:
-            os.close(self._lifeline)
-            self._lifeline = -1
 
     def _write(self) -> None:
         try:
-            self._unsent = self._unsent[os.write(self._input, self._unsent) :]
-        except BlockingIOError:
-            pass
-        except BrokenPipeError:
+            self._unsent = self._unsent[self._child.input.write(self._unsent) or 0 :]
+        except ConnectionError:
             raise self._crash() from None
 
     def _wait(self) -> None:
@@ -169,11 +148,11 @@ class EngineProcess:
     def _poll(self, seconds: float) -> bool:
         events = self._selector.select(seconds)
         for key, _ in events:
-            if key.fd == self._cancellation.descriptor:
+            if key.fileobj is self._cancellation.signal:
                 raise CancelledError
-            if key.fd == self._input:
+            if key.fileobj is self._child.input:
                 self._write()
-            elif key.fd == self._errors:
+            elif key.fileobj is self._child.errors:
                 self._read_errors()
             else:
                 self._read_output()
@@ -184,7 +163,8 @@ class EngineProcess:
         return bool(events)
 
     def _read_output(self) -> None:
-        data = os.read(self._output, _CHUNK)
+        if (data := self._child.output.read(_CHUNK)) is None:
+            return
         self._heard_at = time.monotonic()
         self._bytes_read += len(data)
         self._ended = not data
@@ -195,24 +175,22 @@ class EngineProcess:
                 self._log(f"< {line.decode(errors='replace')}")
 
     def _read_errors(self) -> None:
-        data = os.read(self._errors, _CHUNK)
+        if (data := self._child.errors.read(_CHUNK)) is None:
+            return
         self._bytes_read += len(data)
         self._last_errors = (self._last_errors + data)[-1000:]
         if self._error_file:
             self._error_file.write(data)
         if not data:
-            self._selector.unregister(self._errors)
+            self._selector.unregister(self._child.errors)
 
     def _crash(self) -> ForfeitError:
         try:
-            status = self._process.wait(_SECONDS_TO_QUIT)
+            cause = self._child.ending(_SECONDS_TO_QUIT)
         except subprocess.TimeoutExpired:
             return ForfeitError(Fault.CRASH, "crashed (it closed its input or output)")
-        os.set_blocking(self._errors, False)
-        with suppress(BlockingIOError, KeyError):
+        with suppress(KeyError):
             self._read_errors()
-        killed = status - 128 in signal.valid_signals()
-        cause = signal.strsignal(status - 128) if killed else f"exit status {status}"
         last_words = self._last_errors.decode(errors="replace").strip().splitlines()[-1:]
-        cause = "; ".join([str(cause), *(one_line(line)[:200] for line in last_words)])
+        cause = "; ".join([cause, *(one_line(line)[:200] for line in last_words)])
         return ForfeitError(Fault.CRASH, f"crashed ({cause})")

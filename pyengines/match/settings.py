@@ -90,7 +90,7 @@ class EngineSettings:
         if self.dir and not Path(self.dir).is_dir():
             raise InputError(f"the engine's dir, {self.dir}, is not a folder")
         try:
-            program, *arguments = [self.cmd] if self._find(self.cmd) else shlex.split(self.cmd)
+            program, *arguments = [self.cmd] if self._find(self.cmd) else _words(self.cmd)
         except ValueError as error:
             raise InputError(f"cannot read cmd={self.cmd}: {str(error).lower()}") from None
         if found := self._find(program):
@@ -104,6 +104,14 @@ class EngineSettings:
         places = [beside, path_text(program)] if self.dir else [path_text(program), beside]
         found = next(filter(None, map(shutil.which, places)), None)
         return found and str(Path(found).absolute())
+
+
+def _words(command: str) -> list[str]:
+    reader = shlex.shlex(command, posix=True)
+    reader.whitespace_split, reader.commenters = True, ""
+    if os.name == "nt":
+        reader.escape = ""  # a backslash is part of a path
+    return list(reader)
 
 
 def _option(word: str) -> tuple[str, str]:

@@ -82,7 +82,8 @@ class Tournament:
 
     def _play(self, standings: Standings, concurrency: int) -> None:
         sys.setswitchinterval(_SWITCH_SECONDS)
-        signal.signal(signal.SIGCONT, self._note_continued)
+        if sys.platform != "win32":
+            signal.signal(signal.SIGCONT, self._note_continued)
         numbers = self._unplayed(frozenset(standings.played))
         results: queue.SimpleQueue[Entry | BaseException] = queue.SimpleQueue()
         take = partial(_next_under, threading.Lock(), numbers)
