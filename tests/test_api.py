@@ -1,6 +1,7 @@
 """The public Python API."""
 
 import json
+import random
 import subprocess
 from collections import Counter
 
@@ -26,6 +27,25 @@ def test_a_board_brings_its_history(engine):
     analysis = engine.search(Limits(nodes=2000), board)
     assert (analysis.move, analysis.best.draw) == ("h8g8", 1)
     assert engine.search(Limits(nodes=2000), board.fen()).best.loss > 0.9
+
+
+def test_a_position_does_not_depend_on_those_that_were_set_before(engine):
+    chance, board = random.Random(1), chess.Board()
+    for _ in range(400):
+        match chance.choice(["move"] * 4 + ["back", "illegal", "play", "start"]):
+            case "move" if not board.is_game_over():
+                board.push(chance.choice(list(board.legal_moves)))
+            case "back" if board.move_stack:
+                board.pop()
+            case "illegal":
+                with pytest.raises(InputError):
+                    engine.set_position(board, [*list(board.legal_moves)[:1], "a1a1"])
+            case "play" if engine.legal_moves():
+                engine.play(engine.legal_moves()[0])
+            case "start":
+                board = chess.Board(board.fen())
+        engine.set_position(board)
+        assert engine.position == board.fen()
 
 
 @pytest.mark.parametrize("tactics", [False, True])

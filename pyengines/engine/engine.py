@@ -3,6 +3,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Self
 
@@ -16,11 +17,12 @@ from pyengines.engine.options import (
     find_option,
     options_of,
 )
+from pyengines.engine.replayer import Replayer, play
 from pyengines.engine.search import Search
 from pyengines.engine.strength import PRIOR_VISITS, handicap
 from pyengines.errors import InputError
 from pyengines.games import find_game
-from pyengines.games.board import LONGEST_GAME, encoded
+from pyengines.games.board import encoded
 from pyengines.games.game import Setup
 from pyengines.nets.book_file import shipped_entries
 from pyengines.nets.model import BUILTIN, Model
@@ -50,6 +52,7 @@ class Engine:
         self._game = find_game(game)
         self._options = {option.name: option.default for option in options_of(self._game)}
         self._board, _ = self._game.core.parse("", "")
+        self._replayer = Replayer(self._game)
         self._model: Model | None = None
         self._searcher: _core.Searcher | None = None
         self._searcher_uses_model = True
@@ -107,10 +110,7 @@ class Engine:
         if isinstance(moves, str):
             raise InputError("moves must be a list of moves, not one string")
         variant = ",".join(filter(None, (self._game.variant(self._options), str(setup.variant))))
-        board, notes = self._game.core.parse(encoded(setup.start), encoded(variant))
-        for move in (*setup.moves, *moves):
-            _play(board, move)
-        self._board = board
+        self._board, notes = self._replayer.replay(setup.start, variant, chain(setup.moves, moves))
         return notes
 
     @property
@@ -134,7 +134,7 @@ class Engine:
         return True
 
     def play(self, move: object) -> None:
-        _play(self._board, move)
+        play(self._board, move)
 
     def undo(self) -> None:
         self._board.undo()
@@ -301,12 +301,6 @@ def _checked(limits: object) -> Limits:
     if limits is not None and not isinstance(limits, Limits):
         raise InputError(f"limits must be a pyengines.Limits, not {type(limits).__name__}")
     return limits or Limits()
-
-
-def _play(board: _core.Board, move: object) -> None:
-    if board.ply() >= LONGEST_GAME:
-        raise InputError(f"a game may have at most {LONGEST_GAME} plies")
-    board.play(encoded(move))
 
 
 def _within(number: float, low: int, high: int) -> int:
