@@ -13,6 +13,7 @@ from unittest import mock
 
 import numpy as np
 from rounds import print_medians
+from tasks import TaskParser
 
 from pyengines import Engine, Limits, _core
 from pyengines.games.connect4 import GAME
@@ -206,21 +207,12 @@ def serving(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    tasks = {
-        f.__name__: f for f in (moves, perfect, solver, scores, policy, transpositions, serving)
-    }
-    parser = argparse.ArgumentParser(
-        description=__doc__,
-        epilog="\n".join(f"{name}: {task.__doc__}" for name, task in tasks.items()),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("task", choices=tasks)
+    parser = TaskParser(__doc__, moves, perfect, solver, scores, policy, transpositions, serving)
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="of the files' positions")
     parser.add_argument("--set", action="append", default=[], metavar="Name=value")
-    arguments = parser.parse_args()
-    tasks[arguments.task](arguments)
+    parser.run()
 
 
 if __name__ == "__main__":

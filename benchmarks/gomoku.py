@@ -8,12 +8,13 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from peers import find
 from rounds import print_medians
+from tasks import TaskParser
 
 from pyengines import Engine, Limits, _core
 from pyengines.games.game_file import GameFile
@@ -173,15 +174,7 @@ def _even_openings(judge: Engine, variant: str) -> Iterator[str]:
 
 
 def main() -> None:
-    tasks: dict[str, Callable[[argparse.Namespace], None]] = {
-        task.__name__: task for task in (wins, boards, peer, parts, shares)
-    }
-    parser = argparse.ArgumentParser(
-        description=__doc__,
-        epilog="\n".join(f"{name}: {task.__doc__}" for name, task in tasks.items()),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("task", choices=tasks)
+    parser = TaskParser(__doc__, wins, boards, peer, parts, shares)
     parser.add_argument("name", nargs="?", default="", help="a file, an engine or shares")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--st", type=float, default=0.25, help="seconds a move")
@@ -189,8 +182,7 @@ def main() -> None:
     parser.add_argument("--variant", default="")
     parser.add_argument("--openings", type=Path, help="for `peer`")
     parser.add_argument("--set", action="append", default=[], metavar="Name=value")
-    arguments = parser.parse_args()
-    tasks[arguments.task](arguments)
+    parser.run()
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from typing import Any
 
 from peers import find
 from rounds import print_medians
+from tasks import TaskParser
 
 HEURISTIC = "builtin"
 
@@ -95,13 +96,7 @@ def memory(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    tasks = {task.__name__: task for task in (widths, speed, memory)}
-    parser = argparse.ArgumentParser(
-        description=__doc__,
-        epilog="\n".join(f"{name}: {task.__doc__}" for name, task in tasks.items()),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("task", choices=tasks)
+    parser = TaskParser(__doc__, widths, speed, memory)
     parser.add_argument("widths", nargs="*", type=int, default=[10, 100, 1000, 10_000])
     parser.add_argument("--model", default="shipped")
     parser.add_argument("--threads", type=int, default=2)
@@ -109,8 +104,7 @@ def main() -> None:
     parser.add_argument("--pieces", type=int, default=40)
     parser.add_argument("--plot", type=Path)
     parser.add_argument("--replays", type=Path, metavar="FOLDER", help="for the net's games")
-    arguments = parser.parse_args()
-    tasks[arguments.task](arguments)
+    parser.run()
 
 
 if __name__ == "__main__":

@@ -5,8 +5,18 @@ import shutil
 import sys
 import sysconfig
 
+PROGRAMS = {
+    "chess": "pyengines-uci",
+    "connect4": "pyengines-connect4",
+    "gomoku": "pyengines-gomoku",
+}
 
-def find(name: str) -> str:
+
+def locate(name: str) -> str | None:
     """On PATH, beside this Python, or where Debian puts games."""
     folders = [sysconfig.get_path("scripts"), os.environ.get("PATH", ""), "/usr/games"]
-    return shutil.which(name, path=os.pathsep.join(folders)) or sys.exit(f"{name} is not on PATH")
+    return shutil.which(name, path=os.pathsep.join(folders))
+
+
+def find(name: str) -> str:
+    return locate(name) or sys.exit(f"{name} is not on PATH")

@@ -1,0 +1,113 @@
+"""Measures every figure in docs/performance.md again. It takes most of a day on two idle cores.
+
+A measure is skipped, and says so, if its peer is not on PATH or its data is not in --data.
+"""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+from string import Template
+
+from peers import locate
+
+_CONNECT4 = "connect4.py moves $data/connect4/moves.jsonl"
+_PONS = [
+    f"$data/connect4/pons/Test_{name}" for name in ("L3_R1", "L2_R1", "L2_R2", "L1_R1", "L1_R2")
+]
+_CHESS_OPENINGS = "--games 200 --openings $data/chess/openings.epd"
+_GOMOKU_OPENINGS = "--openings $data/gomoku/openings.txt"
+
+#: For each section of the page: the commands, and the peer that each needs.
+MEASURES: dict[str, list[tuple[str, str]]] = {
+    "chess": [
+        ("speed.py --rounds 5", "stockfish"),
+        (f"strength.py stockfish 2200 {_CHESS_OPENINGS}", "stockfish"),
+        (f"strength.py stockfish 2200 --tc 1+0.01 {_CHESS_OPENINGS}", "stockfish"),
+        ("suites.py find $data/chess/mates.epd", ""),
+        ("suites.py win $data/chess/endgames.epd", "stockfish"),
+    ],
+    "connect4": [
+        (f"{_CONNECT4} --set MoveTime=250", ""),
+        (f"{_CONNECT4} --set Tactics=false --set Nodes=1000 --set Hash=4", ""),
+        ("connect4.py perfect --set MoveTime=250", ""),
+        ("connect4.py transpositions --games 400", ""),
+        ("connect4.py policy --games 4000", ""),
+        ("connect4.py serving", ""),
+        ("connect4.py serving --set Threads=2", ""),
+        (f"connect4.py solver {' '.join(_PONS)}", ""),
+        ("connect4.py solver $data/connect4/pons/Test_L1_R3 --every 25", ""),
+        ("connect4.py scores $data/connect4/pons/Test_L1_R3", ""),
+    ],
+    "gomoku": [
+        ("gomoku.py wins $data/gomoku/forced_wins.jsonl", ""),
+        ("gomoku.py boards", ""),
+        (f"gomoku.py peer lookahead {_GOMOKU_OPENINGS}", ""),
+        *(
+            (f"gomoku.py peer {peer} {_GOMOKU_OPENINGS}", peer)
+            for peer in ("pbrain-wine", "pbrain-pentazen", "pbrain-rapfi")
+        ),
+        ("gomoku.py parts --st 0.02", ""),
+        ("gomoku.py shares 20/5,50/20 --st 0.02", ""),
+    ],
+    "times": [(f"strength.py times 4 16 64 256 --game {game}", "") for game in ("chess", "gomoku")],
+    "levels": [
+        ("levels.py level 2 3 4 5 6 7 8 --games 100", ""),
+        ("levels.py level 9 --games 40", ""),
+        ("levels.py level 10 --games 24", ""),
+        ("levels.py elo 1400 1700 2000 --games 50 --st 0.04", "stockfish"),
+        ("levels.py level 2 3 4 5 6 7 8 9 10 --game connect4 --st 0.05", ""),
+    ],
+    "hatetris": [
+        ("hatetris.py widths 10 100 1000 10000 100000", ""),
+        ("hatetris.py speed", ""),
+        ("hatetris.py memory", ""),
+    ],
+    "endurance": [
+        ("soak.py analysis", ""),
+        *((f"soak.py games {game}", "") for game in ("chess", "connect4", "gomoku")),
+        ("length.py", ""),
+    ],
+    "clusters": [
+        ("cluster.py workers connect4 --seconds 10", ""),
+        ("cluster.py workers chess --seconds 10", ""),
+        ("cluster.py server connect4 --seconds 12", ""),
+        ("cluster.py server connect4 --blocks 1 --filters 4 --threads 4 --seconds 9", ""),
+    ],
+    "window": [("window.py", "")],
+    "runner": [("runner.py", "stockfish")],
+}
+
+
+def measure(command: str, peer: str, data: Path) -> bool:
+    """Returns whether it did not fail."""
+    script, *words = command.split()
+    arguments = [Template(word).substitute(data=data) for word in words]
+    print(f"\n$ python benchmarks/{script}", *arguments, flush=True)
+    files = [file for word, file in zip(words, arguments, strict=True) if word != file]
+    missing = [file for file in files if not Path(file).exists()]
+    if missing := missing + [peer] * bool(peer and not locate(peer)):
+        print(f"skipped: there is no {missing[0]}")
+        return True
+    return not subprocess.call([sys.executable, Path(__file__).with_name(script), *arguments])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=MEASURES, default=list(MEASURES))
+    parser.add_argument(
+        "--data", type=Path, default=Path("data"), help="has a folder for each game"
+    )
+    arguments = parser.parse_args()
+    failed = [
+        command
+        for section in arguments.only
+        for command, peer in MEASURES[section]
+        if not measure(command, peer, arguments.data)
+    ]
+    if failed:
+        sys.exit("These failed:\n" + "\n".join(failed))
+
+
+if __name__ == "__main__":
+    main()

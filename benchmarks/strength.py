@@ -1,0 +1,48 @@
+"""Strength at full strength: against the same engine with less time, or against Stockfish."""
+
+import argparse
+from itertools import pairwise
+
+from matches import match
+from peers import PROGRAMS, find
+from tasks import TaskParser
+
+
+def times(arguments: argparse.Namespace) -> None:
+    """Each time a move, in milliseconds, against the one before it. A plateau shows as no gain."""
+    ours = [f"cmd={find(PROGRAMS[arguments.game])}", "option.Move Overhead=0", "timemargin=5000"]
+    for less, more in pairwise(arguments.numbers):
+        first, second = ([*ours, f"st={limit / 1000}"] for limit in (more, less))
+        result = match(arguments.game, first, second, *_flags(arguments))
+        print(f"{more} ms against {less}: {result}", flush=True)
+
+
+def stockfish(arguments: argparse.Namespace) -> None:
+    """Chess on a clock, against Stockfish at each UCI_Elo."""
+    for elo in arguments.numbers:
+        theirs = [f"cmd={find('stockfish')}", "option.UCI_LimitStrength=true"]
+        theirs += [f"option.UCI_Elo={elo}"]
+        ours = [f"cmd={find(PROGRAMS['chess'])}"]
+        result = match("chess", ours, theirs, "--tc", arguments.tc, *_flags(arguments))
+        print(f"UCI_Elo {elo} at {arguments.tc}: {result}", flush=True)
+
+
+def _flags(arguments: argparse.Namespace) -> list[str]:
+    openings = f"file={arguments.openings}" if arguments.openings else "random=4"
+    counts = ["--games", arguments.games, "--concurrency", arguments.concurrency]
+    return [*counts, "--openings", openings]
+
+
+def main() -> None:
+    parser = TaskParser(__doc__, times, stockfish)
+    parser.add_argument("numbers", nargs="+", type=int, help="milliseconds, or ratings")
+    parser.add_argument("--game", choices=PROGRAMS, default="chess", help="for `times`")
+    parser.add_argument("--tc", default="10+0.1", help="for `stockfish`")
+    parser.add_argument("--games", default="100")
+    parser.add_argument("--openings", metavar="FILE", help="by default, four random plies")
+    parser.add_argument("--concurrency", default="2")
+    parser.run()
+
+
+if __name__ == "__main__":
+    main()
