@@ -30,6 +30,8 @@ target_precompile_headers(core PRIVATE ${library_headers})
 if(MSVC)
   # Some tables are built at compile time.
   target_compile_options(core PUBLIC /utf-8 /bigobj /constexpr:steps100000000)
+  # Otherwise a mutex crashes with an older msvcp140.dll, which another package may have loaded.
+  target_compile_definitions(core PUBLIC _DISABLE_CONSTEXPR_MUTEX_CONSTRUCTOR)
 else()
   # Fused multiply-adds would make a search's result depend on the processor.
   target_compile_options(core PUBLIC -ffp-contract=off -fno-math-errno -fno-trapping-math)

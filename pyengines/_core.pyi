@@ -131,18 +131,12 @@ class Report:
 
 class GumbelSettings:
     playouts: int
-    considered: int
-    sharpness: float
 
 class SelfPlaySettings:
     search: GumbelSettings
     random_plies: int
     opening_tries: int
     variant: str
-    noisy_plies: int
-    late_noise: float
-    played_out_share: float
-    held_out_share: float
 
 class PlayedGames:
     records: bytes

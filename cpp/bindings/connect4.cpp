@@ -1,5 +1,5 @@
 #include "bindings/bindings.h"
-#include "nnue/connect4_planes.h"
+#include "nnue/connect4/planes.h"
 #include "search/player.h"
 #include "tactics/connect4/book_entry.h"
 #include "tactics/connect4/opponents.h"
@@ -10,8 +10,6 @@ namespace {
 
 using namespace connect4;
 using Board = TreeBoard<Position>;
-template <class T>
-using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
 
 /// One packed position on each line.
 std::vector<Position> unpack(const Array<std::uint8_t>& array) {

@@ -7,13 +7,6 @@ namespace pyengines::bindings {
 namespace {
 
 using nnue::RowTable;
-template <class T>
-using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
-
-template <class T>
-std::span<const T> view(const Array<T>& array) {
-    return {array.data(), static_cast<std::size_t>(array.size())};
-}
 
 /// A new array of zeros that `fill` writes without the GIL.
 template <class Fill>
@@ -33,12 +26,12 @@ using Indices = Array<std::int32_t>;
 
 nnue::CellBatch cells_of(const Floats& weights, const Indices& inputs, const Indices& owners,
                          std::size_t positions) {
-    return {view(weights), static_cast<std::size_t>(weights.shape(1)), view(inputs), view(owners),
-            positions};
+    return {as_span(weights), static_cast<std::size_t>(weights.shape(1)), as_span(inputs),
+            as_span(owners), positions};
 }
 
 void require_size(const Floats& array, std::size_t size) {
-    if (view(array).size() != size) throw InputError("an array does not fit the cells");
+    if (as_span(array).size() != size) throw InputError("an array does not fit the cells");
 }
 
 void bind_cells(py::module_& module) {
@@ -47,41 +40,42 @@ void bind_cells(py::module_& module) {
         const auto cells = cells_of(weights, inputs, owners, positions);
         require_size(scales, cells.size());
         return filled(positions, weights.shape(1),
-                      [&](auto out) { cells.pool(view(scales), out); });
+                      [&](auto out) { cells.pool(as_span(scales), out); });
     });
     module.def("project_cells", [](const Floats& weights, const Indices& inputs,
                                    const Indices& owners, const Floats& vectors) {
         const auto cells = cells_of(weights, inputs, owners, vectors.shape(0));
         require_size(vectors, vectors.shape(0) * weights.shape(1));
-        return filled(cells.size(), 1, [&](auto out) { cells.project(view(vectors), out); });
+        return filled(cells.size(), 1, [&](auto out) { cells.project(as_span(vectors), out); });
     });
-    module.def("differentiate_cells", [](const Floats& weights, const Indices& inputs,
-                                         const Indices& owners, const Floats& scales,
-                                         const Floats& vectors) {
-        const auto cells = cells_of(weights, inputs, owners, vectors.shape(0));
-        require_size(scales, cells.size());
-        require_size(vectors, vectors.shape(0) * weights.shape(1));
-        return filled(weights.shape(0), weights.shape(1),
-                      [&](auto out) { cells.differentiate(view(scales), view(vectors), out); });
-    });
+    module.def("differentiate_cells",
+               [](const Floats& weights, const Indices& inputs, const Indices& owners,
+                  const Floats& scales, const Floats& vectors) {
+                   const auto cells = cells_of(weights, inputs, owners, vectors.shape(0));
+                   require_size(scales, cells.size());
+                   require_size(vectors, vectors.shape(0) * weights.shape(1));
+                   return filled(weights.shape(0), weights.shape(1), [&](auto out) {
+                       cells.differentiate(as_span(scales), as_span(vectors), out);
+                   });
+               });
 }
 
 void bind_row_table(py::module_& module) {
     py::class_<RowTable>(module, "RowTable")
         .def(py::init([](const Array<float>& weights, float limit) {
-            return std::make_unique<RowTable>(view(weights), weights.shape(1), limit);
+            return std::make_unique<RowTable>(as_span(weights), weights.shape(1), limit);
         }))
         .def("sums",
              [](const RowTable& table, const Indices& inputs, const Indices& owners,
                 std::size_t samples) {
-                 const RowTable::Active active{view(inputs), view(owners)};
+                 const RowTable::Active active{as_span(inputs), as_span(owners)};
                  return filled(samples, table.width(), [&](auto sums) { table.sum(active, sums); });
              })
         .def("descend",
              [](RowTable& table, const Indices& inputs, const Indices& owners,
                 const Array<float>& slopes, float rate) {
-                 const RowTable::Active active{view(inputs), view(owners)};
-                 const auto numbers = view(slopes);
+                 const RowTable::Active active{as_span(inputs), as_span(owners)};
+                 const auto numbers = as_span(slopes);
                  const py::gil_scoped_release released;
                  table.descend(active, numbers, rate);
              })

@@ -9,7 +9,7 @@ namespace {
 using namespace hatetris;
 using Rows = std::vector<std::int64_t>;
 /// One well on each line, its rows from the top.
-using WellArray = py::array_t<Row, py::array::c_style | py::array::forcecast>;
+using WellArray = Array<Row>;
 
 std::span<const std::uint8_t> as_bytes(const py::buffer_info& buffer) {
     return {static_cast<const std::uint8_t*>(buffer.ptr), static_cast<std::size_t>(buffer.size)};
@@ -153,7 +153,7 @@ void bind_nets(py::module_& module) {
             std::vector<float> values;
             for (const Well& well : read_wells(net.geometry(), array)) {
                 const Merit merit = net.evaluate(net.geometry(), well, nnue::find_kernels(kernel));
-                values.push_back(static_cast<float>(merit) / kMeritOne);
+                values.push_back(value_of(merit));
             }
             return values;
         });

@@ -7,12 +7,6 @@
 namespace pyengines::bindings {
 namespace {
 
-using Floats = py::array_t<float, py::array::c_style | py::array::forcecast>;
-
-std::span<const float> as_span(const Floats& array) {
-    return {array.data(), static_cast<std::size_t>(array.size())};
-}
-
 std::optional<Batch> take(EvalQueue& queue, int positions, double patience = 0) {
     const py::gil_scoped_release released;
     Batch batch;
@@ -78,8 +72,10 @@ void bind_nets(py::module_& module) {
                  return py::array_t<std::uint8_t>({count, std::ssize(batch->packed) / count},
                                                   batch->packed.data());
              })
-        .def("answer", [](EvalQueue& queue, const Floats& values,
-                          const Floats& moves) { queue.answer(as_span(values), as_span(moves)); })
+        .def("answer",
+             [](EvalQueue& queue, const Array<float>& values, const Array<float>& moves) {
+                 queue.answer(as_span(values), as_span(moves));
+             })
         .def("close", &EvalQueue::close);
 }
 
@@ -173,9 +169,7 @@ void bind_search(py::module_& module) {
 
 void bind_self_play(py::module_& module) {
     py::class_<GumbelSettings>(module, "GumbelSettings")
-        .def_readwrite("playouts", &GumbelSettings::playouts)
-        .def_readwrite("considered", &GumbelSettings::considered)
-        .def_readwrite("sharpness", &GumbelSettings::sharpness);
+        .def_readwrite("playouts", &GumbelSettings::playouts);
 
     py::class_<SelfPlaySettings>(module, "SelfPlaySettings")
         .def(py::init())
@@ -183,11 +177,7 @@ void bind_self_play(py::module_& module) {
         .def_readwrite("random_plies", &SelfPlaySettings::random_plies)
         .def_readwrite("opening_tries", &SelfPlaySettings::opening_tries)
         .def_readwrite("variant", &SelfPlaySettings::variant)
-        .def_readwrite("parameters", &SelfPlaySettings::parameters)
-        .def_readwrite("noisy_plies", &SelfPlaySettings::noisy_plies)
-        .def_readwrite("late_noise", &SelfPlaySettings::late_noise)
-        .def_readwrite("played_out_share", &SelfPlaySettings::played_out_share)
-        .def_readwrite("held_out_share", &SelfPlaySettings::held_out_share);
+        .def_readwrite("parameters", &SelfPlaySettings::parameters);
 
     py::class_<PlayedGames>(module, "PlayedGames")
         .def_property_readonly("records",

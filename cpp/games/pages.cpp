@@ -1,10 +1,15 @@
 #include "games/pages.h"
 
+#include <algorithm>
+#include <cstdint>
 #include <cstring>
+#include <fstream>
 #include <new>
 
 #ifdef __linux__
 #include <sys/mman.h>
+#endif
+#ifndef _WIN32
 #include <unistd.h>
 #endif
 
@@ -14,6 +19,19 @@ namespace {
 constexpr std::size_t kHugePage = std::size_t{1} << 21;
 
 std::size_t alignment_for(std::size_t bytes) { return bytes < kHugePage ? kCacheLine : kHugePage; }
+
+/// All but Windows may promise memory that they lack, and kill the process that then uses it.
+std::size_t within_memory(std::size_t bytes) {
+    std::size_t most = SIZE_MAX;
+#ifndef _WIN32
+    most = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+#endif
+    if (std::size_t container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) {
+        most = std::min(most, container);
+    }
+    if (bytes > most) throw std::bad_alloc();
+    return bytes;
+}
 
 }  // namespace
 
@@ -33,11 +51,7 @@ void free_table(void* table, std::size_t bytes) {
 
 #ifdef __linux__
 
-Pages::Pages(std::size_t bytes) : bytes_(bytes) {
-    // Linux may promise memory that it does not have, and kill the process that then uses it.
-    const auto installed =
-        static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-    if (bytes > installed) throw std::bad_alloc();
+Pages::Pages(std::size_t bytes) : bytes_(within_memory(bytes)) {
     void* const block =
         mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (block == MAP_FAILED) throw std::bad_alloc();
@@ -52,7 +66,7 @@ Pages::~Pages() { munmap(data_, bytes_); }
 #else
 
 Pages::Pages(std::size_t bytes)
-    : data_(static_cast<std::byte*>(allocate_table(bytes))), bytes_(bytes) {
+    : data_(static_cast<std::byte*>(allocate_table(within_memory(bytes)))), bytes_(bytes) {
     std::memset(data_, 0, bytes);
 }
 

@@ -6,6 +6,7 @@
 #include "nnue/cell_sums.h"
 #include "nnue/evaluator.h"
 #include "nnue/network.h"
+#include "nnue/value_head.h"
 
 namespace pyengines::nnue {
 
@@ -30,17 +31,9 @@ public:
     Value value(TreeBoard<G>& board) override {
         run_trunk(board);
         run(network_->second, first_, second_, 0, kUnitCeiling);
-        const auto win = static_cast<std::uint16_t>(3 * Features<G>::bucket(board.position()));
-        const std::array<std::uint16_t, 4> rows{win, static_cast<std::uint16_t>(win + 1),
-                                                static_cast<std::uint16_t>(win + 2), win};
-        kernels_.dot(sums_.data(), second_.data(), network_->value.weights.data(), network_->units,
-                     {rows.data(), 4});
-        const auto logit = [&](int index) {
-            const std::int64_t sum =
-                std::int64_t{sums_[index]} + network_->value.biases[win + index];
-            return static_cast<float>(sum) / (kPolicyOne * kWeightOne);
-        };
-        return Value::from_logits(logit(0), logit(1), logit(2));
+        return value_head({second_.data(), network_->units, &kernels_},
+                          network_->value.weights.data(), network_->value.biases.data(),
+                          Features<G>::bucket(board.position()), kPolicyOne * kWeightOne);
     }
 
     void policy(TreeBoard<G>& board, const typename G::MoveList& moves, float* logits) override {

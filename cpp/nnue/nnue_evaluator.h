@@ -5,6 +5,7 @@
 
 #include "nnue/accumulators.h"
 #include "nnue/evaluator.h"
+#include "nnue/value_head.h"
 
 namespace pyengines::nnue {
 
@@ -27,18 +28,9 @@ public:
 
     Value value(TreeBoard<G>& board) override {
         activate(board, activations_);
-        const auto win = static_cast<std::uint16_t>(3 * Features<G>::bucket(board.position()));
-        const std::array<std::uint16_t, 4> rows{win, static_cast<std::uint16_t>(win + 1),
-                                                static_cast<std::uint16_t>(win + 2), win};
-        std::array<std::int32_t, 4> sums;
-        kernels_.dot(sums.data(), activations_.data(), network_->value_weights.data(),
-                     2 * network_->hidden, {rows.data(), 4});
-        const auto logit = [&](int index) {
-            const std::int64_t sum =
-                std::int64_t{sums[index]} + network_->value_biases[win + index];
-            return static_cast<float>(sum) / (kActivationOne * kWeightOne);
-        };
-        return Value::from_logits(logit(0), logit(1), logit(2));
+        return value_head({activations_.data(), 2 * network_->hidden, &kernels_},
+                          network_->value_weights.data(), network_->value_biases.data(),
+                          Features<G>::bucket(board.position()), kActivationOne * kWeightOne);
     }
 
     void policy(TreeBoard<G>& board, const typename G::MoveList& moves, float* logits) override {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <system_error>
 #include <thread>
 
 #include "search/worker.h"
@@ -54,6 +55,8 @@ public:
         std::atomic<bool> finished = false;
         const auto work = [&](Worker<G>& worker, bool leads) {
             while (!finished.load(std::memory_order_relaxed) && !graph_.is_full()) {
+                // The lead may be busy with the solver, and a batch cannot be cut short.
+                if (!leads && player_.queue && player_.is_late && player_.is_late()) break;
                 bool proven = false;
                 const std::uint64_t room = limit - std::min(limit, playouts_.get());
                 if (room > 0) {
@@ -71,7 +74,11 @@ public:
             if (graph_.is_full()) flip();
             std::vector<std::thread> helpers;
             for (std::size_t i = 1; i < workers_.size(); ++i) {
-                helpers.emplace_back(work, std::ref(*workers_[i]), false);
+                try {
+                    helpers.emplace_back(work, std::ref(*workers_[i]), false);
+                } catch (const std::system_error&) {
+                    break;  // the system has no more threads to give
+                }
             }
             work(*workers_.front(), true);
             for (std::thread& helper : helpers) helper.join();

@@ -1,4 +1,4 @@
-"""The HATETRIS net, in floats. cpp/nnue/well_net.cpp computes the same in integers."""
+"""The HATETRIS net, in floats. cpp/nnue/hatetris/well_net.cpp computes the same in integers."""
 
 from __future__ import annotations
 

@@ -62,7 +62,8 @@ public:
 
     Key key() const { return key_; }
     /// Positions share a node only if the fifty-move rule is about equally far off, and from 64
-    /// plies on only if it is exactly as far, so that a shared proof cannot run into the rule.
+    /// plies on only if it is exactly as far, so that no shared proof of up to 36 plies runs
+    /// into the rule. A longer one can, but is then not reported as a mate.
     Key search_key() const {
         if (clock_ < 16) return key_;
         return key_ ^ scramble(clock_ < 64 ? clock_ / 16 : clock_);

@@ -10,9 +10,10 @@ constexpr std::array<std::string_view, 3> kRuleNames{"freestyle", "exact", "renj
 constexpr std::string_view kRunSuffix = "-in-a-row";
 
 void read_word(const std::string& word, Variant& variant) {
-    const auto* const named = std::ranges::find(kRuleNames, word == "standard" ? "exact" : word);
-    if (named != kRuleNames.end()) {
-        variant.rule = static_cast<Rule>(named - kRuleNames.begin());
+    const std::string name = word == "standard" ? "exact" : word;
+    const auto rule = std::ranges::find(kRuleNames, name) - kRuleNames.begin();
+    if (rule < std::ssize(kRuleNames)) {
+        variant.rule = static_cast<Rule>(rule);
         return;
     }
     int number = 0;

@@ -74,7 +74,8 @@ struct Well {
         return sum;
     }
 
-    auto operator<=>(const Well&) const = default;
+    bool operator==(const Well&) const = default;
+    bool operator<(const Well& other) const { return rows < other.rows; }
 
     /// From the bottom, starting below the floor.
     std::array<Row, kFloor + Geometry::kTallest> rows;

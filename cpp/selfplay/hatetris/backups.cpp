@@ -54,7 +54,7 @@ private:
             for (const Beam::Entry& entry : beam_.wells()) wells_.push_back({entry.well, 0});
             if (!beam_.advance()) break;
             for (const auto& [parent, place, merit] : beam_.children()) {
-                const float value = std::clamp(static_cast<float>(merit) / kMeritOne, lost_, 1.0F);
+                const float value = std::clamp(value_of(merit), lost_, 1.0F);
                 links_.push_back(
                     {first + parent, place ? wells_.size() + *place : SIZE_MAX, value});
             }
@@ -84,13 +84,9 @@ private:
 std::vector<Labelled> back_up_beams(const Geometry& geometry, std::span<const Well> starts,
                                     const BeamSettings& beam, const BackupSettings& settings) {
     std::vector<std::vector<Labelled>> parts(starts.size());
-    std::atomic<std::size_t> next = 0;
-    on_threads(beam.threads, [&](int) {
-        Backups backups(geometry, beam, settings);
-        for (std::size_t index; (index = next++) < starts.size();) {
-            parts[index] = backups.from(starts[index]);
-        }
-    });
+    for_each_index(
+        beam.threads, starts.size(), [&] { return Backups(geometry, beam, settings); },
+        [&](Backups& backups, std::size_t index) { parts[index] = backups.from(starts[index]); });
     std::vector<Labelled> all;
     for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
     return all;

@@ -1,7 +1,7 @@
 // A training target for every well that a small beam passes through.
 #pragma once
 
-#include "search/beam.h"
+#include "search/hatetris/beam.h"
 
 namespace pyengines::hatetris {
 

@@ -5,8 +5,6 @@
 namespace pyengines::hatetris {
 namespace {
 
-float value_of(const Beam::Entry& entry) { return static_cast<float>(entry.merit) / kMeritOne; }
-
 /// Whether the beam gets that far.
 bool run_to(Beam& beam, int depth) {
     while (beam.depth() < depth) {
@@ -17,7 +15,7 @@ bool run_to(Beam& beam, int depth) {
 
 float by_survival(Beam& beam, int depth) {
     if (!run_to(beam, depth)) return -1;
-    const float best = std::clamp(value_of(beam.wells().front()), -1.0F, 1.0F);
+    const float best = std::clamp(value_of(beam.wells().front().merit), -1.0F, 1.0F);
     run_to(beam, 2 * depth);
     return -1 + (best + 1) * static_cast<float>(beam.depth() - depth) / static_cast<float>(depth);
 }
@@ -29,14 +27,12 @@ std::vector<float> label_by_survival(const Geometry& geometry, std::span<const W
     std::vector<float> labels(wells.size());
     BeamSettings alone = settings;
     alone.threads = 1;
-    std::atomic<std::size_t> next = 0;
-    on_threads(settings.threads, [&](int) {
-        Beam beam(geometry, alone);
-        for (std::size_t index; (index = next++) < wells.size();) {
+    for_each_index(
+        settings.threads, wells.size(), [&] { return Beam(geometry, alone); },
+        [&](Beam& beam, std::size_t index) {
             beam.start(wells[index]);
             labels[index] = by_survival(beam, depth);
-        }
-    });
+        });
     return labels;
 }
 

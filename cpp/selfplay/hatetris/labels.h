@@ -1,7 +1,7 @@
 // The published recipe's training targets: one small beam for each well.
 #pragma once
 
-#include "search/beam.h"
+#include "search/hatetris/beam.h"
 
 namespace pyengines::hatetris {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nnue/chess_features.h"
+#include "nnue/chess/features.h"
 #include "tactics/chess/mate_solver.h"
 #include "tactics/tactics.h"
 

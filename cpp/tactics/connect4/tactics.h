@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nnue/connect4_features.h"
+#include "nnue/connect4/features.h"
 #include "tactics/connect4/solver.h"
 #include "tactics/tactics.h"
 

@@ -8,6 +8,8 @@ namespace {
 /// Less likely replies are not looked at.
 constexpr float kLeastLikely = 0.01F;
 constexpr int kLongestPlan = 31;
+/// A quick look comes after the deadline, so it takes up no more moves after so many searches.
+constexpr int kQuickSearches = 24;
 
 class TrapFinder {
 public:
@@ -32,9 +34,12 @@ public:
         return Trap{move, std::move(plan), plies + 1, chance_of_failing(replies)};
     }
 
+    int searches() const { return searches_; }
+
 private:
     /// The plies of the attacker's win, if it is to move on the board.
     int win() {
+        ++searches_;
         search_.start(board_.position().lines(), attacker_);
         search_.grant(nodes_);
         for (reach_.threats = 0; reach_.threats <= most_threats_; ++reach_.threats) {
@@ -64,6 +69,7 @@ private:
     int attacker_;
     int most_threats_;
     int nodes_;
+    int searches_ = 0;
     ThreatSearch search_{1 << 11};
     ThreatSearch::Reach reach_{0, kLongestPlan};
 };
@@ -75,6 +81,7 @@ std::vector<Trap> find_traps(TreeBoard<Position>& board, std::span<const Move> m
     TrapFinder finder(board, evaluator, thorough);
     std::vector<Trap> traps;
     for (const Move move : moves) {
+        if (!thorough && finder.searches() >= kQuickSearches) break;
         board.push(move);
         if (auto trap = finder.judge(move); trap && trap->chance > 0) traps.push_back(*trap);
         board.pop();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "games/hatetris/surface.h"
-#include "nnue/well_net.h"
+#include "nnue/hatetris/judge.h"
 
 namespace pyengines::hatetris {
 

@@ -1,4 +1,4 @@
-#include "nnue/chess_features.h"
+#include "nnue/chess/features.h"
 
 #include "games/chess/forcing.h"
 

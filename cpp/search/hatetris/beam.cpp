@@ -1,4 +1,4 @@
-#include "search/beam.h"
+#include "search/hatetris/beam.h"
 
 #include <limits>
 #include <mutex>

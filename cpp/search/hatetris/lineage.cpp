@@ -1,4 +1,4 @@
-#include "search/lineage.h"
+#include "search/hatetris/lineage.h"
 
 namespace pyengines::hatetris {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "games/hatetris/emulator.h"
-#include "nnue/well_net.h"
-#include "search/lineage.h"
+#include "nnue/hatetris/judge.h"
+#include "search/hatetris/lineage.h"
 
 namespace pyengines::hatetris {
 

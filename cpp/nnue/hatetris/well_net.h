@@ -1,18 +1,18 @@
 // Values of HATETRIS wells.
 #pragma once
 
-#include <memory>
-
 #include "games/hatetris/surface.h"
+#include "nnue/hatetris/patches.h"
 #include "nnue/kernels.h"
 #include "nnue/network.h"
-#include "nnue/patches.h"
 
 namespace pyengines::hatetris {
 
 /// Higher is better. An integer, so that every machine ranks wells alike.
 using Merit = std::int32_t;
 inline constexpr Merit kMeritOne = nnue::kActivationOne * nnue::kWeightOne;
+
+inline float value_of(Merit merit) { return static_cast<float>(merit) / kMeritOne; }
 
 /// Patches, an accumulator, a small layer and one output, plus terms for buried and open rows.
 /// It serves wells of one width, and of any height.
@@ -48,23 +48,6 @@ private:
     std::int32_t value_bias_;
     std::int32_t buried_weight_;
     std::int32_t open_weight_;
-};
-
-/// The hand-written heuristic, for wells of any size in which the game goes on.
-Merit builtin_merit(const Geometry& geometry, const Well& well);
-
-/// A net, or without one the heuristic. Any number of threads may share it.
-struct Judge {
-    Merit operator()(const Geometry& geometry, const Well& well) const {
-        return net ? net->evaluate(geometry, well, *kernels) : builtin_merit(geometry, well);
-    }
-
-    /// For each landing that does not lose.
-    void rate_children(const Geometry& geometry, const Well& parent,
-                       std::span<const Landing> children, Merit* merits) const;
-
-    std::shared_ptr<const WellNet> net;
-    const nnue::Kernels* kernels = nnue::available_kernels().front();
 };
 
 }  // namespace pyengines::hatetris

@@ -1,4 +1,4 @@
-#include "nnue/patches.h"
+#include "nnue/hatetris/patches.h"
 
 namespace pyengines::hatetris {
 namespace {

@@ -1,0 +1,56 @@
+// What a search is asked, and what it answers.
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "nnue/value.h"
+#include "search/time_manager.h"
+#include "tactics/proof.h"
+
+namespace pyengines {
+
+/// A search ends at the first limit that it reaches.
+struct SearchLimits {
+    TimeControl time;
+    std::uint64_t playouts = std::numeric_limits<std::uint64_t>::max();
+    /// Look for a win within this many plies; 0 for an ordinary search.
+    int win_plies = 0;
+    /// Do not end before `stop`, even with nothing left to search.
+    bool infinite = false;
+    /// Like `infinite` until `ponder_hit`, which starts the clock.
+    bool ponder = false;
+    /// The root moves to search; all of them if unset.
+    std::optional<std::vector<Move>> moves;
+    int lines = 1;
+    /// Above 0, the move is sampled from the visits.
+    float temperature = 0;
+    /// Visits that the priors add before that, so that even an unsearched move may be chosen.
+    float prior_visits = 0;
+    std::uint64_t seed = 0;
+    /// A weaker level, which a solver that decides whole games would make perfect.
+    bool handicapped = false;
+};
+
+struct Line {
+    std::vector<Move> moves;
+    Value value;
+    /// A win or a loss is reported only with a line that plays it out.
+    Proof proof;
+    /// Whether the result is certain, with such a line or without.
+    bool proven = false;
+    std::uint32_t visits = 0;
+    float prior = 0;
+};
+
+struct Report {
+    /// The move to play comes first. With nothing to search there is one line, without moves.
+    std::vector<Line> lines;
+    std::uint64_t playouts = 0;
+    double seconds = 0;
+    int deepest = 0;
+    int usage = 0;
+};
+
+}  // namespace pyengines
