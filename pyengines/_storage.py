@@ -5,9 +5,10 @@ import mmap
 import os
 import shutil
 import struct
+import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from pyengines.errors import InputError
 Header = dict[str, Any]
 
 PARTIAL_SUFFIX = ".partial"
+_TRIES_TO_REPLACE = 100
 _PREFIX = struct.Struct("<8sIIQI")  # magic, version, header size, body size, CRC-32 of both
 
 
@@ -70,6 +72,11 @@ def _map(path: Path) -> memoryview:
         return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
+def user_path(text: str | Path) -> Path:
+    """Path's own `expanduser` raises for an unknown user."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
 def write_file(path: Path, data: bytes) -> None:
     with staged(path) as partial:
         partial.write_bytes(data)
@@ -86,7 +93,7 @@ def staged(path: Path) -> Iterator[Path]:
             _sync(item)
         if partial.is_dir():
             remove(path)
-        partial.replace(path)
+        _replace(partial, path)
         _sync(path.parent)
     finally:
         remove(partial)
@@ -111,6 +118,16 @@ def remove(path: Path) -> None:
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)
+
+
+def _replace(source: Path, target: Path) -> None:
+    """Windows refuses while another process, such as `train status`, is reading the target."""
+    for _ in range(_TRIES_TO_REPLACE if os.name == "nt" else 0):
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(0.02)
+    source.replace(target)
 
 
 def _sync(path: Path) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from engine_pipe import program
 
-from pyengines import Engine, InputError, Limits, _core
+from pyengines import Engine, InputError, Limits, _core, run_progress
 
 
 @pytest.fixture
@@ -163,3 +163,10 @@ def test_the_bench_signature_is_the_same_on_every_kernel(game):
     signatures = {signature("--nodes=2000", f"--set=Kernel={name}") for name in _core.kernels()}
     assert len(signatures) == 1
     assert signature("--nodes=2001") not in signatures
+
+
+def test_a_path_under_an_unknown_users_home_is_refused_like_any_missing_one(engine):
+    with pytest.raises(InputError, match="cannot read"):
+        engine.set_option("Model", "~no-such-user/net.nnue")
+    with pytest.raises(InputError):
+        run_progress("~no-such-user/run")

@@ -195,7 +195,7 @@ def test_info_becomes_limits_and_memory():
 
 def test_the_margin_grows_after_a_late_reply_and_shrinks_again(monkeypatch):
     pace, now = Pace(), [0.0]
-    monkeypatch.setattr("time.monotonic", lambda: now[0])
+    monkeypatch.setattr("time.perf_counter", lambda: now[0])
 
     def move(delay):
         allowed = pace.limits(Limits(time=0.25), now[0] - 0.004, 0.02).time

@@ -6,7 +6,7 @@ import subprocess
 
 import chess
 import pytest
-from command_line import OUR_ENGINE, mock, pgn_games, refusal, report, run
+from command_line import OUR_ENGINE, PYENGINES, mock, pgn_games, refusal, report, run
 from sgfmill import sgf, sgf_grammar
 
 SHORT = ["--nodes", 1, "--maxmoves", 4]
@@ -203,3 +203,24 @@ def test_chess960_games_start_from_shuffled_positions(tmp_path):
 def test_a_mistake_is_named_before_anything_is_written(tmp_path, words, cause):
     assert cause in refusal("match", "chess", *mock(), *words, "--out", tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_value_that_a_gtp_engine_refuses_is_an_error_even_from_each(tmp_path):
+    engine = ["--engine", f"cmd={PYENGINES.with_name('pyengines-connect4')}"]
+    flags = ["--each", "st=1", "option.Level=99", "--out", tmp_path]
+    assert "refuses option.Level=99" in refusal("match", "connect4", *engine, *engine, *flags)
+
+
+def test_gomocup_options_are_sent_once_and_before_a_games_start(tmp_path):
+    first = mock(f"gomocup --log {tmp_path}/log", "option.Model=net")
+    report("match", "connect4", *first, *mock("gtp"), "--tc", 60, "--out", tmp_path)
+    last_process = (tmp_path / "log").read_text().rpartition("process")[2]
+    assert last_process.count("INFO Model net") == 1
+    assert last_process.count("INFO Model net\nRECTSTART") == 1
+
+
+def test_a_diagram_among_stone_openings_is_refused_with_its_line(tmp_path):
+    (tmp_path / "book").write_text("c3\nx..../...../...../...../..... o\n")
+    engine = ["--engine", f"cmd={PYENGINES.with_name('pyengines-gomoku')}"]
+    flags = ["--variant", 5, "--st", 1, "--openings", f"file={tmp_path}/book", "--out", tmp_path]
+    assert re.search("line 2.*diagram", refusal("match", "gomoku", *engine, *engine, *flags))

@@ -104,3 +104,9 @@ def test_review_reads_and_writes_sgf(tmp_path):
     played, better = game.get_main_sequence()[5]
     assert (played.has_property("TR"), better.get_move()) == (True, ("w", (3, 0)))
     assert "1 was better" in played.get("C")
+
+
+def test_a_game_that_cannot_be_written_is_refused_before_the_review(tmp_path):
+    (tmp_path / "games.txt").write_text("x..../...../...../...../..... o moves c3\n")
+    flags = ["--game", "gomoku", "--size", 5, "--time", 3600]
+    assert "diagram" in refusal("review", tmp_path / "games.txt", *flags)

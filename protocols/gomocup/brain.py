@@ -54,7 +54,7 @@ class Brain:
                 reply = f"ERROR {error}"
             if reply:
                 self._output.send(reply)
-                self._replied_at = time.monotonic()
+                self._replied_at = time.perf_counter()
                 self._pace.replied()
             if self._has_thought:
                 self._info.spend(self._replied_at - self._asked_at)
@@ -121,7 +121,7 @@ class Brain:
         if not stones:
             times = [limits.time, limits.clock and _OPENING_SHARE * limits.clock]
             seconds = min((each for each in times if each is not None), default=math.inf)
-            moves = swap2.propose(self._engine, self._think, time.monotonic() + 0.8 * seconds)
+            moves = swap2.propose(self._engine, self._think, time.perf_counter() + 0.8 * seconds)
             self._stones = dict(zip(map(_point, moves), (_OURS, _THEIRS, _OURS), strict=True))
             return " ".join(map(_text, self._stones))
         if move := swap2.answer(self._think, limits):
@@ -182,7 +182,7 @@ class Brain:
 
     def _think(self, limits: Limits) -> Analysis:
         search, self._has_thought = self._engine.start(limits), True
-        while time.monotonic() < self._requests.closing_time and not search.wait(_POLL_SECONDS):
+        while time.perf_counter() < self._requests.closing_time and not search.wait(_POLL_SECONDS):
             pass
         search.stop()
         return search.result()

@@ -23,7 +23,7 @@ class Request(NamedTuple):
     text: str
     #: The lines before DONE.
     stones: list[str]
-    #: By `time.monotonic`.
+    #: By `time.perf_counter`.
     received: float
 
 
@@ -41,7 +41,7 @@ class Requests:
         waiting: Request | None = None
         for line in input_lines(self._too_long):
             name, text = [*line.split(maxsplit=1), "", ""][:2]
-            request = Request(name.upper(), text.strip(), [], time.monotonic())
+            request = Request(name.upper(), text.strip(), [], time.perf_counter())
             if request.name == "END":
                 break
             if waiting and request.name == "DONE":
@@ -54,8 +54,8 @@ class Requests:
                 waiting = request
             elif name:
                 self._queue.put(request)
-        self.closing_time = time.monotonic() + _SECONDS_AFTER_END
+        self.closing_time = time.perf_counter() + _SECONDS_AFTER_END
         self._queue.put(None)
 
     def _too_long(self, problem: str) -> None:
-        self._queue.put(Request("", problem, [], time.monotonic()))
+        self._queue.put(Request("", problem, [], time.perf_counter()))

@@ -115,7 +115,7 @@ class Player(Referee):
             raise InputError("out of turn")
 
     def _move(self, shown: Format | None) -> Iterator[str]:
-        board, started = self.board, time.monotonic()
+        board, started = self.board, time.perf_counter()
         if board.outcome():
             self.pass_turn()
             yield "play pass"
@@ -130,7 +130,7 @@ class Player(Referee):
         if shown:
             yield shown.write(search.analysis(every_move=True), board)
         if clock:
-            clock.spend(time.monotonic() - started + overhead)
+            clock.spend(time.perf_counter() - started + overhead)
         vertex = board.vertex(board.point_of(move))
         board.play(move)
         self._pace.replied()
@@ -153,10 +153,10 @@ class Player(Referee):
         search.result()
 
     def _follow(self, search: Search, shown: Format | None, stop: threading.Event) -> Iterator[str]:
-        last_shown = time.monotonic()
+        last_shown = time.perf_counter()
         while not stop.is_set() and not search.wait(_POLL_SECONDS):
-            if shown and time.monotonic() - last_shown >= shown.seconds:
-                last_shown = time.monotonic()
+            if shown and time.perf_counter() - last_shown >= shown.seconds:
+                last_shown = time.perf_counter()
                 yield shown.write(search.analysis(every_move=True), self.board)
         search.stop()
 

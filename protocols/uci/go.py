@@ -35,7 +35,7 @@ class Go:
         self._search: Search | None = None
         self._lock = threading.Lock()
         # Behind another search, the clock has not started yet.
-        self._clock_start = None if queued else time.monotonic()
+        self._clock_start = None if queued else time.perf_counter()
         self._parse(arguments.split())
 
     @property
@@ -68,7 +68,7 @@ class Go:
     def _limits(self, side: int, moves: list[str]) -> Limits:
         numbers = self.numbers
         us, them = "wb"[side], "bw"[side]
-        waited = time.monotonic() - self._clock_start if self._clock_start else 0
+        waited = time.perf_counter() - self._clock_start if self._clock_start else 0
 
         def seconds_left(milliseconds: int | None) -> float | None:
             return None if milliseconds is None else milliseconds / 1000 - waited

@@ -62,14 +62,14 @@ def _run(
     search: BeamSearch, path: Path | None, arguments: argparse.Namespace, console: Console
 ) -> bool:
     """False if it stopped at the limit on pieces."""
-    beam, wells, started = search.beam, 0, time.monotonic()
+    beam, wells, started = search.beam, 0, time.perf_counter()
     next_save, next_line = started + arguments.checkpoint_seconds, started + 2
     with console.status("searching") as status:
         while arguments.max_pieces is None or beam.depth < arguments.max_pieces:
             wells += beam.size
             if not search.advance():
                 return True
-            now = time.monotonic()
+            now = time.perf_counter()
             progress = (
                 f"piece {beam.depth:,}: score {beam.best_score}, height {beam.height}, "
                 f"{beam.size:,} wells, {wells / (now - started + 1e-9):,.0f} a second"
@@ -82,7 +82,9 @@ def _run(
             if now >= next_save:
                 _save(search, path, console)
                 pause = arguments.checkpoint_seconds
-                next_save = now + (pause and max(pause, (time.monotonic() - now) / _SAVING_SHARE))
+                next_save = now + (
+                    pause and max(pause, (time.perf_counter() - now) / _SAVING_SHARE)
+                )
     return False
 
 

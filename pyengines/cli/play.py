@@ -42,7 +42,7 @@ def _configure_for_two(game: Game, parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(opponent=None, threats=False)
     if game.opponents:
         strength.add_argument("--opponent", choices=game.opponents, help="a simple player")
-    if game.opponents or game.rule_parts:
+    if game.has_stones:
         parser.add_argument("--threats", action="store_true", help="mark the points that would win")
     parser.add_argument(
         "--from",

@@ -45,12 +45,21 @@ def run(arguments: argparse.Namespace) -> None:
     if not any(record.plies for record in records):
         raise InputError(f"{arguments.file} holds no moves to review")
     out = _destination(arguments.file, arguments.out, game)
+    for record in records:  # one that cannot be written is refused before the work
+        record_text(game, record)
     findings: list[list[Finding]] = []
     try:
         _review_all(game, records, arguments, findings.append)
     except KeyboardInterrupt:
         _write(out, game, records)
         raise KeyboardInterrupt(f"{out} holds the review so far") from None
+    except InputError as error:
+        if not findings:
+            raise
+        _write(out, game, records)
+        raise InputError(
+            f"game {len(findings) + 1}: {error}; {out} holds the review so far"
+        ) from None
     _write(out, game, records)
     if arguments.json:
         games = [_summary(game, *both) for both in zip(records, findings, strict=True)]

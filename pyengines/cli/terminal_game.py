@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import dataclasses
 import io
+import os
 import shlex
+import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -257,7 +259,8 @@ class TerminalGame:
             command = ["pyengines", "play", self._game.name, "--from", position]
             command += ["--side", board.SIDES[self._side].lower(), *self._flags]
             command += ["--variant", board.variant] * bool(board.variant)
-            self._say(f"This game is not saved. To return to it: {shlex.join(command)}")
+            typed = subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
+            self._say(f"This game is not saved. To return to it: {typed}")
 
     def _say(self, text: str, style: str = "") -> None:
         self._console.print(one_line(text), style=style, soft_wrap=True)

@@ -58,13 +58,13 @@ class BeamSearch:
         }
 
     def advance(self) -> bool:
-        started = time.monotonic()
+        started = time.perf_counter()
         try:
             return self.beam.advance()
         except MemoryError:
             raise InputError("there is not enough memory for this width") from None
         finally:
-            self.seconds += time.monotonic() - started
+            self.seconds += time.perf_counter() - started
 
     def save(self, path: Path) -> None:
         CHECKPOINT.write(
@@ -93,25 +93,25 @@ def choose_move(
     """Searches with ever wider beams, and takes the widest one that finished."""
     if game.piece is None:
         raise InputError("the game is over")
-    deadline = time.monotonic() + seconds
+    deadline = time.perf_counter() + seconds
     landings = game.landings(game.piece)
     choice, width = min(landings, key=lambda landing: list(landing.well)).placement, 1
     while width <= WIDEST_BEAM // 100:
-        started = time.monotonic()
+        started = time.perf_counter()
         beam = core.Beam(game.core, core.BeamSettings(model.net, width, threads, model.quiescence))
         step_seconds, was_full = 0.0, False
         while beam.depth < _LOOKAHEAD:
             # While the beam is filling, a step takes many times as long as the last one.
-            now, growth = time.monotonic(), min(20, 1.5 * width / beam.size)
+            now, growth = time.perf_counter(), min(20, 1.5 * width / beam.size)
             if beam.depth and (now + growth * step_seconds > deadline or is_stopped()):
                 return choice if width > 1 else beam.leading_line()[0]
             if not beam.advance():
                 break
-            step_seconds, was_full = time.monotonic() - now, was_full or beam.size == width
+            step_seconds, was_full = time.perf_counter() - now, was_full or beam.size == width
         lives = beam.depth == _LOOKAHEAD
         line = [] if lives else beam.best_line()
         choice = [*line, *beam.leading_line(), choice][0]
-        room = 0.8 * (deadline - time.monotonic()) / (time.monotonic() - started + 1e-6)
+        room = 0.8 * (deadline - time.perf_counter()) / (time.perf_counter() - started + 1e-6)
         if room < 1.5 or not was_full or beam.found_loop:
             break
         width = int(width * (room if room < 40 else 8)) + 1

@@ -24,7 +24,8 @@ class Limits:
     nodes: int | None = None
     #: The same as `nodes=2**depth`.
     depth: int | None = None
-    #: Ends when a win within this many moves is proven or ruled out.
+    #: Ends when a win within this many moves is proven or ruled out. In Gomoku it ends when the
+    #: threat search has found none, which proves nothing.
     mate: int | None = None
     #: Search only these moves.
     moves: Sequence[object] | None = None

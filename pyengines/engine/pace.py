@@ -25,9 +25,9 @@ class Pace:
         self._due: float | None = None
 
     def limits(self, limits: Limits, asked_at: float, overhead: float) -> Limits:
-        """For a search that starts now. `asked_at` is by `time.monotonic`, and the engine will
+        """For a search that starts now. `asked_at` is by `time.perf_counter`, and the engine will
         take off `overhead` itself."""
-        now = time.monotonic()
+        now = time.perf_counter()
 
         def shortened(seconds: float | None) -> float | None:
             if seconds is None:
@@ -41,5 +41,5 @@ class Pace:
 
     def replied(self) -> None:
         if self._due is not None:
-            self._delay = max(_MEMORY * self._delay, time.monotonic() - self._due)
+            self._delay = max(_MEMORY * self._delay, time.perf_counter() - self._due)
         self._due = None

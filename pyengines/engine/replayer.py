@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from pyengines import _core
-from pyengines.errors import InputError
-from pyengines.games.board import LONGEST_GAME, encoded
+from pyengines.games.board import LONGEST_GAME, check_length, encoded
 from pyengines.games.game import Game
 
 
@@ -38,6 +37,5 @@ class Replayer:
 
 
 def play(board: _core.Board, move: object) -> None:
-    if board.ply() >= LONGEST_GAME:
-        raise InputError(f"a game may have at most {LONGEST_GAME} plies")
+    check_length(board.ply() + 1)
     board.play(encoded(move))

@@ -37,9 +37,9 @@ class Search:
 
     def wait(self, timeout: float | None = None) -> bool:
         """Whether the search has ended, after waiting up to `timeout` seconds for it."""
-        deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+        deadline = time.perf_counter() + (float("inf") if timeout is None else timeout)
         while searcher := self._searcher:
-            left = deadline - time.monotonic()
+            left = deadline - time.perf_counter()
             if searcher.wait(max(0, min(left, _WAIT_SLICE))):
                 break
             if left <= _WAIT_SLICE:

@@ -23,7 +23,7 @@ _MOST_SECONDS = 60
 
 def propose(engine: Engine, think: Think, deadline: float) -> list[str]:
     """Three stones that favour neither colour. Each round searches random openings for longer, and
-    keeps the more even half. `deadline` is by `time.monotonic`."""
+    keeps the more even half. `deadline` is by `time.perf_counter`."""
     chance = random.Random(engine.options["Seed"] or None)
     engine.set_position()
     points = engine.legal_moves()
@@ -32,10 +32,10 @@ def propose(engine: Engine, think: Think, deadline: float) -> list[str]:
     while len(openings) > 1:
         leads: list[tuple[float, list[str]]] = []
         for opening in openings:
-            if leads and time.monotonic() >= deadline:
+            if leads and time.perf_counter() >= deadline:
                 break
             engine.set_position(moves=opening)
-            limits = Limits(nodes=playouts, time=min(deadline - time.monotonic(), _MOST_SECONDS))
+            limits = Limits(nodes=playouts, time=min(deadline - time.perf_counter(), _MOST_SECONDS))
             leads.append((abs(think(limits).best.score), opening))
         openings = [opening for _, opening in sorted(leads)[: (len(leads) + 1) // 2]]
         playouts *= 4

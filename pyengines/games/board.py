@@ -119,8 +119,7 @@ class Board(ABC):
         return self._core.candidates()
 
     def play(self, move: str) -> None:
-        if len(self.moves) >= LONGEST_GAME:
-            raise InputError(f"a game may have at most {LONGEST_GAME} plies")
+        check_length(len(self.moves) + 1)
         (move,) = self._core.format_line([self._core.parse_move(encoded(move))])
         self._core.play(move)
         self.moves.append(move)
@@ -307,6 +306,11 @@ class StoneBoard(Board):
 
 
 _GTP_COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
+
+
+def check_length(plies: int) -> None:
+    if plies > LONGEST_GAME:
+        raise InputError(f"a game may have at most {LONGEST_GAME} plies")
 
 
 def encoded(text: object) -> bytes:

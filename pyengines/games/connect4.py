@@ -121,6 +121,7 @@ GAME = Game(
     ),
     training_defaults={"hidden": 128, "policy_hidden": 32, "batch_size": 256},
     bench_positions=("", "4453", "17264", "44443525", "3457721"),
+    has_stones=True,
     bench_perft_depth=9,
     opponents=("random", "blocker", "threats"),
     opponent_move=_core.connect4.opponent_move,

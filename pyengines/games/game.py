@@ -56,6 +56,8 @@ class Game(NamedTuple):
     opponent_move: Callable[[_core.Board, int, int], str] | None = None
     #: Whether a model may be a policy net and a value net, searched with rollouts.
     has_split_models: bool = False
+    #: Whether its board is a StoneBoard, known without importing that.
+    has_stones: bool = False
     rule_parts: Sequence[RulePart] = ()
     #: A net serves only the positions of the kind that it was trained on.
     kind_of: Callable[[_core.Board], str] = lambda _: ""

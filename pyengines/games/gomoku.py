@@ -180,6 +180,7 @@ GAME = Game(
         "gate_playouts": 100,
     },
     bench_positions=("h8i9j7", "c3e4d6f5", "h8h7i7g9j9i9", "m12k11l10j12k13l12", "h2g4i4f3h5"),
+    has_stones=True,
     bench_perft_depth=3,
     rule_parts=(
         RulePart("BoardSize", "size", 15, "Points on a side: 5 to 22, or 3.", "{0}x{0}", 3, 22),

@@ -15,6 +15,8 @@ from ctypes import wintypes
 from io import RawIOBase
 from typing import cast
 
+from pyengines.match.faults import Fault, ForfeitError
+
 assert sys.platform == "win32"
 
 _CHUNK = 1 << 16
@@ -44,16 +46,7 @@ class Child:
         with ExitStack() as stack:
             self._job = wintypes.HANDLE(_checked(_kernel.CreateJobObjectW(None, None)))
             stack.callback(_kernel.CloseHandle, self._job)
-            self._process = subprocess.Popen(
-                command,
-                bufsize=0,
-                cwd=folder,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                # With a console of its own, Ctrl-C cannot look like an engine's crash.
-                creationflags=subprocess.CREATE_NO_WINDOW | _CREATE_SUSPENDED,
-            )
+            self._process = _start_suspended(command, folder)
             watcher = threading.Thread(target=self._outlive_engine, daemon=True)
             watcher.start()
             stack.callback(watcher.join)
@@ -95,6 +88,23 @@ class Child:
         """Its descendants would keep its pipes open."""
         self._process.wait()
         _kernel.TerminateJobObject(self._job, 1)
+
+
+def _start_suspended(command: list[str], folder: str | None) -> subprocess.Popen[bytes]:
+    try:
+        return subprocess.Popen(
+            command,
+            bufsize=0,
+            cwd=folder,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            # With a console of its own, Ctrl-C cannot look like an engine's crash.
+            creationflags=subprocess.CREATE_NO_WINDOW | _CREATE_SUSPENDED,
+        )
+    except OSError as error:
+        cause = f"crashed (cannot run {command[0]}: {error.strerror})"
+        raise ForfeitError(Fault.CRASH, cause) from None
 
 
 def _checked(result: int | None) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board
+from pyengines.games.board import Board, StoneBoard
 from pyengines.games.game import Game, Setup
 from pyengines.games.game_file import GameFile
 from pyengines.match.settings import MatchSettings
@@ -73,6 +73,8 @@ class Openings:
         if not board.obeys(self._variant):
             problem = f"this opening is for {board.variant}, not for {self._variant}"
             raise InputError(f"{file.place(index)}: {problem}")
+        if board.start and isinstance(board, StoneBoard):
+            raise InputError(f"{file.place(index)}: engines cannot be given a diagram; write moves")
         if outcome := board.outcome():
             hint = "; cut it short with plies=N" if moves else ""
             raise InputError(f"{file.place(index)}: this opening ends in {outcome.reason}{hint}")

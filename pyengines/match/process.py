@@ -1,4 +1,7 @@
-"""Lines to and from an engine. Every wait has a deadline, and every buffer a bound."""
+"""Lines to and from an engine. Every wait has a deadline, and every buffer a bound.
+
+Times are `perf_counter`'s: before Python 3.13, `monotonic` ticks only every 16 ms on Windows.
+"""
 
 from __future__ import annotations
 
@@ -71,7 +74,7 @@ class EngineProcess:
     def begin(self, task: str, seconds: float) -> None:
         """Starts a request, which the engine has `seconds` to answer."""
         self._task = task
-        self._began = self._heard_at = time.monotonic()
+        self._began = self._heard_at = time.perf_counter()
         self._deadline = self._began + seconds
         self._overtime: tuple[float, str] | None = None
         self._bytes_read = 0
@@ -134,16 +137,16 @@ class EngineProcess:
     def _wait(self) -> None:
         if self._ended:
             raise self._crash()
-        left = self._deadline - time.monotonic()
+        left = self._deadline - time.perf_counter()
         if left <= 0 and self._overtime:
             (left, interrupt), self._overtime = self._overtime, None
-            self._deadline = time.monotonic() + left
+            self._deadline = time.perf_counter() + left
             if interrupt and not self._unsent:
                 self.send(interrupt)
         if left <= 0:
             allowed = self._deadline - self._began
             raise ForfeitError(Fault.STALL, f"stalled (it did not {self._task} in {allowed:.3g} s)")
-        self._poll(min(left, 3600))
+        self._poll(min(left, 0.2))  # on Windows, Ctrl-C cannot interrupt it
 
     def _poll(self, seconds: float) -> bool:
         events = self._selector.select(seconds)
@@ -156,7 +159,7 @@ class EngineProcess:
                 self._read_errors()
             else:
                 self._read_output()
-        allowed = _OUTPUT_BYTES + _OUTPUT_BYTES_PER_SECOND * (time.monotonic() - self._began)
+        allowed = _OUTPUT_BYTES + _OUTPUT_BYTES_PER_SECOND * (time.perf_counter() - self._began)
         if self._bytes_read > allowed or len(self._partial_line) > _LONGEST_LINE:
             size = f"{self._bytes_read / 2**20:.1f} MiB"
             raise ForfeitError(Fault.FLOOD, f"flooded its output ({size} for one request)")
@@ -165,7 +168,7 @@ class EngineProcess:
     def _read_output(self) -> None:
         if (data := self._child.output.read(_CHUNK)) is None:
             return
-        self._heard_at = time.monotonic()
+        self._heard_at = time.perf_counter()
         self._bytes_read += len(data)
         self._ended = not data
         *lines, self._partial_line = (self._partial_line + data).split(b"\n")

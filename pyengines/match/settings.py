@@ -102,6 +102,8 @@ class EngineSettings:
     def _find(self, program: str) -> str | None:
         beside = str(Path(self.dir, path_text(program)).absolute())
         places = [beside, path_text(program)] if self.dir else [path_text(program), beside]
+        if os.name == "nt":  # Python 3.11 adds it only to a bare name
+            places += [f"{place}.exe" for place in places]
         found = next(filter(None, map(shutil.which, places)), None)
         return found and str(Path(found).absolute())
 

@@ -47,9 +47,9 @@ def _wait_for_the_end(engine: int, lifeline: int, signalled: int) -> None:
     events.register(lifeline, select.POLLIN)
     events.register(signalled, select.POLLIN)
     while lifeline not in dict(events.poll()) and set(os.read(signalled, 4096)) == {signal.SIGCHLD}:
-        # Only on Linux is there any other child. The engine is not reaped yet, which keeps its id
-        # taken, so that the group killed later is still its own.
-        if sys.platform != "linux" or os.waitid(
+        # WNOWAIT keeps the engine's id taken, so that the group killed later is still its own.
+        # macOS has no waitid before Python 3.13, but there the engine is the only child.
+        if not hasattr(os, "waitid") or os.waitid(
             os.P_PID, engine, os.WEXITED | os.WNOHANG | os.WNOWAIT
         ):
             return

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Self
 
 from pyengines import _core
+from pyengines._storage import user_path
 from pyengines.errors import InputError
 from pyengines.games.game import Game
 from pyengines.nets.net_file import read_network, shipped_net
@@ -24,15 +26,15 @@ def find_model(game_name: str, source: str | Path) -> Path | None:
         return None
     if named := named_model(game_name, str(source)):
         return named
+    path = user_path(source)
     try:
-        path = Path(source).expanduser()
         is_folder = path.is_dir()
-    except (OSError, RuntimeError) as error:
+        if is_folder and path.name in ("policy", "value") and is_split(path.parent):
+            raise InputError(f"{path} is half of a model; give the folder that holds both halves")
+        if is_folder and not (path / "saved_model.pb").exists() and not is_split(path):
+            raise InputError(f"the folder {path} is not a SavedModel: it has no saved_model.pb")
+    except OSError as error:
         raise InputError(f"cannot read the net {str(source)[:200]}: {error}") from None
-    if is_folder and path.name in ("policy", "value") and is_split(path.parent):
-        raise InputError(f"{path} is half of a model; give the folder that holds both halves")
-    if is_folder and not (path / "saved_model.pb").exists() and not is_split(path):
-        raise InputError(f"the folder {path} is not a SavedModel: it has no saved_model.pb")
     return path
 
 
@@ -44,7 +46,7 @@ def named_model(game_name: str, name: str) -> Path | None:
 
 def is_split(path: Path) -> bool:
     """Whether the folder holds a policy net and a value net as two SavedModels."""
-    return (path / "policy" / "saved_model.pb").exists()
+    return os.path.exists(path / "policy" / "saved_model.pb")  # noqa: PTH110 (never raises)
 
 
 class Model:

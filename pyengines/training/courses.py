@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pyengines._storage import Header
+from pyengines._storage import Header, user_path
 from pyengines.errors import InputError
 from pyengines.games import GAMES, connect4
 from pyengines.games.game import Game
@@ -68,7 +68,7 @@ class SelfPlayCourse(Course):
             return settings
         if settings.get("recipe") == "alpha4":
             raise InputError("the alpha4 recipe cannot learn from a folder")
-        folder = Path(given["learn_from"]).expanduser().absolute()
+        folder = user_path(given["learn_from"]).absolute()
         games = ShardStore(folder, self._game, lambda _: None, settings["variant"])
         games.check_all_fit()
         if not games.shards:

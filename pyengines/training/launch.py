@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
+from pyengines._storage import user_path
 from pyengines.errors import InputError
 from pyengines.nets.model import SHIPPED
 from pyengines.nets.quantise import Weights
@@ -79,7 +80,7 @@ def _new_run(course: Course, given: Values) -> tuple[RunState, Weights | None]:
     if not start:
         return RunState(course.game, dataclasses.asdict(resumed(course.settings, {}, values))), None
 
-    path = course.shipped(given) if start == SHIPPED else Path(start).expanduser()
+    path = course.shipped(given) if start == SHIPPED else user_path(start)
     if path is None:
         raise InputError(f"{course.game} has no shipped net")
     cost, shape, weights = course.read_start(path, given)

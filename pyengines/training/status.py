@@ -7,10 +7,9 @@ import threading
 import time
 from collections import deque
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from pyengines._storage import Format
+from pyengines._storage import Format, user_path
 from pyengines.errors import InputError
 from pyengines.training.report import curves_of
 from pyengines.training.run_folder import Record, RunFolder, RunState
@@ -106,7 +105,7 @@ def read_run(folder: RunFolder) -> RunState:
 
 def run_progress(folder: str | os.PathLike[str]) -> Record:
     """What `pyengines train status --json` gives, and `curves`."""
-    run = RunFolder(Path(folder).expanduser())
+    run = RunFolder(user_path(folder))
     return read_status(run) | {"curves": curves_of(read_run(run))}
 
 

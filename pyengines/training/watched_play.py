@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from pyengines import _core
-from pyengines._storage import locked, write_file
+from pyengines._storage import locked, user_path, write_file
 from pyengines.engine.options import usable_cores
 from pyengines.errors import InputError
 from pyengines.games import find_game
@@ -59,7 +59,7 @@ class SelfPlay:
         playouts: int = 64,
         variant: str = "",
     ) -> None:
-        self._game, self._folder = find_game(game), Path(folder).expanduser()
+        self._game, self._folder = find_game(game), user_path(folder)
         given = {"parallel_games": parallel_games, "playouts": playouts, "variant": variant}
         settings = Settings(**{**self._game.training_defaults, **checked(Settings, given)})
         #: Seconds between a game's moves. It may be changed at any time.

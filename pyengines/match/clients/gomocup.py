@@ -27,6 +27,9 @@ class GomocupClient(Client):
         self.process.send("ABOUT")  # some engines never answer it, so nothing waits for that
         self._about_is_open = True
         self.new_game(board)
+        # Only once: an option may load a net, which the next START waits for off the clock.
+        options = self.settings.option.items()
+        self.process.send(*(f"INFO {name.replace(' ', '_')} {value}" for name, value in options))
 
     def new_game(self, board: Board) -> None:
         stones, settings = self._stones(board), self.settings
@@ -51,9 +54,9 @@ class GomocupClient(Client):
             "time_increment": settings.tc and (round(1000 * settings.tc.increment) or None),
             "max_node": settings.nodes,
             "max_depth": settings.depth,
-            **{name.replace(" ", "_"): value for name, value in settings.option.items()},
         }
-        self.process.send(*(f"INFO {k} {v}" for k, v in limits.items() if v is not None))
+        given = {name: value for name, value in limits.items() if name not in settings.option}
+        self.process.send(*(f"INFO {k} {v}" for k, v in given.items() if v is not None))
         self._has_position = False
 
     def ask(self, board: Board, clocks: Clocks) -> None:
@@ -78,11 +81,11 @@ class GomocupClient(Client):
             if line.upper().startswith(("MESSAGE", "DEBUG")):
                 self._score = _score(line[:1000]) or self._score
             elif _POINT.fullmatch(line) or line.upper().startswith(("ERROR", "UNKNOWN")):
-                self._listens_at = time.monotonic() + _SECONDS_TO_SETTLE
+                self._listens_at = time.perf_counter() + _SECONDS_TO_SETTLE
                 return Reply(line, self._score)
 
     def settle(self) -> None:
-        time.sleep(max(0, self._listens_at - time.monotonic()))
+        time.sleep(max(0, self._listens_at - time.perf_counter()))
 
     def read_move(self, board: Board, text: str) -> str:
         point = _POINT.fullmatch(text)

@@ -26,8 +26,11 @@ class GtpClient(Client):
         for name, value in self.settings.option.items():
             if "#" in name + value:
                 raise InputError(f"cannot be given option.{name}: in GTP, # starts a comment")
-            if self._try(f"kata-set-param {name.replace(' ', '_')} {value}") is None:
-                self._refuse_option(name, f"refuses option.{name}={value}")
+            word, problem = name.replace(" ", "_"), f"refuses option.{name}={value}"
+            if self._try(f"kata-set-param {word} {value}") is None:
+                if self._try(f"kata-get-param {word}") is not None:  # so the value is at fault
+                    raise InputError(problem)
+                self._refuse_option(name, problem)
         if self.settings.depth:
             raise InputError("cannot be given a depth over GTP")
         nodes = self.settings.nodes

@@ -15,7 +15,7 @@ _SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([+-]?[0-9]{1,9})\b")
 _DEPTH = re.compile(r"\sdepth\s+([0-9]{1,6})\b")
 #: UCI has no way to refuse an option, so engines say it in their own words.
 _COMPLAINT = re.compile(
-    r"(?i)\b(cannot|could not|unable|error|failed|invalid|is not a|not for|needs)\b"
+    r"(?i)\b(cannot|could not|unable|error|failed|invalid|is not a|not for|not enough|needs)\b"
 )
 _LESSER_LINE = re.compile(r"\smultipv\s+(?!1\b)")
 
