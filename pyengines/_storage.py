@@ -72,7 +72,7 @@ def _map(path: Path) -> memoryview:
         return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
-def user_path(text: str | Path) -> Path:
+def user_path(text: str | os.PathLike[str]) -> Path:
     """Path's own `expanduser` raises for an unknown user."""
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
