@@ -41,7 +41,12 @@ class Desk:
         return any(words in each.text() for each in self.shown(QLabel))
 
     def field(self, name):
-        (found,) = (each for each in self.shown(QWidget) if each.accessibleName() == name)
+        def named():
+            return [each for each in self.shown(QWidget) if each.accessibleName() == name]
+
+        if not named():  # Qt shows a new widget only on the next turn of its loop
+            self.wait_until(named)
+        (found,) = named()
         return found
 
     def press(self, text):
