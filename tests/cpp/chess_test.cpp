@@ -1,6 +1,7 @@
 #include "fixtures.h"
 #include "games/chess/forcing.h"
 #include "tactics/chess/endings.h"
+#include "tactics/chess/mate_solver.h"
 
 namespace pyengines::chess {
 namespace {
@@ -21,6 +22,26 @@ TEST_CASE("checks and captures are found without making the move") {
                     (is_promotion(move) ? promoted_type(move) == kQueen : takes));
         }
     });
+}
+
+TEST_CASE("a mate is as short at any halfmove clock, whatever earlier searches stored") {
+    MateSolver solver;
+    const auto plies = [&](const std::string& placement, int clock) {
+        auto board = board_from<Position>(placement + " w - - " + std::to_string(clock) + " 80");
+        board.mark_root();
+        const auto legal = board.legal_moves();
+        solver.start(board, {legal.begin(), legal.end()});
+        solver.limit_plies(7);
+        while (!solver.finished()) solver.advance(10'000);
+        return solver.plies();
+    };
+    // Both are mates in three, by Stockfish.
+    for (const char* placement : {"7k/8/8/4K3/8/8/8/R7", "8/7k/8/4K3/8/8/8/1R6"}) {
+        for (const int clock : {0, 9, 11, 13, 15, 16, 27, 29, 31, 59, 61, 63, 90}) {
+            CAPTURE(clock);
+            CHECK(plies(placement, clock) == 5);
+        }
+    }
 }
 
 TEST_CASE("an exchange counts recaptures and pieces behind pieces") {

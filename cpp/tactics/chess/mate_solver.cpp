@@ -50,8 +50,9 @@ void MateSolver::advance(int nodes) {
         Lane& lane = lanes_[index];
         const int before = budget_--;
         Move winner = kNoMove;
-        if (try_attacks(first_moves_, lane.moves, index, winner) != kNoMate) accept(winner);
-        if (budget_ > 0) ++lane.moves;
+        const bool found = try_attacks(first_moves_, lane.moves, index, winner) != kNoMate;
+        const bool again = found && !accept(winner) && ++lane.repairs <= kMostRepairs;
+        if (budget_ > 0 && !again) ++lane.moves;
         lane.nodes += before - budget_;
     }
 }
@@ -156,18 +157,22 @@ MateSolver::Entry& MateSolver::claim(Key key) {
     return cheapest = {.key = key};
 }
 
-/// Takes the mate that starts with `first`, if the table holds all of it and it is the shortest
-/// yet.
-void MateSolver::accept(Move first) {
+/// Takes the mate that starts with `first` if it is the shortest yet. False unless the table holds
+/// all of it.
+bool MateSolver::accept(Move first) {
     std::vector<Move> line{first};
     board_->push(first);
     const bool whole = trace_defence(line);
     board_->pop();
-    if (!whole || (!line_.empty() && line_.size() <= line.size())) return;
-    line_ = line;
-    limit_plies(static_cast<int>(line.size()) - 2);
+    if (whole && (line_.empty() || line.size() < line_.size())) {
+        line_ = line;
+        limit_plies(static_cast<int>(line.size()) - 2);
+    }
+    return whole;
 }
 
+/// The rest of an entry's line may have been replaced, or stored under another halfmove clock's
+/// keys. Such an entry is forgotten, so that the next search proves it again.
 bool MateSolver::trace_attack(std::vector<Move>& line) {
     Entry* const entry = find(board_->search_key());
     const std::size_t start = line.size();
@@ -175,7 +180,7 @@ bool MateSolver::trace_attack(std::vector<Move>& line) {
     board_->push(entry->move);
     const bool whole = trace_defence(line);
     board_->pop();
-    if (whole) entry->mate_in = static_cast<std::uint8_t>((line.size() - start + 1) / 2);
+    entry->mate_in = static_cast<std::uint8_t>(whole ? (line.size() - start + 1) / 2 : kNoMate);
     return whole;
 }
 

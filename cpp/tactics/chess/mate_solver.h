@@ -39,10 +39,13 @@ public:
 private:
     static constexpr int kLongestMate = 30;
     static constexpr int kNoMate = 255;
+    /// How often a lane searches again for a mate whose line the table has lost.
+    static constexpr int kMostRepairs = 64;
     static constexpr std::array<int, 4> kQuietMoves{0, 1, 2, kLongestMate};
 
     struct Lane {
         int moves = 1;  // the length of mate that it tries next
+        int repairs = 0;
         std::int64_t nodes = 0;
     };
 
@@ -68,7 +71,7 @@ private:
     Entry& claim(Key key);
     bool trace_attack(std::vector<Move>& line);
     bool trace_defence(std::vector<Move>& line);
-    void accept(Move first);
+    bool accept(Move first);
 
     std::optional<TreeBoard<Position>> board_;
     Position::MoveList first_moves_;
