@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 import re
-import signal
 from collections.abc import Mapping
 
 from pyengines import InputError
@@ -14,10 +12,9 @@ from pyengines.engine.options import OPTIONS, Option, OptionValue, find_option
 from pyengines.games.hatetris import replay
 from pyengines.games.hatetris.game import STANDARD, Hatetris, Landing, Rows
 from pyengines.nets.well_net import open_model
-from pyengines.protocols.arguments import apply_arguments
 from pyengines.protocols.gtp.parameters import ServerWithOptions
 from pyengines.protocols.gtp.server import command
-from pyengines.protocols.pipes import Output
+from pyengines.protocols.program import engine_program
 
 HATETRIS_OPTIONS = (
     *(find_option(name, OPTIONS) for name in ("Threads", "Model", "MoveTime")),
@@ -178,8 +175,7 @@ def _describe(landing: Landing) -> str:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     runner = Runner()
-    apply_arguments("HATETRIS on stdin and stdout, in GTP's framing.", runner.set_option)
-    runner.serve(Output())
-    os._exit(0)  # the reading thread still holds stdin
+    about = "HATETRIS on stdin and stdout, in GTP's framing."
+    with engine_program(about, runner.set_option) as output:
+        runner.serve(output)

@@ -10,7 +10,7 @@ import pyengines
 
 CORE = ["games", "nnue", "tactics", "search", "selfplay", "bindings"]
 PACKAGE = [
-    *("_core", "errors", "_storage", "games", "nets", "engine", "protocols"),
+    *("_core", "errors", "_storage", "_terminal", "games", "nets", "engine", "protocols"),
     *("match", "training", "cluster", "gui", "cli"),
 ]
 LIBRARIES = {

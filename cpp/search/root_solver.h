@@ -17,108 +17,119 @@ struct SolverTask {
     int win_plies = 0;
 };
 
+/// The share of a solver that matters more than the playouts do.
+constexpr float kLeadingShare = 4;
+
+inline std::vector<Move> moves_of(const Root& root) {
+    std::vector<Move> moves(root.size());
+    for (int i = 0; i < root.size(); ++i) moves[i] = root.move(i);
+    return moves;
+}
+
 /// Runs a game's solver in slices between playouts. This is for the games that have none.
 template <Game G>
 class RootSolver {
 public:
+    /// The solver's part of the search's memory.
     static std::size_t memory(const Player& /*player*/, std::size_t /*hash_bytes*/) { return 0; }
     RootSolver(const Player& /*player*/, std::size_t /*hash_bytes*/) {}
 
     void clear() {}
     void start(TreeBoard<G>& /*board*/, const Root& /*root*/, SolverTask /*task*/) {}
+    /// Does about as much work as so many playouts.
     void work(const Root& /*root*/, float /*playouts*/) {}
+    /// The work that it should get, relative to the playouts'.
     static float share(const Root& /*root*/) { return 0; }
     static bool finished() { return true; }
     static std::vector<Finding> findings() { return {}; }
+    /// The move to play among those with the same result, or kNoMove.
     static Move preferred() { return kNoMove; }
 };
 
+/// For a solver that looks for the shortest win.
 template <Game G>
-    requires HasSolver<G>
+    requires(HasSolver<G> && !HasExactSolver<G>)
 class RootSolver<G> {
 public:
-    /// The solver's part of the search's memory.
-    static std::size_t memory(const Player& player, std::size_t hash_bytes) {
-        return HasExactSolver<G> && player.tactics ? std::bit_floor(hash_bytes / 2) : 0;
-    }
-
-    RootSolver(const Player& player, std::size_t hash_bytes)
-        : solver_(make_solver(player, hash_bytes)), parameters_(player.parameters) {}
+    static std::size_t memory(const Player& /*player*/, std::size_t /*hash_bytes*/) { return 0; }
+    RootSolver(const Player& player, std::size_t /*hash_bytes*/)
+        : usual_share_(player.parameters.solver_share) {}
 
     void clear() { solver_.clear(); }
 
     void start(TreeBoard<G>& board, const Root& root, SolverTask task) {
-        std::vector<Move> moves(root.size());
-        for (int i = 0; i < root.size(); ++i) moves[i] = root.move(i);
-        if constexpr (HasExactSolver<G>) {
-            solver_.start(board.position(), moves, task.every_move);
-        } else {
-            solver_.start(board, moves);
-            if (task.win_plies > 0) solver_.limit_plies(task.win_plies);
-        }
-        task_ = task;
+        solver_.start(board, moves_of(root));
+        wants_win_ = task.win_plies > 0;
+        if (wants_win_) solver_.limit_plies(task.win_plies);
         credit_ = 0;
     }
 
-    /// The work that it should get, relative to the playouts'.
-    float share(const Root& root) const {
-        if (HasExactSolver<G> || task_.win_plies > 0) return 4;
-        return root.node().score.get() > 0.8F ? 0.5F : parameters_.solver_share;
+    void work(const Root& root, float playouts) {
+        if (const Proof known = root.best_win()) solver_.limit_plies(known.plies());
+        // Each slice first walks back to where the last one stopped, so short ones get nowhere.
+        credit_ += playouts;
+        if (credit_ < kShortestSlice) return;
+        solver_.advance(static_cast<int>(std::exchange(credit_, 0) * Solver::kNodesPerPlayout));
     }
 
-    /// Does about as much work as so many playouts.
-    void work(const Root& root, float playouts) {
-        if constexpr (HasExactSolver<G>) {
-            std::vector<Move> ranking;
-            for (const int index : root.ranking()) ranking.push_back(root.move(index));
-            solver_.advance(nodes(playouts), ranking);
-        } else {
-            if (const Proof known = root.best_win()) solver_.limit_plies(known.plies());
-            // Each slice first walks back to where the last one stopped, so short ones get nowhere.
-            credit_ += playouts;
-            if (credit_ >= kShortestSlice) solver_.advance(nodes(std::exchange(credit_, 0)));
-        }
+    float share(const Root& root) const {
+        if (wants_win_) return kLeadingShare;
+        return root.node().score.get() > 0.8F ? 0.5F : usual_share_;
     }
 
     bool finished() const { return solver_.finished(); }
 
     std::vector<Finding> findings() const {
-        if constexpr (HasExactSolver<G>) {
-            return solver_.findings();
-        } else {
-            const std::vector<Move>& line = solver_.line();
-            if (line.empty()) return {};
-            return {{Proof::win(solver_.plies()), line}};
-        }
+        if (solver_.line().empty()) return {};
+        return {{Proof::win(solver_.plies()), solver_.line()}};
     }
 
-    /// The move to play among those with the same result, or kNoMove.
-    Move preferred() const {
-        if constexpr (HasExactSolver<G>) return solver_.preferred();
-        return kNoMove;
-    }
+    static Move preferred() { return kNoMove; }
 
 private:
     using Solver = typename Tactics<G>::Solver;
 
     static constexpr float kShortestSlice = 128;
 
-    static Solver make_solver(const Player& player, std::size_t hash_bytes) {
-        if constexpr (HasExactSolver<G>) {
-            return Solver(memory(player, hash_bytes), player.book);
-        } else {
-            return Solver();
-        }
+    Solver solver_;
+    float usual_share_;
+    bool wants_win_ = false;
+    float credit_ = 0;
+};
+
+/// For a solver that finds any position's result.
+template <Game G>
+    requires HasExactSolver<G>
+class RootSolver<G> {
+public:
+    static std::size_t memory(const Player& player, std::size_t hash_bytes) {
+        return player.tactics ? std::bit_floor(hash_bytes / 2) : 0;
     }
 
-    static int nodes(float playouts) {
-        return static_cast<int>(playouts * Solver::kNodesPerPlayout);
+    RootSolver(const Player& player, std::size_t hash_bytes)
+        : solver_(memory(player, hash_bytes), player.book) {}
+
+    void clear() { solver_.clear(); }
+
+    void start(TreeBoard<G>& board, const Root& root, SolverTask task) {
+        solver_.start(board.position(), moves_of(root), task.every_move);
     }
+
+    void work(const Root& root, float playouts) {
+        std::vector<Move> ranking;
+        for (const int index : root.ranking()) ranking.push_back(root.move(index));
+        solver_.advance(static_cast<int>(playouts * Solver::kNodesPerPlayout), ranking);
+    }
+
+    static float share(const Root& /*root*/) { return kLeadingShare; }
+    bool finished() const { return solver_.finished(); }
+    std::vector<Finding> findings() const { return solver_.findings(); }
+    Move preferred() const { return solver_.preferred(); }
+
+private:
+    using Solver = typename Tactics<G>::Solver;
 
     Solver solver_;
-    SearchParameters parameters_;
-    SolverTask task_;
-    float credit_ = 0;
 };
 
 }  // namespace pyengines

@@ -13,6 +13,7 @@ from pyengines.engine import swap2
 from pyengines.engine.analysis import score_of
 from pyengines.engine.pace import Pace
 from pyengines.games.board import Point
+from pyengines.games.gomoku import column_and_row
 from pyengines.protocols.gomocup.info import Info
 from pyengines.protocols.gomocup.requests import Request, Requests
 from pyengines.protocols.pipes import Output
@@ -122,10 +123,12 @@ class Brain:
             times = [limits.time, limits.clock and _OPENING_SHARE * limits.clock]
             seconds = min((each for each in times if each is not None), default=math.inf)
             moves = swap2.propose(self._engine, self._think, time.perf_counter() + 0.8 * seconds)
-            self._stones = dict(zip(map(_point, moves), (_OURS, _THEIRS, _OURS), strict=True))
+            self._stones = dict(
+                zip(map(column_and_row, moves), (_OURS, _THEIRS, _OURS), strict=True)
+            )
             return " ".join(map(_text, self._stones))
         if move := swap2.answer(self._think, limits):
-            return self._play(stones, _point(move))
+            return self._play(stones, column_and_row(move))
         self._stones = {point: _OURS + _THEIRS - owner for point, owner in stones.items()}
         return "SWAP"
 
@@ -160,7 +163,7 @@ class Brain:
         if not analysis.move:
             raise InputError("the game is over")
         self._output.send(_message(analysis))
-        return self._play(stones, _point(analysis.move))
+        return self._play(stones, column_and_row(analysis.move))
 
     def _play(self, stones: Stones, point: Point) -> str:
         self._stones = stones | {point: _OURS}
@@ -193,10 +196,6 @@ def _numbers(text: str, form: str) -> list[int]:
     if len(parts) != form.count(",") + 1 or not all(map(_NUMBER.fullmatch, parts)):
         raise InputError(f"expected {form}, not {text[:100]!r}")
     return [int(part) for part in parts]
-
-
-def _point(move: str) -> Point:
-    return ord(move[0]) - ord("a"), int(move[1:]) - 1
 
 
 def _text(point: Point) -> str:

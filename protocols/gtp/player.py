@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import signal
 import threading
 import time
 from collections.abc import Iterator, Mapping
@@ -13,12 +11,11 @@ from pyengines.engine.options import OptionValue, find_option
 from pyengines.engine.pace import Pace
 from pyengines.games.board import StoneBoard
 from pyengines.games.game import Game
-from pyengines.protocols.arguments import apply_arguments
 from pyengines.protocols.gtp.analysis import Format
 from pyengines.protocols.gtp.clock import Clock, TimeRule, read_amounts, read_time_rule
 from pyengines.protocols.gtp.referee import COLOURS, Referee, read_colour
 from pyengines.protocols.gtp.server import command
-from pyengines.protocols.pipes import Output
+from pyengines.protocols.program import engine_program
 
 _POLL_SECONDS = 0.01
 
@@ -169,9 +166,7 @@ class Player(Referee):
 
 
 def serve(game: Game) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     player = Player(game)
     about = f"A {game.name.capitalize()} engine that speaks GTP on stdin and stdout."
-    apply_arguments(about, player.set_option)
-    player.serve(Output())
-    os._exit(0)  # the reading thread still holds stdin
+    with engine_program(about, player.set_option) as output:
+        player.serve(output)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from pyengines import Analysis, Search
+from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.engine.analysis import Trap, score_of
 from pyengines.games import GAMES
@@ -45,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from pyengines.cli.drawing import board_text
 
-    game, console = GAMES[arguments.game], shared.console()
+    game, console = GAMES[arguments.game], plain_console()
     setup = shared.setup_of(shared.position(game, " ".join(arguments.position), arguments))
     board = game.board(setup)
     outcome = board.outcome()
@@ -81,7 +82,7 @@ def _follow(search: Search, board: Board, shown: bool) -> None:
     if not shown:
         search.wait()
         return
-    with Live(console=shared.console(), transient=True, auto_refresh=False) as live:
+    with Live(console=plain_console(), transient=True, auto_refresh=False) as live:
         while not search.wait(0.2):
             live.update(_table(search.analysis(), board), refresh=True)
 

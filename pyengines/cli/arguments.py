@@ -7,7 +7,6 @@ import itertools
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pyengines import Engine, InputError, Limits
 from pyengines.engine.options import find_option, options_of
@@ -17,9 +16,6 @@ from pyengines.games.game_file import GameFile
 from pyengines.games.record import Record
 from pyengines.match import words
 from pyengines.protocols.arguments import read_assignment
-
-if TYPE_CHECKING:
-    from rich.console import Console
 
 
 def path(text: str) -> Path:
@@ -48,13 +44,6 @@ def number(low: float, high: float, kind: type[float] = float) -> Callable[[str]
             raise argparse.ArgumentTypeError(str(error)) from None
 
     return read
-
-
-def console(*, stderr: bool = False) -> Console:
-    """Users' text is never taken for markup."""
-    from rich.console import Console
-
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

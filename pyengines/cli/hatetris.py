@@ -12,6 +12,7 @@ from typing import Any
 from pyengines import InputError
 from pyengines._core import hatetris as core
 from pyengines._storage import write_file
+from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.engine.beam_search import WIDEST_BEAM
 from pyengines.engine.options import usable_cores
@@ -153,7 +154,7 @@ def _verify(arguments: argparse.Namespace) -> None:
     if arguments.show:
         from pyengines.cli.hatetris_screen import animate
 
-        animate(game, arguments.delay, shared.console(stderr=arguments.json))
+        animate(game, arguments.delay, plain_console(stderr=arguments.json))
     if unused > _HARMLESS_KEYS:
         print(
             f"warning: {unused:,} keys come after the end of the game; the replay may be damaged, "

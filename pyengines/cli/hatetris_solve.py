@@ -17,6 +17,7 @@ from rich.console import Console
 
 from pyengines import InputError
 from pyengines._storage import PARTIAL_SUFFIX, locked
+from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.engine.beam_search import BeamSearch, model_for
 from pyengines.games.hatetris.game import Hatetris
@@ -32,7 +33,7 @@ def solve(
 ) -> None:
     """Plays the result into the game, and reports it even after Ctrl-C."""
     game.rewind(game.core.placed)
-    model, console = model_for(arguments.model, game.geometry), shared.console(stderr=True)
+    model, console = model_for(arguments.model, game.geometry), plain_console(stderr=True)
     if model.net is None and not arguments.model:
         console.print("the shipped net is for a well of another width, so the heuristic searches")
     search = BeamSearch(game, model, arguments.width, arguments.threads, arguments.quiescence)

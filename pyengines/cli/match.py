@@ -8,6 +8,7 @@ import json
 import signal
 from typing import TYPE_CHECKING, Any
 
+from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.errors import InputError
 from pyengines.games import GAMES
@@ -150,6 +151,6 @@ def _report(tournament: Tournament, as_json: bool) -> None:
     if standings and as_json:
         print(json.dumps(standings.summary() | {"records": records}))
     elif standings:
-        console = shared.console()
+        console = plain_console()
         console.print(report(standings))
         console.print(f"The games are in {records}", soft_wrap=True)

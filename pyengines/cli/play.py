@@ -7,6 +7,7 @@ import random
 import re
 
 from pyengines import InputError
+from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.cli import hatetris
 from pyengines.engine.beam_search import choose_move, model_for
@@ -64,7 +65,7 @@ def _play_hatetris(arguments: argparse.Namespace) -> None:
 
     game, _ = hatetris.load_game(arguments, arguments.replay)
     model = model_for(arguments.model, game.geometry)
-    play(game, lambda: choose_move(game, model, arguments.threads, 1), shared.console())
+    play(game, lambda: choose_move(game, model, arguments.threads, 1), plain_console())
     hatetris.report(game, {}, as_json=False)
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyengines import InputError, __version__
 from pyengines._storage import write_file
+from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.engine.review import Finding, review
 from pyengines.games import GAMES
@@ -92,7 +93,7 @@ def _review_all(
 ) -> None:
     from rich.progress import Progress
 
-    errors = shared.console(stderr=True)
+    errors = plain_console(stderr=True)
     with shared.engine(game, arguments) as engine:
         for number, record in enumerate(records, 1):
             if "pyengines" not in (earlier := record.tags.get("Annotator", "")):
@@ -107,7 +108,7 @@ def _review_all(
                 findings = [finding for finding in steps if finding][::-1]
             on_game(findings)
             if not arguments.json:
-                _show(shared.console(), game, record, findings)
+                _show(plain_console(), game, record, findings)
 
 
 def _show(console: Console, game: Game, record: Record, findings: list[Finding]) -> None:

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from pyengines import Engine, InputError, Limits, Line
 from pyengines._storage import write_file
+from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.cli.drawing import board_text, percentages, score_text
 from pyengines.games.board import Outcome, StoneBoard
@@ -54,7 +55,7 @@ class TerminalGame:
         self._side = side
         self._opponent = opponent
         self._limits = limits
-        self._console = shared.console()
+        self._console = plain_console()
         self._turned = side == 1
         self._resigned = self._quitting = False
         self._saved_moves = record.moves

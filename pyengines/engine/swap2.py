@@ -10,6 +10,7 @@ from pyengines.engine.analysis import Analysis
 from pyengines.engine.engine import Engine
 from pyengines.engine.limits import Limits
 from pyengines.errors import InputError
+from pyengines.games.gomoku import column_and_row
 
 #: Searches the engine's position.
 Think = Callable[[Limits], Analysis]
@@ -52,11 +53,9 @@ def answer(think: Think, limits: Limits) -> str | None:
 
 def _random_opening(points: list[str], chance: random.Random) -> list[str]:
     first = chance.choice(points)
-    near = [
-        point
-        for point in points
-        if 0
-        < max(abs(ord(point[0]) - ord(first[0])), abs(int(point[1:]) - int(first[1:])))
-        <= _SPREAD
-    ]
+    near = [point for point in points if 0 < _distance(point, first) <= _SPREAD]
     return [first, *chance.sample(near, 2)]
+
+
+def _distance(one: str, other: str) -> int:
+    return max(abs(a - b) for a, b in zip(column_and_row(one), column_and_row(other), strict=True))

@@ -21,6 +21,11 @@ _RULE_WORD = re.compile(r"freestyle|exact|standard|[0-9]-in-a-row")
 _RUNS = {3: "three", 4: "four", 5: "five", 6: "six"}
 
 
+def column_and_row(move: str) -> Point:
+    """Counted from 0 at a1, so the same on a board of any size."""
+    return _COLUMNS.index(move[0]), int(move[1:]) - 1
+
+
 class GomokuBoard(StoneBoard):
     GAME = "gomoku"
     MOVE_EXAMPLES = "h8"
@@ -102,7 +107,8 @@ class GomokuBoard(StoneBoard):
         return self._core.format_line([self._core.parse_move(encoded(text.strip()))])[0]
 
     def point_of(self, move: str) -> Point:
-        return _COLUMNS.index(move[0]), self.height - int(move[1:])
+        column, row = column_and_row(move)
+        return column, self.height - 1 - row
 
     def move_at(self, point: Point) -> str:
         if not (0 <= point[0] < self.width and 0 <= point[1] < self.height):

@@ -8,11 +8,12 @@ from datetime import timedelta
 from typing import Self
 
 from rich import box
-from rich.console import Console, Group
+from rich.console import Group
 from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
+from pyengines._terminal import plain_console
 from pyengines.engine.options import usable_cores
 from pyengines.games.record import one_line, result_text
 from pyengines.match.journal import Entry
@@ -31,7 +32,7 @@ class Display:
     def __init__(self, debug: bool, games_per_table: int) -> None:
         self._games_per_table = games_per_table
         self._debug = debug
-        self._console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+        self._console = plain_console(stderr=True)
         self._live = Live(console=self._console, transient=True, auto_refresh=False)
         self._warned: set[str] = set()
         self._players = itertools.count()

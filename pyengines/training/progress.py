@@ -8,9 +8,9 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
-from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
+from pyengines._terminal import plain_console
 from pyengines.nets.tensorflow_setup import tf
 from pyengines.training.run_folder import Record
 
@@ -21,7 +21,7 @@ class Display:
     """Writes to stderr. Without a terminal, the bar becomes a line a minute."""
 
     def __init__(self) -> None:
-        self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+        self._console = plain_console(stderr=True, soft_wrap=True)
         self._bar = Progress(
             TextColumn("{task.description}"),
             BarColumn(),
