@@ -193,6 +193,12 @@ void bind_search(py::module_& module) {
              [](Beam& beam, const py::buffer& bytes) { beam.restore(as_bytes(bytes.request())); });
 }
 
+py::tuple write_labelled(const Geometry& geometry, const std::vector<Labelled>& found) {
+    py::array_t<float> labels(std::ssize(found));
+    std::ranges::transform(found, labels.mutable_data(), &Labelled::label);
+    return py::make_tuple(write_wells(geometry, found, &Labelled::well), labels);
+}
+
 void bind_labels(py::module_& module) {
     module.def("label_by_survival", [](const Geometry& geometry, const WellArray& array,
                                        const BeamSettings& beam, int depth) {
@@ -203,16 +209,21 @@ void bind_labels(py::module_& module) {
 
     py::class_<BackupSettings>(module, "BackupSettings")
         .def(py::init<int, float, float, float, float>());
-    module.def("back_up_beams", [](const Geometry& geometry, const WellArray& array,
-                                   const BeamSettings& beam, const BackupSettings& settings) {
-        const std::vector<Well> starts = read_wells(geometry, array);
-        const std::vector<Labelled> found = [&] {
-            const py::gil_scoped_release released;
-            return back_up_beams(geometry, starts, beam, settings);
-        }();
-        py::array_t<float> labels(std::ssize(found));
-        std::ranges::transform(found, labels.mutable_data(), &Labelled::label);
-        return std::pair(write_wells(geometry, found, &Labelled::well), labels);
+    for (const auto& [name, label] :
+         {std::pair("back_up_beams", &back_up_beams), std::pair("find_trails", &find_trails)}) {
+        module.def(name, [label = label](const Geometry& geometry, const WellArray& array,
+                                         const BeamSettings& beam, const BackupSettings& settings) {
+            const std::vector<Well> starts = read_wells(geometry, array);
+            return write_labelled(geometry, [&] {
+                const py::gil_scoped_release released;
+                return label(geometry, starts, beam, settings);
+            }());
+        });
+    }
+    module.def("label_game", [](const Geometry& geometry, const WellArray& array,
+                                const BackupSettings& settings) {
+        return write_labelled(geometry,
+                              label_game(geometry, read_wells(geometry, array), settings));
     });
 
     module.def("funnels", [](const Geometry& geometry, std::size_t count, std::uint64_t seed) {

@@ -21,7 +21,6 @@ from pyengines.games.hatetris import replay
 from pyengines.games.hatetris.game import STANDARD, Hatetris
 
 _REPLAY_HELP = "hex, Base2048, Base65536 or keys; or a file that holds it, or - for stdin"
-_BEFORE_REPLAY = "The replay:"
 #: Published replays have up to 20 keys after their end.
 _HARMLESS_KEYS = 30
 
@@ -127,10 +126,6 @@ def load_game(arguments: argparse.Namespace, source: str) -> tuple[Hatetris, int
         source = decode_text(sys.stdin.buffer.read(4 * replay.LONGEST_REPLAY + 4))
     elif os.path.isfile(shared.path(source)) or re.search(r"\.[a-z]{1,5}$|^[.~]*/", source):  # noqa: PTH113
         source = read_text(shared.path(source))
-    # All that `solve` printed will do. Blanks keep the places of damage right.
-    if _BEFORE_REPLAY in source:
-        words, marker, rest = source.rpartition(_BEFORE_REPLAY)
-        source = re.sub(".", " ", words + marker) + rest
     geometry = core.Geometry(arguments.well_width, arguments.well_height)
     game, keys = Hatetris(geometry, prevent_loops=arguments.loop_prevention), replay.decode(source)
     unused = len(keys) - game.press(keys)
@@ -179,5 +174,5 @@ def report(game: Hatetris, more: dict[str, Any], as_json: bool) -> None:
         )
     state = "the game is over" if over else "the game can go on"
     pieces = f"{game.core.placed} piece{'s' * (game.core.placed != 1)}"
-    print(f"Score {game.now.score} after {pieces}; {state}. {_BEFORE_REPLAY}")
+    print(f"Score {game.now.score} after {pieces}; {state}. {replay.HEADING}")
     print(encoded["replay"])

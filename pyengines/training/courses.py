@@ -152,6 +152,14 @@ class HatetrisCourse(Course):
     def folder(self, out: Path, given: Values) -> Path:
         return out / HatetrisSettings(aeon=given.get("aeon", "")).aeon
 
+    def settle(self, settings: Values, given: Values) -> Values:
+        if not settings.get("replay"):
+            return settings
+        if settings["recipe"] != "backups":
+            raise InputError("only the backups recipe learns from a replay")
+        HatetrisSettings(**settings).replayed_wells()
+        return {**settings, "replay": str(Path(settings["replay"]).resolve())}
+
 
 def _widths(header: Header, given: Values, *names: str) -> dict[str, Any]:
     for name in names:

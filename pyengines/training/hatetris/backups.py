@@ -1,4 +1,5 @@
-"""The default recipe: every well that a small beam expands is labelled from that same beam."""
+"""The default recipe: every well that a small beam expands is labelled from that same beam, and
+wide beams, the scouts, add trails."""
 
 from __future__ import annotations
 
@@ -9,18 +10,25 @@ import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from itertools import takewhile
+from itertools import islice, takewhile
 
 import numpy as np
 
 from pyengines._core import hatetris as core
-from pyengines.training.hatetris.beams import Labels, Wells
-from pyengines.training.hatetris.recipe import HatetrisRecipe
+from pyengines.training.hatetris.beams import Labels, Task, Wells
+from pyengines.training.hatetris.recipe import HatetrisRecipe, Lesson
+from pyengines.training.hatetris.starts import Starts
+from pyengines.training.hatetris.trails import Trails
+from pyengines.training.recipe import Workshop
 
-#: Of the starts that are not funnels. The others are wells of the round before.
-_MASTER_SHARE = 0.4
+#: Wells of trails that the net learns, for each new well.
+_TRAIL_SHARE = 0.25
+#: A trail's label pulls down as well as up. Nothing else tells the net that a loop has one lap.
+_TRAIL_DOUBT = 0.5
 #: The worst wells are too near their end to start from.
 _HOPELESS_SHARE = 0.2
+#: Those of a replay spend the well, and are not worth repeating.
+_LAST_PIECES = 60
 #: Keeps a round short enough for the time limit and Ctrl-C, whatever the settings.
 _LARGEST_ROUND = 1_000_000
 #: So that workers finish a round at about the same time.
@@ -31,6 +39,17 @@ class BackupRecipe(HatetrisRecipe):
     """Labels are as cheap as learning them, and stale a moment later, so none is stored."""
 
     QUIESCENCE = False
+
+    def __init__(self, workshop: Workshop) -> None:
+        super().__init__(workshop)
+        settings, replay = self._settings, None
+        if settings.replay:
+            wells = np.array(settings.replayed_wells(), np.uint16)
+            wells, labels = core.label_game(self._shape.geometry, wells, settings.backups(0))
+            worthwhile = len(labels) - min(_LAST_PIECES, len(labels) // 4)
+            replay = wells[:worthwhile], labels[:worthwhile]
+        self._trails = Trails(self._patches, replay)
+        self._starts = Starts(settings, self._trails)
 
     def _play(self) -> None:
         self._go_to("train")
@@ -44,7 +63,7 @@ class BackupRecipe(HatetrisRecipe):
         deadline = self._deadline(0.2)
         masters, state.current["master_score"] = self._beams(state.generation - 1).sample_many(
             self._crew,
-            round(starts * (1 - settings.funnel_share) * _MASTER_SHARE),
+            self._starts.masters_wanted(starts),
             random.Random(seed),
             lambda: time.monotonic() > deadline,
         )
@@ -52,31 +71,32 @@ class BackupRecipe(HatetrisRecipe):
         labelling, batching = np.random.default_rng(list(seed.encode())).spawn(2)
         count = max(settings.rounds, wanted / _LARGEST_ROUND)
         with closing(self._rounds(masters, math.ceil(starts / count), labelling)) as rounds:
-            self._learn(self._batches(rounds, batching), wanted)
+            repeats = _TRAIL_SHARE if settings.scout_share or settings.replay else 0
+            self._learn(self._batches(rounds, batching), round(wanted * (1 + repeats)))
             self._finish_training(*next(rounds))
 
     def _rounds(
         self, masters: Wells, starts: int, chance: np.random.Generator
     ) -> Generator[tuple[Wells, Labels], None, None]:
         """While the net learns one round, a copy of it labels the next."""
-        settings, geometry = self._settings, self._shape.geometry
         left = threading.Event()
 
         def label(earlier: Wells) -> tuple[Wells, Labels]:
-            funnels = chance.binomial(starts, settings.funnel_share)
-            mastered = chance.binomial(starts - funnels, _MASTER_SHARE)
-            sources = [
-                core.funnels(geometry, funnels, int(chance.integers(2**63))),
-                chance.choice(masters, mastered),
-                chance.choice(earlier, starts - funnels - mastered),
-            ]
             shares = min(starts, _SHARES_PER_WORKER * max(1, self._crew.census().workers))
+            chosen = self._starts.for_labels(starts, masters, earlier, chance)
+            scouts = [
+                Task(start[None], is_scout=True)
+                for start in self._starts.for_scouts(starts, chance)
+            ]
+            # Scouts take longest, so they go first.
             parts = self._crew.map(
                 self._snapshot().back_up,
-                np.array_split(np.concatenate(sources), shares),
+                [*scouts, *map(Task, np.array_split(chosen, shares))],
                 lambda: left.is_set() or self._seconds_left() < 0,
             )
             with closing(parts):
+                for trail in islice(parts, len(scouts)):
+                    self._trails.add(*trail)
                 wanted = [next(parts), *takewhile(lambda _: not left.is_set(), parts)]
             wells, labels = map(np.concatenate, zip(*wanted, strict=True))
             self._pulse.count(starts, len(labels))
@@ -95,10 +115,17 @@ class BackupRecipe(HatetrisRecipe):
 
     def _batches(
         self, rounds: Iterator[tuple[Wells, Labels]], chance: np.random.Generator
-    ) -> Iterator[tuple[Wells, Labels]]:
+    ) -> Iterator[Lesson]:
         settings = self._settings
         for wells, labels in rounds:
             self._state.current["positions"] += len(labels)
-            count = max(1, round(settings.epochs * len(labels) / settings.minibatch))
-            for picks in np.resize(chance.permutation(len(labels)), (count, settings.minibatch)):
-                yield wells[picks], labels[picks]
+            lesson = self._lesson(wells, labels)
+            if self._trails:
+                trails = self._trails.sample(round(_TRAIL_SHARE * len(labels)), chance)
+                columns = zip(lesson, self._lesson(*trails, _TRAIL_DOUBT), strict=True)
+                lesson = Lesson(*(np.concatenate(pair) for pair in columns))
+            size = len(lesson.labels)
+            count = max(1, round(settings.epochs * size / settings.minibatch))
+            yield from map(
+                lesson.picked, np.resize(chance.permutation(size), (count, settings.minibatch))
+            )

@@ -6,8 +6,10 @@ import math
 import statistics
 import time
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pyengines._core import hatetris as core
 from pyengines._storage import remove, staged
@@ -34,6 +36,16 @@ _GREATEST_PULL = 2 * core.ROW_COST
 _KEPT_INTERVAL = 50
 
 
+class Lesson(NamedTuple):
+    wells: Wells
+    labels: Labels
+    #: The weight of each label if it is below the net's value.
+    doubts: Labels
+
+    def picked(self, places: NDArray[np.intp]) -> Lesson:
+        return Lesson(*(column[places] for column in self))
+
+
 class HatetrisRecipe(Recipe[HatetrisSettings]):
     """A label is the opinion of the net that made it, so each generation learns only its own."""
 
@@ -47,7 +59,7 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         self._layers = well_layers(self._shape)
         self._net = PatchNet(self._shape)
         self._descent = RowDescent(
-            self._net, self._layers[0], self._loss, ["labels", "buried", "open"]
+            self._net, self._layers[0], self._loss, ["labels", "doubts", "buried", "open"]
         )
 
     def _grow_from(self, weights: Weights) -> None:
@@ -61,13 +73,17 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         wanted = max(self._settings.min_positions, _GROWTH * earlier)
         return round(min(wanted, self._settings.max_positions))
 
-    def _learn(self, batches: Iterator[tuple[Wells, Labels]], positions: int) -> None:
+    def _lesson(self, wells: Wells, labels: Labels, doubt: float = 0) -> Lesson:
+        doubt = max(doubt, 1 - self._settings.optimism)
+        return Lesson(wells, labels, np.full(len(labels), doubt, np.float32))
+
+    def _learn(self, batches: Iterator[Lesson], positions: int) -> None:
         """Goes on from the last generation's net, which is in place before a batch is taken."""
         settings = self._settings
 
         def sample() -> Inputs:
-            wells, labels = next(batches)
-            return self._patches.describe(wells) | {"labels": labels}
+            wells, labels, doubts = next(batches)
+            return self._patches.describe(wells) | {"labels": labels, "doubts": doubts}
 
         earlier = self._folder.net_folder(self._state.generation - 1)
         self._net.import_weights(read_checkpoint(earlier))
@@ -151,9 +167,8 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
     def _loss(self, batch: Inputs) -> Tensor:
         """Huber's, tilted so that the net learns an upper expectile of its labels."""
         errors = self._net.values(batch["sums"], batch) - batch["labels"]
-        optimism = self._settings.optimism
         pulls = tf.clip_by_value(errors, -_GREATEST_PULL, _GREATEST_PULL)
-        weights = tf.where(errors < 0, optimism, 1 - optimism)
+        weights = tf.where(errors < 0, self._settings.optimism, batch["doubts"])
         return tf.reduce_sum(2 * weights * pulls * (2 * errors - pulls))
 
     def _save_net(self) -> None:
