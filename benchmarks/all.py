@@ -60,6 +60,7 @@ MEASURES: dict[str, list[tuple[str, str]]] = {
     ],
     "hatetris": [
         ("hatetris.py widths 10 100 1000 10000 100000", ""),
+        ("hatetris.py openings 400", ""),
         ("hatetris.py speed", ""),
         ("hatetris.py memory", ""),
     ],

@@ -3,7 +3,9 @@
 import argparse
 import json
 import os
+import statistics
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,13 @@ from typing import Any
 from peers import find
 from rounds import print_medians
 from tasks import TaskParser
+
+from pyengines.nets.model import find_model
+from pyengines.nets.net_file import NET
+from pyengines.nets.well_net import WellShape
+from pyengines.training.crew import LocalCrew
+from pyengines.training.hatetris.beams import Beams
+from pyengines.training.hatetris.settings import HatetrisSettings
 
 HEURISTIC = "builtin"
 
@@ -69,6 +78,18 @@ def plot(beam_widths: list[int], scores: dict[str, list[int]], path: Path) -> No
     figure.savefig(path, dpi=120, metadata={"Software": None})
 
 
+def openings(arguments: argparse.Namespace) -> None:
+    """The mean score from three random pieces, which no net can have learned by heart."""
+    header, weights = NET.read(find_model("hatetris", arguments.model) or sys.exit("needs a net"))
+    shape = {name: header[name] for name in WellShape._fields}
+    for width in arguments.widths:
+        settings = HatetrisSettings(**shape, gate_width=width)
+        play = Beams(bytes(weights), settings, header["quiescence"]).gate_score
+        scores = list(LocalCrew(arguments.threads).map(play, range(arguments.games), lambda: False))
+        margin = 1.96 * statistics.stdev(scores) / len(scores) ** 0.5
+        print(f"width {width:,}: {statistics.fmean(scores):.1f} ± {margin:.1f} lines", flush=True)
+
+
 def speed(arguments: argparse.Namespace) -> None:
     """Wells a second, over the first pieces of a game."""
 
@@ -96,10 +117,11 @@ def memory(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = TaskParser(__doc__, widths, speed, memory)
+    parser = TaskParser(__doc__, widths, openings, speed, memory)
     parser.add_argument("widths", nargs="*", type=int, default=[10, 100, 1000, 10_000])
     parser.add_argument("--model", default="shipped")
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--games", type=int, default=48)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--pieces", type=int, default=40)
     parser.add_argument("--plot", type=Path)

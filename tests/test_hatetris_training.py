@@ -14,12 +14,13 @@ from pyengines.nets.well_net import open_model
 
 SMALL = "--well-width 8 --well-height 16 --rectangles Wx1,Wx2/12,3x2:2,Wx1:-4 --hidden 32"
 QUICK = "--min-positions 150000 --rounds 30 --minibatch 256 --gate-beams 8 --gate-width 20"
+SCOUTS = "--scout-share 0.2 --scout-width 200 --scout-depth 40"
 RULES = ["--well-width", 8, "--well-height", 16]
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    arguments = f"{SMALL} {QUICK} --aeon first --generations 2"
+    arguments = f"{SMALL} {QUICK} {SCOUTS} --aeon first --generations 2"
     return finished_run(tmp_path_factory, "hatetris", arguments) / "first"
 
 
@@ -48,7 +49,7 @@ def test_a_run_learns_to_like_the_wells_of_a_replay(run, tmp_path):
     game.press(decode(text))
     game.drop_to_the_end()
     (tmp_path / "game.txt").write_text(game.keys)
-    flags = f"{QUICK} --scout-share 0 --generations 1".split()
+    flags = f"{QUICK} --generations 1".split()
     start = ["--start", run / "best.nnue", "--replay", tmp_path / "game.txt"]
     done = train("hatetris", tmp_path / "next", *flags, *start)
     assert done.returncode == 0, done.stderr

@@ -24,7 +24,7 @@ from pyengines.training.recipe import Workshop
 #: Wells of trails that the net learns, for each new well.
 _TRAIL_SHARE = 0.25
 #: A trail's label pulls down as well as up. Nothing else tells the net that a loop has one lap.
-_TRAIL_DOUBT = 0.5
+_TRAIL_DOUBT = 0.2
 #: The worst wells are too near their end to start from.
 _HOPELESS_SHARE = 0.2
 #: Those of a replay spend the well, and are not worth repeating.

@@ -32,12 +32,18 @@ class PublishedRecipe(HatetrisRecipe):
         state.current = {"generation": state.generation}
         wanted = max(1, self._wanted_positions() - stored)
         state.current["positions"] = stored
-        self._reporter("master beam")(0)
-        deadline = self._deadline(0.3)
+        deadline, report = self._deadline(0.3), self._reporter("master beam")
+        pieces = itertools.count(1)
+
+        def after_a_piece() -> bool:
+            report(next(pieces) / self._settings.master_pieces)
+            return time.monotonic() > deadline
+
+        report(0)
         wells, state.current["master_score"] = self._beams(state.generation - 1).sample_one(
             wanted,
             random.Random(f"{self._settings.seed} {state.generation} {stored}"),
-            lambda: time.monotonic() > deadline,
+            after_a_piece,
         )
 
         deadline, saved_at = self._deadline(0.6), time.monotonic()

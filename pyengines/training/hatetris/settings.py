@@ -55,9 +55,9 @@ class HatetrisSettings(RunSettings):
     trace: float = setting(0.8, "backups: the share of a label that its parents take", 0, 1)
     open_row_waste: float = setting(0.1, "backups: waste in an open row; a buried one is 1", 0, 1)
     extra_gap_waste: float = setting(1.0, "backups: waste in each more gap of an open row", 0, 10)
-    scout_share: float = setting(0.5, "backups: the share of the search that scouts get", 0, 0.9)
-    scout_width: int = setting(400, "backups: width of their beams", 1, 20_000)
-    scout_depth: int = setting(100, "backups: their depth", 4, 200)
+    scout_share: float = setting(0.0, "backups: the share of the search that scouts get", 0, 0.9)
+    scout_width: int = setting(3000, "backups: width of their beams", 1, 20_000)
+    scout_depth: int = setting(150, "backups: their depth", 4, 200)
     replay: str = setting("", "backups: a file with a finished game to learn as well")
 
     minibatch: int = setting(1024, "wells in a training step", 1, 65_536)
