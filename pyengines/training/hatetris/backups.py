@@ -122,8 +122,7 @@ class BackupRecipe(HatetrisRecipe):
             lesson = self._lesson(wells, labels)
             if self._trails:
                 trails = self._trails.sample(round(_TRAIL_SHARE * len(labels)), chance)
-                columns = zip(lesson, self._lesson(*trails, _TRAIL_DOUBT), strict=True)
-                lesson = Lesson(*(np.concatenate(pair) for pair in columns))
+                lesson = lesson.followed_by(self._lesson(*trails, _TRAIL_DOUBT))
             size = len(lesson.labels)
             count = max(1, round(settings.epochs * size / settings.minibatch))
             yield from map(

@@ -43,7 +43,14 @@ class Lesson(NamedTuple):
     doubts: Labels
 
     def picked(self, places: NDArray[np.intp]) -> Lesson:
-        return Lesson(*(column[places] for column in self))
+        return Lesson(self.wells[places], self.labels[places], self.doubts[places])
+
+    def followed_by(self, other: Lesson) -> Lesson:
+        return Lesson(
+            np.concatenate([self.wells, other.wells]),
+            np.concatenate([self.labels, other.labels]),
+            np.concatenate([self.doubts, other.doubts]),
+        )
 
 
 class HatetrisRecipe(Recipe[HatetrisSettings]):
