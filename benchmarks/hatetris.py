@@ -80,8 +80,9 @@ def plot(beam_widths: list[int], scores: dict[str, list[int]], path: Path) -> No
 
 def openings(arguments: argparse.Namespace) -> None:
     """The mean score from three random pieces, which no net can have learned by heart."""
-    header, weights = NET.read(find_model("hatetris", arguments.model) or sys.exit("needs a net"))
-    shape = {name: header[name] for name in WellShape._fields}
+    path = find_model("hatetris", arguments.model) or sys.exit("needs a net")
+    header, weights = NET.read(path)
+    shape = WellShape.of(header, path)._asdict()
     for width in arguments.widths:
         settings = HatetrisSettings(**shape, gate_width=width)
         play = Beams(bytes(weights), settings, header["quiescence"]).gate_score
