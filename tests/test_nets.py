@@ -41,6 +41,30 @@ def test_the_quantised_net_is_within_a_point_of_its_saved_model(name, request):
     assert logits < 0.05
 
 
+@pytest.mark.usefixtures("chess_run")
+def test_the_shipped_gomoku_nets_pooled_sums_do_not_wrap_on_the_largest_board(tmp_path):
+    from pyengines.nets.cell_net import CellNet
+    from pyengines.nets.net_file import identity
+    from pyengines.nets.saved_model import save
+
+    game = GAMES["gomoku"]
+    header, weights = read_nnue(shipped_net(game.name), game)
+    net = CellNet(game.core.shape, header["hidden"], header["policy_hidden"])
+    net.import_weights(weights)
+    save(net, identity(game), tmp_path / "floats")
+    rng, errors = random.Random(0), []
+    with Model(game, "") as integers, Model(game, tmp_path / "floats") as floats:
+        for rule in ("freestyle", "exact", "renju"):
+            board, _ = game.core.parse("", f"22x22,{rule}")
+            while board.result() is None:
+                if board.ply() % 5 == 0:
+                    a, b = (game.core.evaluate(net.player(), board) for net in (integers, floats))
+                    errors.append((abs(a[0][0] - b[0][0]), np.abs(np.subtract(a[1], b[1])).max()))
+                board.play(rng.choice(board.legal_moves()))
+    assert len(errors) > 80
+    assert (np.max(errors, axis=0) < (0.1, 0.5)).all()
+
+
 def test_a_run_starts_from_exactly_the_shipped_net(chess_run):
     assert differences(GAMES["chess"], "", chess_run / "nets" / "0000" / "net.nnue") == (0, 0)
 
