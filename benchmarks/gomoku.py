@@ -4,7 +4,6 @@ import argparse
 import json
 import random
 import re
-import statistics
 import subprocess
 import tempfile
 import time
@@ -13,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from duels import Duel, summary
+from move_times import TimedMove, describe_times
 from peers import find
 from rounds import print_medians
 from tasks import TaskParser
@@ -91,16 +91,12 @@ def peer(arguments: argparse.Namespace) -> None:
 
 
 def _print_times(path: Path, limit: float) -> None:
-    file, times, undecided = GameFile(path, GAME), list[float](), list[float]()
+    file, moves = GameFile(path, GAME), list[TimedMove]()
     for record in map(file.read, range(len(file))):
         for ply in record.plies[record.players.index("ours") :: 2]:
             if effort := re.match(r"[+-](M?)([0-9.]+)/[0-9]+ ([0-9.]+)s", ply.comment):
-                times.append(float(effort[3]))
-                undecided += times[-1:] * (not effort[1] and float(effort[2]) < 20)
-    print(
-        f"Our slowest of {len(times)} moves took {1000 * max(times):.0f} ms;"
-        f" undecided ones used {statistics.fmean(undecided) / limit:.0%} of the time."
-    )
+                moves.append(TimedMove(float(effort[3]), None if effort[1] else float(effort[2])))
+    print(describe_times(moves, limit))
 
 
 def parts(arguments: argparse.Namespace) -> None:
