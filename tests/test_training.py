@@ -12,6 +12,7 @@ from pyengines import Engine, Limits
 from pyengines.nets.net_file import NET
 from pyengines.training import health
 from pyengines.training.run_folder import RunFolder
+from pyengines.training.status import STATUS
 
 TINY = [
     "--min-positions=2000",
@@ -117,6 +118,20 @@ def test_the_same_command_resumes_after_kills_in_every_stage(tmp_path):
     assert [record["generation"] for record in json.loads(done.stdout)["generations"]] == [1, 2, 3]
     assert stored_shards(tmp_path).items() >= shards.items()
     assert not list(tmp_path.rglob("*.partial"))
+
+
+@needs_trainer
+def test_a_terminated_run_stores_the_games_that_it_has_finished(tmp_path):
+    command = train_command("connect4", tmp_path, *TINY, "--min-positions=1000000")
+    status = RunFolder(tmp_path).status
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        while not (status.exists() and STATUS.read(status)[0]["games_per_second"]):
+            assert process.poll() is None
+            time.sleep(0.05)
+        assert not stored_shards(tmp_path)
+        process.terminate()
+        assert "the same command resumes" in process.stderr.read()
+    assert stored_shards(tmp_path)
 
 
 @needs_trainer

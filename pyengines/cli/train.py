@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -62,6 +63,7 @@ def _train(arguments: argparse.Namespace) -> None:
     given |= checked(course.settings, {name: v for name, v in flags.items() if v is not None})
     if given.get("cluster"):
         check_address(given["cluster"])
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         summary = train(course, arguments.out, given, _hire)
     except (ConnectionError, ChildProcessError):
