@@ -74,7 +74,7 @@ def boards(_: argparse.Namespace) -> None:
 
 def peer(arguments: argparse.Namespace) -> None:
     """A match against a Gomocup engine, or `lookahead`. Only our moves must be in time."""
-    ours = [f"cmd={find('pbrain-pyengines')}", "name=ours", "timemargin=0"]
+    ours = [f"cmd={find('pbrain-pyengines')}", "name=ours", f"timemargin={arguments.late}"]
     ours += [f"arg=--set={assignment}" for assignment in arguments.set]
     if arguments.name == "lookahead":
         theirs = [f"cmd={find('pyengines-gomoku')}", *(f"option.{word}" for word in _LOOKAHEAD)]
@@ -148,6 +148,7 @@ def main() -> None:
     parser.add_argument("--concurrency", type=int, default=2)
     parser.add_argument("--variant", default="")
     parser.add_argument("--openings", type=Path, help="for `peer`")
+    parser.add_argument("--late", type=int, default=0, help="ms that `peer` forgives our moves")
     parser.add_argument("--set", action="append", default=[], metavar="Name=value")
     parser.run()
 

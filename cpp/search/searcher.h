@@ -246,9 +246,6 @@ private:
     void run_deep(std::uint64_t limit, const TimeManager& time) {
         Root& root = mcts_.root();
         double last_start = time.last_iteration(1);
-        const auto has_thought = [&](double seconds) {
-            return is_on_the_clock() && seconds_between(started_, Clock::now()) >= seconds;
-        };
         const auto go_on = [&] {
             const bool solver_goes_on = solve(solver_.share(root) / kPollsPerSlice);
             if (!solver_goes_on && !findings_.empty() && limits_.lines == 1) return false;
@@ -309,12 +306,14 @@ private:
                (is_on_the_clock() && seconds_between(clock_started_, Clock::now()) >= deadline);
     }
 
+    /// Pondering counts towards the thought that a move deserves, but not against the clock.
+    bool has_thought(double seconds) const {
+        return is_on_the_clock() && seconds_between(started_, Clock::now()) >= seconds;
+    }
+
     bool must_end(const TimeManager& time) {
-        if (is_late(time.deadline()) || (limits_.win_plies > 0 && mate_search_is_over()))
-            return true;
-        // Pondering counts towards the thought that a move deserves, but not against the clock.
-        return is_on_the_clock() &&
-               seconds_between(started_, Clock::now()) >= time.target(mcts_.root());
+        return is_late(time.deadline()) || (limits_.win_plies > 0 && mate_search_is_over()) ||
+               has_thought(time.target(mcts_.root()));
     }
 
     bool mate_search_is_over() {
