@@ -46,10 +46,14 @@ MEASURES: dict[str, list[tuple[str, str]]] = {
     "gomoku": [
         ("gomoku.py wins $data/gomoku/forced_wins.jsonl", ""),
         ("gomoku.py boards", ""),
-        (f"gomoku.py peer lookahead {_GOMOKU_OPENINGS}", ""),
+        (f"gomoku.py peer lookahead {_GOMOKU_OPENINGS} --concurrency 1", ""),
         *(
-            (f"gomoku.py peer {peer} {_GOMOKU_OPENINGS}", peer)
-            for peer in ("pbrain-wine", "pbrain-pentazen", "pbrain-rapfi")
+            (f"gomoku.py peer {peer} {_GOMOKU_OPENINGS} --late 1000", peer)
+            for peer in ("pbrain-wine", "pbrain-rapfi")
+        ),
+        *(
+            (f"gomocup.py pbrain-pentazen {_GOMOKU_OPENINGS} --rule {rule}", "c-gomoku-cli")
+            for rule in ("freestyle", "renju")
         ),
         ("gomoku.py parts --st 0.02", ""),
         ("gomoku.py shares 20/5,50/20 --st 0.02", ""),

@@ -36,7 +36,7 @@ def our_half_points(game: str) -> int:
 
 def ending(game: str) -> str:
     reason = re.findall(r"TE\[(?:Black |White )?(.*?)\]", game)[0]
-    return f"{('peer', 'neither', 'ours')[our_half_points(game)]}: {reason}"
+    return f"{('lost', 'drawn', 'won')[our_half_points(game)]} ({reason})"
 
 
 def our_moves(game: str, messages: str) -> Iterator[TimedMove]:
