@@ -40,9 +40,10 @@ def games(arguments: argparse.Namespace) -> None:
     for program in programs:
         command += ["--engine", f"cmd={find(program)}", "arg=--set=Hash=16"]
     command += ["--games", str(arguments.games), "--openings", "random=4"]
+    load = "" if arguments.already_busy else "while True: pass"
     with (
         tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy,
+        subprocess.Popen([sys.executable, "-c", load]) as busy,
     ):
         try:
             with psutil.Popen([*command, "--out", folder], stdout=subprocess.PIPE) as match:
@@ -77,6 +78,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=int, default=10)
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--tc", default="0.5+0.01")
+    parser.add_argument("--already-busy", action="store_true", help="other work fills a core")
     parser.run()
 
 
