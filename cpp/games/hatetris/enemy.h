@@ -16,27 +16,33 @@ int find_landings(const Surface& surface, Piece piece, Landings& out);
 /// The deal without loop prevention. `out` gets the piece's landings.
 Piece mild_deal(const Surface& surface, Landings& out);
 
-/// The deal with it. `visits(well)` counts the game's visits.
+/// `visits(well)` counts the game's visits.
 template <class Visits>
-Piece deal(const Surface& surface, Visits visits, Landings& out) {
-    const auto repeats = [&] {
-        int most = 0;
-        for (const Landing& landing : out) most = std::max(most, visits(landing.well));
-        return most;
-    };
-    // Nearly always the mild choice allows no repeat, and then nothing can outrank it.
-    Piece worst = mild_deal(surface, out);
-    if (repeats() == 0) return worst;
+int most_visits(const Landings& landings, Visits visits) {
+    int most = 0;
+    for (const Landing& landing : landings) most = std::max(most, visits(landing.well));
+    return most;
+}
 
+/// The deal with loop prevention, found by ranking all the pieces.
+template <class Visits>
+Piece deal_against_repeats(const Surface& surface, Visits visits, Landings& out) {
     std::array<std::tuple<int, int, Piece>, kPieces> merits;
     for (int index = 0; index < kPieces; ++index) {
         const auto piece = static_cast<Piece>(index);
         const int height = find_landings(surface, piece, out);
-        merits[index] = {repeats(), -height, piece};
+        merits[index] = {most_visits(out, visits), -height, piece};
     }
-    worst = std::get<Piece>(std::ranges::min(merits));
+    const Piece worst = std::get<Piece>(std::ranges::min(merits));
     find_landings(surface, worst, out);
     return worst;
+}
+
+/// The same deal, sooner: nothing outranks a mild choice that allows no repeat.
+template <class Visits>
+Piece deal(const Surface& surface, Visits visits, Landings& out) {
+    const Piece mild = mild_deal(surface, out);
+    return most_visits(out, visits) == 0 ? mild : deal_against_repeats(surface, visits, out);
 }
 
 }  // namespace pyengines::hatetris

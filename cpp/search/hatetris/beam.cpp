@@ -122,7 +122,8 @@ void Beam::breed(const Entry& parent, Brood& brood) const {
     const auto visits = [&](Key key) { return lineage_.visits(parent.step, key); };
     if (loops_ == Loops::kPrevented &&
         std::ranges::any_of(std::span(brood.keys).first(brood.landings.size()), visits)) {
-        deal(surface, [&](const Well& well) { return visits(well.key()); }, brood.landings);
+        const auto visits_to = [&](const Well& well) { return visits(well.key()); };
+        deal_against_repeats(surface, visits_to, brood.landings);
         rate(parent.well, brood);
     }
 }
