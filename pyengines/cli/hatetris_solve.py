@@ -6,7 +6,6 @@ import argparse
 import hashlib
 import json
 import os
-import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -19,6 +18,7 @@ from pyengines import InputError
 from pyengines._storage import PARTIAL_SUFFIX, locked
 from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
+from pyengines.cli.resuming import interruptible
 from pyengines.engine.beam_search import BeamSearch, model_for
 from pyengines.games.hatetris.game import Hatetris
 
@@ -38,15 +38,15 @@ def solve(
         console.print("the shipped net is for a well of another width, so the heuristic searches")
     search = BeamSearch(game, model, arguments.width, arguments.threads, arguments.quiescence)
     beam = search.beam
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with _checkpoint(search, arguments.checkpoint, arguments.max_pieces, console) as path:
+    checkpoint = _checkpoint(search, arguments.checkpoint, arguments.max_pieces, console)
+    with interruptible(), checkpoint as path:
         try:
             ended = _run(search, path, arguments, console)
         except KeyboardInterrupt:
             _save(search, path, console)
             game.place(beam.leading_line())
             report({"finished": False, "loop": None, "seconds": search.seconds})
-            raise KeyboardInterrupt("the same command resumes") from None
+            raise
 
         game.place(beam.best_line() if ended else beam.leading_line())
         loop = game.loop() if beam.found_loop else None

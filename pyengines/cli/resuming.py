@@ -9,13 +9,21 @@ _RESUMES = "the same command resumes"
 
 
 @contextmanager
-def resumable(folder: Path) -> Iterator[None]:
-    """Within it, SIGTERM acts as Ctrl-C. `folder` is where the command keeps its work."""
+def interruptible() -> Iterator[None]:
+    """Within it, SIGTERM acts as Ctrl-C."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
     except KeyboardInterrupt:
         raise KeyboardInterrupt(_RESUMES) from None
+
+
+@contextmanager
+def resumable(folder: Path) -> Iterator[None]:
+    """The same, for a command that cannot go on unless it can write to `folder`."""
+    try:
+        with interruptible():
+            yield
     except (ConnectionError, ChildProcessError):  # a cluster's, which give their own advice
         raise
     except OSError as error:
