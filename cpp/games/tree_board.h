@@ -109,6 +109,8 @@ private:
         typename G::Delta delta{};
         Key key = 0;
         Key search_key = 0;
+        /// No repetition reaches back past it.
+        int last_pass = 0;
         Move move = kNoMove;
         bool rule_draw = false;
         bool path_draw = false;
@@ -122,8 +124,10 @@ private:
         frame.delta = delta;
         frame.key = position_.key();
         frame.search_key = salted_key();
-        frame.rule_draw = repeats(ply_) || position_.is_drawn_by_move_count();
-        frame.path_draw = frame.rule_draw || repeats(root_);
+        frame.last_pass = move == kNoMove ? ply_ : frames_[ply_ - 1].last_pass;
+        frame.path_draw = repeats(root_);
+        frame.rule_draw = (frame.path_draw && repeats(ply_)) || position_.is_drawn_by_move_count();
+        frame.path_draw |= frame.rule_draw;
     }
 
     /// A position that the game has already repeated is a draw wherever a search meets it. What was
@@ -140,7 +144,7 @@ private:
 
     /// Whether the position occurred twice before, or once at ply `once_from` or later.
     bool repeats(int once_from) const {
-        const int earliest = std::max(0, ply_ - position_.reversible_plies());
+        const int earliest = std::max(frames_[ply_].last_pass, ply_ - position_.reversible_plies());
         bool seen = false;
         for (int ply = ply_ - 4; ply >= earliest; ply -= 2) {
             if (frames_[ply].key != frames_[ply_].key) continue;

@@ -87,14 +87,23 @@ std::vector<Move> principal_variation(const Graph& graph, TreeBoard<G>& board, M
 }
 
 /// A win or a loss keeps its distance only if the moves play it out. Part of them may have been
-/// recycled, or cut off by a bound.
+/// recycled, or cut off by a bound. One that was found with more of the fifty moves left is no
+/// proof.
 template <Game G>
 Line checked(Line line, TreeBoard<G>& board) {
     if (!line.proof || line.proof.is_draw()) return line;
-    for (const Move move : line.moves) board.push(move);
+    bool is_drawn = false;
+    for (const Move move : line.moves) {
+        board.push(move);
+        is_drawn |= board.is_rule_draw();
+    }
     const bool ends = board.legal_moves().empty();
     board.pop_to_root();
-    if (!ends || std::ssize(line.moves) != line.proof.plies()) line.proof = {};
+    if (is_drawn) {
+        line.proven = false;
+        line.value.score = std::clamp(line.value.score, -1.0F, 1.0F);
+    }
+    if (is_drawn || !ends || std::ssize(line.moves) != line.proof.plies()) line.proof = {};
     return line;
 }
 

@@ -15,6 +15,8 @@ struct SolverTask {
     bool every_move = false;
     /// If above 0, only a win within this many plies matters.
     int win_plies = 0;
+    /// Alpha-beta finds wins by itself, and needs help only to shorten them.
+    bool beside_alpha_beta = false;
 };
 
 /// The share of a solver that matters more than the playouts do.
@@ -59,8 +61,8 @@ public:
 
     void start(TreeBoard<G>& board, const Root& root, SolverTask task) {
         solver_.start(board, moves_of(root));
-        wants_win_ = task.win_plies > 0;
-        if (wants_win_) solver_.limit_plies(task.win_plies);
+        task_ = task;
+        if (task.win_plies > 0) solver_.limit_plies(task.win_plies);
         credit_ = 0;
     }
 
@@ -73,8 +75,10 @@ public:
     }
 
     float share(const Root& root) const {
-        if (wants_win_) return kLeadingShare;
-        return root.node().score.get() > 0.8F ? 0.5F : usual_share_;
+        if (task_.win_plies > 0) return kLeadingShare;
+        const bool is_wanted =
+            task_.beside_alpha_beta ? bool{root.best_win()} : root.node().score.get() > 0.8F;
+        return is_wanted ? 0.5F : usual_share_;
     }
 
     bool finished() const { return solver_.finished(); }
@@ -93,7 +97,7 @@ private:
 
     Solver solver_;
     float usual_share_;
-    bool wants_win_ = false;
+    SolverTask task_;
     float credit_ = 0;
 };
 

@@ -331,8 +331,9 @@ private:
     void start_solver() {
         if (!uses_solver()) return;
         std::unique_lock lock(mutex_);
-        solver_.start(*board_, mcts_.root(),
-                      {limits_.lines > 1 || limits_.infinite, limits_.win_plies});
+        solver_.start(
+            *board_, mcts_.root(),
+            {limits_.lines > 1 || limits_.infinite, limits_.win_plies, limits_.alpha_beta});
         lock.unlock();
         solve(HasExactSolver<G> ? 1 : 0);
     }

@@ -22,6 +22,16 @@ TEST_CASE("a pass changes only the turn, and is taken back exactly") {
     });
 }
 
+TEST_CASE("a pass counts towards the fifty moves, but no repetition reaches back past it") {
+    auto board = board_from<Position>("6k1/8/8/8/8/8/8/1Q4K1 w - - 94 80");
+    for (const auto* const move : {"g1h1", "h1g1", "g1h1"}) {
+        CHECK(!board.is_path_draw());
+        board.push(board.position().parse_move(move));
+        board.push_pass();
+    }
+    CHECK(board.is_rule_draw());
+}
+
 TEST_CASE("the table keeps its entries as it grows, whatever its memory held") {
     // Not a power of two.
     constexpr std::size_t kBytes = 3 << 20;

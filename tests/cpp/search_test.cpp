@@ -157,6 +157,34 @@ TEST_CASE("a repetition on one path is no proof on another") {
     CHECK(search(searcher, fresh, 3000).lines[0].value.score < -0.9F);
 }
 
+TEST_CASE("a repetition inside the search leaves no proof in the graph") {
+    // Each side has one move at every turn, so the fourth ply repeats the root.
+    auto board = board_from<Chess>("k1b5/1p1p4/1P1P4/8/8/1p1p4/1P1P4/K1B5 w - - 0 1");
+    Mcts<Chess> mcts({}, 1, 16 << 20);
+    mcts.set_root(board, board.legal_moves(), true);
+    mcts.run(100, 1, [] { return true; });
+    for (int ply = 1; ply < 4; ++ply) {
+        board.push(board.legal_moves()[0]);
+        const Node* const node = mcts.graph().peek(board.search_key());
+        REQUIRE(node != nullptr);
+        CHECK(!node->proof.get());
+    }
+}
+
+TEST_CASE("a mate that runs into the fifty-move rule is no proof") {
+    for (const auto& [clock, holds] : {std::pair("97", true), {"98", false}}) {
+        auto board = board_from<Chess>(std::string("7k/8/8/6K1/8/8/8/R7 w - - ") + clock + " 90");
+        Line line{{}, Proof::win(3).value(), Proof::win(3), true};
+        for (const auto* const move : {"g5g6", "h8g8", "a1a8"}) {
+            board.push(line.moves.emplace_back(board.position().parse_move(move)));
+        }
+        board.pop_to_root();
+        line = checked(line, board);
+        CHECK(line.proven == holds);
+        CHECK((line.value.score > 1) == holds);
+    }
+}
+
 TEST_CASE("sampling follows the visits, sharpened by the temperature") {
     Root root({}, {Candidate::with_prior(0, 0.5F), Candidate::with_prior(1, 0.3F),
                    Candidate::with_prior(2, 0.2F)});

@@ -201,7 +201,9 @@ Move Position::parse_move(std::string_view text) const {
     for (const Move move : moves) {
         if (format_move(move) == wanted) return move;
     }
-    throw InputError("illegal move " + quote(text) + " in " + this->text());
+    const bool is_uci = wanted.size() >= 4 && wanted[1] <= '8' && wanted[3] <= '8';
+    throw InputError("illegal move " + quote(text) + " in " + this->text() +
+                     (is_uci ? "" : "; write moves like g1f3"));
 }
 
 }  // namespace pyengines::chess

@@ -116,7 +116,7 @@ Position::Delta Position::pass() {
     const Delta delta{key_, 0, castling_rooks_, kNoMove, clock_, kNoPiece, kNoPiece, en_passant_};
     if (en_passant_ != kNoSquare) key_ ^= kZobrist.right[en_passant_];
     en_passant_ = kNoSquare;
-    clock_ = 0;  // no repetition reaches back past a pass
+    ++clock_;
     pass_turn();
     return delta;
 }

@@ -129,8 +129,15 @@ float convertible(const Position& position, int leader) {
 
 Value faded(Value value, float kept) { return {value.score * kept, 1 - (1 - value.draw) * kept}; }
 
+/// However large a lead is, it needs some moves to become a mate, a capture or a pawn's move.
+Value near_fifty_moves(Value value, const Position& position) {
+    constexpr int kLastPlies = 16;
+    const int left = std::max(0, 100 - position.reversible_plies());
+    return left < kLastPlies ? faded(value, static_cast<float>(left) / kLastPlies) : value;
+}
+
 Value known_win(const Position& position, int winner) {
-    const Value value{1 + progress(position, winner), 0};
+    const Value value = near_fifty_moves({1 + progress(position, winner), 0}, position);
     return winner == position.side() ? value : -value;
 }
 
@@ -167,7 +174,7 @@ Value judge(TreeBoard<Position>& board, Evaluator<Position>& evaluator) {
     if (decided > 0) {
         value.score += std::copysign(decided * decided * progress(position, leader), value.score);
     }
-    return value;
+    return near_fifty_moves(value, position);
 }
 
 }  // namespace pyengines::chess

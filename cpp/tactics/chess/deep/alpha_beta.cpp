@@ -88,7 +88,7 @@ int AlphaBeta::search_from(int index, int alpha, int beta, int depth) {
             alpha = result.score;
             adopt(*choice, result);
             std::rotate(first, choice, choice + 1);
-        } else if (choice != first) {
+        } else if (choice != first || is_loss(result.score)) {
             choice->score = std::min(choice->score, result.score);
         }
     }
@@ -107,16 +107,23 @@ void AlphaBeta::adopt(Choice& choice, const Tree::Result& result) {
     board.pop_to_root();
 }
 
+/// Scores may be from two iterations. A proof outranks any of them; otherwise a move that the
+/// search has put behind another is taken to be no better.
 Deepening AlphaBeta::progress() const {
+    std::vector<Choice> ranked = choices_;
+    std::ranges::stable_sort(std::span(ranked).subspan(lines_), std::greater(), &Choice::score);
+    std::ranges::stable_sort(ranked, std::greater(), [](const Choice& choice) {
+        return is_mate(choice.score) ? choice.score : 0;
+    });
+
     Deepening progress{.lines = {}, .depth = depth_, .deepest = tree_.deepest()};
-    for (const Choice& choice : choices_) {
-        const Proof proof = proof_of(choice.score);
-        const float score = proof ? proof.value().score : value_score_of(choice.score);
-        progress.lines.push_back(
-            {choice.line, {score, proof ? 0 : choice.draw}, proof, choice.nodes});
+    int capped = kInfinite;
+    for (Choice& choice : ranked) {
+        capped = std::min(capped, choice.score);
+        const Proof proof = proof_of(capped);
+        const Value value = proof ? proof.value() : Value{value_score_of(capped), choice.draw};
+        progress.lines.push_back({std::move(choice.line), value, proof, choice.nodes});
     }
-    std::ranges::stable_sort(std::span(progress.lines).subspan(lines_), std::greater(),
-                             [](const Deepening::Line& line) { return line.value.score; });
     return progress;
 }
 

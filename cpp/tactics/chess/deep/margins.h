@@ -1,5 +1,5 @@
-// The numbers that decide what alpha-beta skips. Scores are on the scale of score.h, and reductions
-// in kPly to a ply.
+// The tuned numbers that decide what alpha-beta skips. Scores are on the scale of score.h, and
+// reductions in kPly to a ply.
 #pragma once
 
 #include <map>
