@@ -19,6 +19,11 @@ def test_the_margin_comes_from_the_spread_of_pairs():
     assert PairScores([50, 0, 0, 0, 50]).elo_margin == pytest.approx(69.0, abs=0.1)
 
 
+def test_two_pairs_are_never_certain():
+    sweep, nearly = PairScores([0, 0, 0, 0, 2]), PairScores([0, 0, 0, 1, 1])
+    assert 0.5 < nearly.superiority < sweep.superiority < 0.95
+
+
 def test_a_clean_sweep_is_finite_and_sets_no_upper_limit():
     sweep = PairScores([0, 0, 0, 0, 5])
     low, high = sweep.elo_interval

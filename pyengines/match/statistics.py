@@ -73,10 +73,9 @@ class PairScores:
 
     @property
     def _standard_error(self) -> float:
-        variance = _variance(self.counts) if self.pairs else 0
-        if variance == 0:  # by the rule of three, up to 3 pairs in n could still differ by a point
-            return 0.75 / max(1, self.pairs)
-        return math.sqrt(variance / self.pairs)
+        # By the rule of three, up to 3 pairs in n could differ by a point from all that were seen.
+        least = 0.75 / max(1, self.pairs)
+        return max(least, math.sqrt(_variance(self.counts) / self.pairs)) if self.pairs else least
 
 
 @dataclass(frozen=True)
