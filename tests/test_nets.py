@@ -108,6 +108,29 @@ def test_the_cores_gradients_of_a_cell_net_equal_tensorflows(gomoku_run):
         assert np.abs(ours - expected).max() < 1e-3 * np.abs(expected).max()
 
 
+def test_the_sums_for_a_gpu_have_the_same_values_and_gradients(monkeypatch):
+    pytest.importorskip("tensorflow")
+    from pyengines.nets import sparse_ops
+    from pyengines.nets.tensorflow_setup import tf
+
+    chance = np.random.default_rng(0)
+    table, numbers = (tf.Variable(chance.random(shape, np.float32)) for shape in ((9, 4), 9))
+    rows, owners, places = (chance.integers(9, size=s, dtype=np.int32) for s in (30, 30, (7, 3)))
+
+    def results(on_gpu):
+        monkeypatch.setattr(sparse_ops, "has_gpu", lambda: on_gpu)
+        with tf.GradientTape() as tape:
+            sums = [
+                sparse_ops.sum_rows(table, rows, np.sort(owners), 11),
+                sparse_ops.sum_picked(numbers, places),
+            ]
+            loss = sum(tf.reduce_sum(tf.sin(each)) for each in sums)
+        return sums + [tf.convert_to_tensor(each) for each in tape.gradient(loss, [table, numbers])]
+
+    for plain, fast in zip(results(True), results(False), strict=True):
+        assert plain.numpy() == pytest.approx(fast.numpy(), abs=1e-5)
+
+
 @pytest.mark.parametrize("name", ["best", "best.nnue"])
 def test_another_games_net_is_refused(connect4_run, name):
     with pytest.raises(InputError, match="'connect4', not for chess"):

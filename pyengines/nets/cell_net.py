@@ -9,7 +9,7 @@ from pyengines import _core
 from pyengines.nets.architectures import Inputs, NamedModel
 from pyengines.nets.quantise import Weights, layers
 from pyengines.nets.sparse_ops import Tensor, sum_picked
-from pyengines.nets.tensorflow_setup import keras, tf
+from pyengines.nets.tensorflow_setup import has_gpu, keras, tf
 
 #: With the base input.
 _INPUTS = _core.INPUTS_PER_CELL + 1
@@ -32,7 +32,7 @@ class CellNet(NamedModel):
         self.add_layers(layers(shape, hidden, units), starts)
 
     def call(self, inputs: Inputs, training: bool = False) -> dict[str, Tensor]:
-        fused = training and not tf.config.get_visible_devices("GPU")
+        fused = training and not has_gpu()
         cells = (_FusedCells if fused else _Cells)(self.input_weights, inputs)
         first = _clipped(self._dense("first", cells.pool() / _core.CELLS_PER_POOL))
         values = self._dense("value", _clipped(self._dense("second", first)))

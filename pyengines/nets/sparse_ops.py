@@ -4,13 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from pyengines.nets.tensorflow_setup import tf
+from pyengines.nets.tensorflow_setup import has_gpu, tf
 
 Tensor = Any
 
 
 def sum_rows(table: Tensor, rows: Tensor, owners: Tensor, count: Tensor) -> Tensor:
     """For each of `count` owners, the sum of its rows of `table`. `owners` is sorted."""
+    if has_gpu():
+        return tf.sparse.segment_sum(table, rows, owners, num_segments=count)
 
     def forward(source: Tensor) -> tuple[Tensor, Any]:
         def gradient(upstream: Tensor) -> Tensor:
@@ -33,6 +35,8 @@ def sum_rows(table: Tensor, rows: Tensor, owners: Tensor, count: Tensor) -> Tens
 
 def sum_picked(numbers: Tensor, places: Tensor) -> Tensor:
     """The sum of `numbers` over each row of `places`."""
+    if has_gpu():  # its Bincount takes no weights
+        return tf.reduce_sum(tf.gather(numbers, places), 1)
 
     def forward(source: Tensor) -> tuple[Tensor, Any]:
         flat = tf.reshape(tf.transpose(places), [-1])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pyengines.errors import InputError
 
-__all__ = ["keras", "tf"]
+__all__ = ["has_gpu", "keras", "tf"]
 
 
 @contextmanager
@@ -26,6 +26,10 @@ def _native_stderr_discarded() -> Iterator[None]:
 
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+# Otherwise the first process takes a GPU's whole memory, and each new size of batch is tuned on the
+# game's clock.
+os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
+os.environ.setdefault("TF_CUDNN_USE_AUTOTUNE", "0")
 os.environ["KERAS_BACKEND"] = "tensorflow"
 try:
     with _native_stderr_discarded():
@@ -36,3 +40,7 @@ except ImportError as error:
         f"this needs TensorFlow ({error}); in the checkout, run: pip install '.[train]'"
     ) from None
 tf.get_logger().setLevel("ERROR")
+
+
+def has_gpu() -> bool:
+    return bool(tf.config.get_visible_devices("GPU"))

@@ -27,7 +27,7 @@ def train(course: Course, out: Path, given: Values, hire: Hire) -> Record:
     folder = RunFolder(course.folder(out, given))
     _plan(course, folder, given)
 
-    from pyengines.nets.tensorflow_setup import tf
+    from pyengines.nets.tensorflow_setup import has_gpu, tf
     from pyengines.training.progress import Display
     from pyengines.training.recipe import Workshop
 
@@ -40,6 +40,8 @@ def train(course: Course, out: Path, given: Values, hire: Hire) -> Record:
             display.say(
                 f"resuming generation {state.generation} after {state.seconds / 60:.1f} minutes"
             )
+        if has_gpu():
+            display.say("learning on the GPU")
         generations = len(state.history)
         try:
             best = course.recipe(Workshop(folder, state, display, crew, pulse)).run(weights)
