@@ -82,6 +82,14 @@ def test_a_run_goes_on(stored, name):
     assert after["positions"] > before["positions"] > 0
 
 
+@needs_tensorflow
+def test_an_alpha4_run_goes_on_learning_from_its_shard(stored):
+    before = run_progress(stored / "alpha4")["generation"]
+    done = train("connect4", stored / "alpha4", "--stage", "value", "--generations", 2)
+    assert done.returncode == 0, done.stderr
+    assert run_progress(stored / "alpha4")["generation"] == before + 1
+
+
 def test_a_search_goes_on_from_its_checkpoint(stored):
     search = "hatetris", "solve", "--width=20", "--model", stored / "hatetris" / "best.nnue"
     done = run(*search, "--checkpoint", stored / "search.beam", "--json")
