@@ -55,6 +55,7 @@ def test_the_search_is_chosen_by_the_option_and_the_limits(options, limits, play
         analysis = engine.search(Limits(**limits))
     assert analysis.depth == 6
     assert (analysis.nodes == 2**6) == plays_out
+    assert analysis.method == ("mcts" if plays_out else "alphabeta")
 
 
 def test_lines_are_legal_ranked_and_end_with_the_game(engine):
@@ -73,6 +74,27 @@ def test_lines_are_legal_ranked_and_end_with_the_game(engine):
                 assert not board.is_fifty_moves()
                 board.push_uci(move)
             assert board.is_checkmate() or line.mate is None
+
+
+def test_lines_are_ranked_however_early_the_search_is_cut_off(engine):
+    engine.set_option("Search", "alphabeta")
+    for number, board in enumerate(random_boards(80)):
+        engine.set_option("MultiPV", 1 + number % 4)
+        engine.set_position(board)
+        search = engine.start(Limits(nodes=1000 + 100 * number))
+        search.wait()
+        scores = [line.score for line in search.analysis(every_move=True).lines]
+        assert scores == sorted(scores, reverse=True), board.fen()
+
+
+def test_a_lead_that_the_fifty_moves_will_end_is_no_win(engine):
+    # The mate takes 14 moves or more, and 6 are left.
+    best = engine.search(Limits(depth=10), "8/8/8/3k4/8/8/8/R3K3 w - - 88 100").best
+    assert best.score < 0.5
+
+
+def test_go_mate_says_when_it_has_found_none(uci):
+    assert "found no mate in 1" in str(uci.go("position startpos; go mate 1").lines)
 
 
 @pytest.mark.parametrize(("fen", "mate"), MATES.items())
@@ -132,7 +154,7 @@ def test_a_new_game_repeats_a_search_exactly_after_playouts_too(engine):
 
 
 def test_it_beats_playouts_at_an_equal_cost():
-    # A playout takes as long as eight nodes.
+    # A playout takes as long as six to eight nodes.
     points = 0
     with Engine("chess", {"Search": "alphabeta"}) as deep, Engine("chess") as wide:
         for game, opening in enumerate(["e2e4", "d2d4", "c2c4", "g1f3"]):

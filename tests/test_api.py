@@ -113,6 +113,13 @@ def test_play_and_undo(engine):
         lambda engine: engine.set_position("", "e2e4"),
         lambda engine: Engine({"Threads": 2}),
         lambda engine: Engine("go"),
+        lambda engine: Engine("chess", [1]),
+        lambda engine: engine.set_option(5, 1),
+        lambda engine: engine.set_position("", 5),
+        lambda engine: Limits(moves=5),
+        lambda engine: Limits(time=10**400),
+        lambda engine: Limits(depth=2.5),
+        lambda engine: Limits(nodes=True),
     ],
 )
 def test_a_mistake_raises_input_error_and_changes_nothing(engine, mistake):

@@ -1,10 +1,14 @@
 """play, analyse and review."""
 
 import shlex
+import signal
+import subprocess
+import time
 
 import chess
+import psutil
 import pytest
-from command_line import pgn_games, refusal, report, run
+from command_line import PYENGINES, pgn_games, refusal, report, run
 from sgfmill import sgf
 
 QUICK = ["--nodes", 2000]
@@ -65,6 +69,16 @@ def test_analyse_shows_wins_and_finished_games():
     assert "win in 1 100% 0% 0% 1. Ra8#" in " ".join(shown.split())
     assert report("analyse", "connect4", "1212121")["result"] == "Black wins by four in a row"
     assert "that column is full" in refusal("analyse", "connect4", "1111111")
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_an_analysis_that_is_ended_early_still_shows_its_result(ending):
+    command = [PYENGINES, "analyse", "chess", "--time", "3600"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as analysis:
+        while psutil.Process(analysis.pid).cpu_times().user < 2 and analysis.poll() is None:
+            time.sleep(0.05)
+        analysis.send_signal(ending)
+        assert "nodes: " in analysis.communicate(timeout=60)[0]
 
 
 def test_review_marks_the_blunder_and_keeps_the_users_notes(tmp_path):

@@ -122,6 +122,8 @@ class Commands:
             self.inform(f"{error}; going back to the shipped net")
             self._engine.set_option("Model", "")
         analysis = search.analysis()
+        if "mate" in go.numbers and not 0 < (analysis.best.mate or 0) <= go.numbers["mate"]:
+            self.inform(f"found no mate in {go.numbers['mate']}")
         return [*replies.info_lines(analysis, self._shows_wdl), replies.bestmove_line(analysis)]
 
     def _report_progress(self, search: Search) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -36,6 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdin, sys.stdout, sys.stderr) if os.name == "nt" else ():
         if isinstance(stream, io.TextIOWrapper):  # a pipe or a file would get a legacy code page
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     parser = _Parser(prog="pyengines", description="Self-taught game engines.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"pyengines {__version__}")
     subparsers = parser.add_subparsers(dest="command", required=True)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from pyengines import Analysis, Search
 from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
-from pyengines.engine.analysis import Trap, score_of
+from pyengines.engine.analysis import Trap, nodes_name, score_of
 from pyengines.games import GAMES
 from pyengines.games.board import Board
 
@@ -68,7 +68,7 @@ def run(arguments: argparse.Namespace) -> None:
         analysis = search.result()
         traps = [] if analysis.best.score > 1 and analysis.best.proven else engine.traps()
         if arguments.json:
-            listed = {"traps": [trap._asdict() for trap in traps]}
+            listed = {"traps": [dataclasses.asdict(trap) for trap in traps]}
             print(json.dumps({"position": engine.position} | _summary(analysis, board) | listed))
         elif analysis.move:
             console.print(_table(analysis, board))
@@ -101,7 +101,8 @@ def _table(analysis: Analysis, board: Board) -> Group:
         moves = line.moves[: _SHOWN_PLIES_OF_A_WIN if line.mate else _SHOWN_PLIES]
         table.add_row(score_text(line), *percentages(line), board.write_line(moves))
     solved = all(line.proven for line in analysis.lines)
-    effort = f"{'proven' if solved else f'playouts: {analysis.nodes:,}'} in {analysis.time:.1f} s"
+    work = "proven" if solved else f"{nodes_name(analysis)}: {analysis.nodes:,}"
+    effort = f"{work} in {analysis.time:.1f} s"
     return Group(table, f"Figures are for {board.SIDES[board.side]}; {effort}.")
 
 
@@ -131,6 +132,7 @@ def _summary(analysis: Analysis, board: Board) -> dict[str, Any]:
         "result": outcome and board.describe(outcome),
         "move": analysis.move,
         "lines": lines,
+        "method": analysis.method,
         "nodes": analysis.nodes,
         "time": analysis.time,
     }

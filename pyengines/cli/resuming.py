@@ -1,6 +1,5 @@
 """How a command that can resume tells the user so when it is stopped."""
 
-import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,8 +9,6 @@ _RESUMES = "the same command resumes"
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """Within it, SIGTERM acts as Ctrl-C."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
     except KeyboardInterrupt:
@@ -20,7 +17,7 @@ def interruptible() -> Iterator[None]:
 
 @contextmanager
 def resumable(folder: Path) -> Iterator[None]:
-    """The same, for a command that cannot go on unless it can write to `folder`."""
+    """For a command that cannot go on unless it can write to `folder`."""
     try:
         with interruptible():
             yield

@@ -1,9 +1,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal
 
 from pyengines.games.record import Score, centipawns
+
+Method = Literal["alphabeta", "mcts"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +32,8 @@ class Analysis:
 
     #: As many as `MultiPV`, the move to play first. If there is no move, one line without moves.
     lines: tuple[Line, ...]
+    #: The search that ran, as the option `Search` names it.
+    method: Method
     #: Alpha-beta's nodes, or playouts. `Line.visits` also counts playouts that were reused.
     nodes: int
     time: float
@@ -49,7 +53,8 @@ class Analysis:
         return self.best.moves[0] if self.best.moves else None
 
 
-class Trap(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Trap:
     """A move that wins by force unless the opponent sees the danger."""
 
     move: str
@@ -63,6 +68,10 @@ class Trap(NamedTuple):
 
 def score_of(line: Line) -> Score:
     return Score(centipawns(line.score), line.mate)
+
+
+def nodes_name(analysis: Analysis) -> str:
+    return "playouts" if analysis.method == "mcts" else "nodes"
 
 
 def expected_points(line: Line) -> float:

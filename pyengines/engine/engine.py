@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from pyengines import _core
 from pyengines.engine.analysis import Analysis, Trap
-from pyengines.engine.limits import Limits
+from pyengines.engine.limits import Limits, check_moves
 from pyengines.engine.options import (
     SHARE_OPTIONS,
     SPLIT_MODEL_OPTIONS,
@@ -58,6 +58,8 @@ class Engine:
         self._searcher_uses_model = True
         self._search: Search | None = None
         self._game_seed = _fresh_seed()
+        if not isinstance(options, Mapping | None):
+            raise InputError(f"options must map names to values, not be {options!r:.100}")
         for name, value in (options or {}).items():
             self.set_option(name, value)
 
@@ -68,7 +70,7 @@ class Engine:
     def set_option(self, name: str, value: object) -> None:
         """A new model or memory size stops the search and empties the graph. New rules bring
         the start position."""
-        option = find_option(name, options_of(self._game))
+        option = find_option(str(name), options_of(self._game))
         parsed = option.parse(value)
         options = self._options | {option.name: parsed}
         if option.name == "Model":  # even the same path: training may have replaced the file
@@ -107,8 +109,7 @@ class Engine:
         )
         if setup is None:
             raise InputError(f"{position!r:.100} is not a {self._game.name} position")
-        if isinstance(moves, str):
-            raise InputError("moves must be a list of moves, not one string")
+        check_moves(moves)
         variant = ",".join(filter(None, (self._game.variant(self._options), str(setup.variant))))
         self._board, notes = self._replayer.replay(setup.start, variant, chain(setup.moves, moves))
         return notes
@@ -165,7 +166,7 @@ class Engine:
         self._end_search()
         searcher, board = self._ready_searcher(), self._board.copy()
         searcher.start(board, core_limits)
-        self._search = Search(searcher, board, self._ready_model(), core_limits.lines)
+        self._search = Search(searcher, board, self._ready_model(), core_limits)
         return self._search
 
     def traps(self) -> list[Trap]:
@@ -173,7 +174,12 @@ class Engine:
         found = self._game.core.traps(self._player(self._options), self._board)
         name = self._board.format_line
         return [
-            Trap(name([trap.move])[0], tuple(name(trap.plan)), trap.difficulty, trap.chance)
+            Trap(
+                move=name([trap.move])[0],
+                plan=tuple(name(trap.plan)),
+                difficulty=trap.difficulty,
+                chance=trap.chance,
+            )
             for trap in found
         ]
 

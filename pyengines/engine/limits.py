@@ -1,10 +1,14 @@
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 from pyengines.errors import InputError
+
+_COUNTS = ("moves_to_go", "nodes", "depth", "mate")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,11 +39,23 @@ class Limits:
     ponder: bool = False
 
     def __post_init__(self) -> None:
-        for name in ("time", "clock", "increment", "moves_to_go", "nodes", "depth", "mate"):
+        for name in ("time", "clock", "increment", *_COUNTS):
             value = getattr(self, name)
             if value is None and name != "increment":
                 continue
-            if not isinstance(value, Real) or not -1e300 < float(value) < 1e300:
-                raise InputError(f"{name} must be a finite number, not {value!r}")
-        if isinstance(self.moves, str):
-            raise InputError(f"moves must be a list, such as [{self.moves!r}]")
+            if not _is_finite(value):
+                raise InputError(f"{name} must be a finite number, not {value!r:.100}")
+            if name in _COUNTS and value % 1:
+                raise InputError(f"{name} must be a whole number, not {value!r}")
+        if self.moves is not None:
+            check_moves(self.moves)
+
+
+def check_moves(moves: object) -> None:
+    if isinstance(moves, str | bytes) or not isinstance(moves, Iterable):
+        raise InputError(f"moves must be a list of moves, not {moves!r:.100}")
+
+
+def _is_finite(value: object) -> bool:
+    number: Any = value if isinstance(value, Real) and not isinstance(value, bool) else math.nan
+    return bool(-1e300 < number < 1e300)

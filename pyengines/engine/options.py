@@ -61,7 +61,7 @@ OPTIONS = (
     Option(
         "Nodes",
         0,
-        "The most playouts in any search that ends by itself; 0 for no limit.",
+        "The most playouts or nodes in any search that ends by itself; 0 for no limit.",
         0,
         2**31 - 1,
     ),

@@ -4,7 +4,7 @@ import threading
 import time
 
 from pyengines import _core
-from pyengines.engine.analysis import Analysis, Line
+from pyengines.engine.analysis import Analysis, Line, Method
 from pyengines.nets.model import Model
 
 #: Python handles Ctrl-C only between calls into the core.
@@ -15,12 +15,13 @@ class Search:
     """A search in the background, from `Engine.start`. Any thread may call its methods."""
 
     def __init__(
-        self, searcher: _core.Searcher, board: _core.Board, model: Model, lines: int
+        self, searcher: _core.Searcher, board: _core.Board, model: Model, limits: _core.SearchLimits
     ) -> None:
         self._searcher: _core.Searcher | None = searcher
         self._board = board
         self._model = model
-        self._lines = lines
+        self._lines = limits.lines
+        self._method: Method = "alphabeta" if limits.alpha_beta else "mcts"
         self._final: _core.Report | None = None
         self._lock = threading.Lock()
 
@@ -54,6 +55,7 @@ class Search:
         assert report is not None
         return Analysis(
             lines=tuple(map(self._line, report.lines[: None if every_move else self._lines])),
+            method=self._method,
             nodes=report.playouts,
             time=report.seconds,
             depth=report.depth,

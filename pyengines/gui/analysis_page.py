@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QMenu
 
 from pyengines import Analysis, InputError, Limits
 from pyengines._storage import write_file
-from pyengines.engine.analysis import expected_points, rounded_chances
+from pyengines.engine.analysis import expected_points, nodes_name, rounded_chances
 from pyengines.engine.review import review
 from pyengines.games.board import Board
 from pyengines.games.game import Game, Setup
@@ -276,7 +276,8 @@ class AnalysisPage(EnginePage):
         hints = [Hint(board.routes(line.moves[0])[0], text(line)) for line in lines]
         self.view.mark(hints, self.view.threats)
         self._chances.show_chances(rounded_chances(best, 100)[:: -1 if board.side else 1])
-        self._effort.setText("solved" if best.proven else f"{count_text(analysis.nodes)} playouts")
+        effort = f"{count_text(analysis.nodes)} {nodes_name(analysis)}"
+        self._effort.setText("solved" if best.proven else effort)
         self.tree.cursor.points = abs(board.side - expected_points(best))
         self._graph.update()
 

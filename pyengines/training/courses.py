@@ -66,8 +66,6 @@ class SelfPlayCourse(Course):
 
         if not given.get("learn_from"):
             return settings
-        if settings.get("recipe") == "alpha4":
-            raise InputError("the alpha4 recipe cannot learn from a folder")
         folder = user_path(given["learn_from"]).absolute()
         games = ShardStore(folder, self._game, lambda _: None, settings["variant"])
         games.check_all_fit()
@@ -98,6 +96,11 @@ class Connect4Course(SelfPlayCourse):
 
     def defaults(self, given: Values) -> Values:
         return {**super().defaults(given), **(ALPHA4 if given.get("recipe") == "alpha4" else {})}
+
+    def settle(self, settings: Values, given: Values) -> Values:
+        if given.get("learn_from") and settings["recipe"] == "alpha4":
+            raise InputError("the alpha4 recipe cannot learn from a folder")
+        return super().settle(settings, given)
 
     def shipped(self, given: Values) -> Path | None:
         return (

@@ -8,8 +8,9 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 from pyengines import _core
 from pyengines._storage import locked, user_path, write_file
@@ -31,7 +32,8 @@ _SAVE_SECONDS = 30
 _PLAYOUTS_PER_VIEW = 2000
 
 
-class LiveGame(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class LiveGame:
     #: As `Engine.set_position` takes them.
     start: str
     moves: tuple[str, ...]
@@ -109,9 +111,9 @@ class SelfPlay:
         """False too once a failure has ended it, which `stop` then raises."""
         return bool(self._threads) and not self._stopped.is_set()
 
-    def watch(self, table: int) -> LiveGame | None:
+    def watch(self, index: int) -> LiveGame | None:
         """One of the parallel games as it stands; None before its first move."""
-        view = self._tables[table].view
+        view = self._tables[index].view
         return view and self._describe(*view)
 
     def stop(self) -> None:
@@ -188,7 +190,7 @@ class SelfPlay:
         played = first.rewind()
         opening = self._game.board_class().of_start(first.text())
         moves = (*opening.moves, *first.format_line(played))
-        return LiveGame(opening.start, moves, opening.variant, points)
+        return LiveGame(start=opening.start, moves=moves, variant=opening.variant, points=points)
 
     def _record(self, end: _core.Board, points: float | None) -> str:
         game = self._describe(end, points)
