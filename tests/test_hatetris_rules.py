@@ -76,6 +76,11 @@ def test_keys_survive_each_encoding_however_it_is_wrapped(keys, step):
         assert replay.decode(wrapped(replay.to_base2048(keys))) in (keys, f"{keys}L")
 
 
+@pytest.mark.parametrize("digits", [1, 4, 5, 9])
+def test_hex_of_nothing_but_d_is_not_taken_for_keys(digits):
+    assert replay.decode(replay.to_hex("UR" * digits)) == "UR" * digits
+
+
 def test_base65536_carries_runs_of_keys():
     # The nibbles 1 B, C 6 are bytes 27 and 198: character 50,715, which is 19,483 past U+20000.
     assert replay.decode(chr(0x20000 + 19483)) == "LL" + "DDDD" + "U" + "RRR"

@@ -50,7 +50,7 @@ def to_hex(keys: str) -> str:
     digits = "".join(_HEX[4 * _KEYS.index(first) + _KEYS.index(second)] for first, second in pairs)
     text = " ".join(digits[start : start + 4] for start in range(0, len(digits), 4))
     # The game would take a replay of nothing but D for raw keys, and it skips #.
-    return f"{text}#" if text and not text.strip("D") else text
+    return f"{text}#" if set(digits) == {"D"} else text
 
 
 def to_base2048(keys: str) -> str:
