@@ -1,10 +1,9 @@
+# One run. Deleting it leaves the namespace and the volume, which are in setup/.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: pyengines
 resources:
-  - namespace.yaml
   - network-policy.yaml
-  - volume.yaml
   - ray-job.yaml
 # Put the names under which you pushed the images in newName.
 images:

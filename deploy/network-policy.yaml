@@ -11,6 +11,10 @@ spec:
   ingress:
     - from:
         - podSelector: {}
+      # All but 10001. `ray start` always opens that for Ray Client, which nothing here uses.
+      ports:
+        - { port: 1, endPort: 10000, protocol: TCP }
+        - { port: 10002, endPort: 65535, protocol: TCP }
   egress:
     - to:
         - podSelector: {}

@@ -50,6 +50,10 @@ spec:
             - name: head
               image: pyengines-cpu
               securityContext: *no-privileges
+              # Without this list, the head's service would also offer Ray Client and Ray Serve.
+              ports:
+                - { name: gcs-server, containerPort: 6379 }
+                - { name: dashboard, containerPort: 8265 }
               resources:
                 requests: &head { cpu: "8", memory: 16Gi }
                 limits: *head

@@ -56,6 +56,7 @@ def lead(head):
     head.environment |= IMPATIENT
     log = head.start("head", PYENGINES, "cluster", "head", "--listen", HEAD, "--cores", 0)
     wait_until(lambda: "cluster join" in log())
+    assert not head.processes("ray.util.client.server")
     return (head.disk / ".ray" / "auth_token").read_text()
 
 

@@ -14,7 +14,9 @@ def _end_with_parent(stdin: int) -> None:
 
 
 if __name__ == "__main__":
-    from ray.scripts.scripts import start
+    from ray.scripts import scripts
 
+    # A head opens Ray Client's port whenever it can import gRPC, and no flag stops that.
+    scripts.get_ray_client_dependency_error = ImportError
     threading.Thread(target=_end_with_parent, args=[sys.stdin.fileno()], daemon=True).start()
-    start(["--block", "--disable-usage-stats", *sys.argv[1:]])
+    scripts.start(["--block", "--disable-usage-stats", *sys.argv[1:]])
