@@ -16,9 +16,9 @@ from rounds import print_medians
 from tasks import TaskParser
 
 from pyengines import Engine, Limits, _core
+from pyengines.games.board import Setup
 from pyengines.games.connect4 import GAME
-from pyengines.games.game import Setup
-from pyengines.match.statistics import PairScores
+from pyengines.match.results.statistics import PairScores
 from pyengines.nets.book_file import shipped_entries
 from pyengines.nets.model import Model, find_model
 from pyengines.protocols.arguments import read_assignment

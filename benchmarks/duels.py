@@ -6,7 +6,7 @@ import random
 
 from pyengines import _core
 from pyengines.games.game import Game
-from pyengines.match.statistics import PairScores
+from pyengines.match.results.statistics import PairScores
 
 _HASH_BYTES = 16 << 20
 #: An opening is even if a short search scores it within this.

@@ -13,7 +13,7 @@ from move_times import TimedMove, describe_times
 from peers import find
 
 from pyengines.games.gomoku import GomokuBoard
-from pyengines.match.statistics import PairScores
+from pyengines.match.results.statistics import PairScores
 
 
 def play(arguments: argparse.Namespace, folder: str) -> None:

@@ -20,7 +20,7 @@ from tasks import TaskParser
 from pyengines import Engine, _core
 from pyengines.games.game_file import GameFile
 from pyengines.games.gomoku import GAME
-from pyengines.match.statistics import PairScores
+from pyengines.match.results.statistics import PairScores
 from pyengines.nets.model import BUILTIN, Model, find_model
 from pyengines.nets.quantise import read_nnue, write_nnue
 from pyengines.protocols.arguments import read_assignment

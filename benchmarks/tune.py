@@ -12,7 +12,7 @@ from tasks import TaskParser
 
 from pyengines import _core
 from pyengines.games import GAMES
-from pyengines.match.statistics import PairScores, Sprt
+from pyengines.match.results.statistics import PairScores, Sprt
 from pyengines.nets.model import Model
 
 Values = dict[str, float]

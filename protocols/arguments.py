@@ -1,9 +1,13 @@
 """The command line that every engine program shares."""
 
 import argparse
+import os
+import sys
 from collections.abc import Callable
+from pathlib import Path
 
-from pyengines import InputError, __version__
+import pyengines
+from pyengines import InputError, __version__, _core
 
 
 def read_assignment(text: str) -> tuple[str, str]:
@@ -20,7 +24,17 @@ def apply_arguments(description: str, set_option: Callable[[str, str], None]) ->
     parser.add_argument(
         "--set", action="append", default=[], metavar="Name=value", help="set an option"
     )
+    parser.add_argument(
+        "--files", action="store_true", help="list where the engine's code and nets are, and exit"
+    )
     arguments, unknown = parser.parse_known_args()
+    if arguments.files:
+        package = Path(pyengines.__file__).parent
+        folders = (package / name for name in ("engine", "games", "nets", "protocols"))
+        sys.stdout.buffer.writelines(
+            os.fsencode(at) + b"\n" for at in [Path(_core.__file__), *folders]
+        )
+        parser.exit()
     try:
         if unknown:
             raise InputError(f"unknown argument {unknown[0]!r}")

@@ -31,7 +31,7 @@ class Runner(ServerWithOptions):
     NAME = "pyengines-hatetris"
 
     def __init__(self) -> None:
-        super().__init__(HATETRIS_OPTIONS)
+        super().__init__(HATETRIS_OPTIONS, _RULES)
         self._options = {option.name: option.default for option in HATETRIS_OPTIONS}
         self._game = self._new_game()
         self._model = open_model("")
@@ -47,22 +47,25 @@ class Runner(ServerWithOptions):
             self._model = open_model(str(parsed))
         changed, self._options[option.name] = self._options[option.name] != parsed, parsed
         if changed and option.name in _RULES:
-            self._game = self._new_game()
+            self.clear_board([])
 
     @command("clear_board")
     def clear_board(self, _: list[str]) -> None:
-        self._game = self._new_game()
+        with self.refusals.setting("position"):
+            self._game = self._new_game()
 
     @command("set_well")
     def set_well(self, words: list[str]) -> None:
-        self._game = self._new_game(_rows(words))
+        with self.refusals.setting("position"):
+            self._game = self._new_game(_rows(words))
 
     @command("load_replay")
     def load_replay(self, words: list[str]) -> None:
-        if not words:
-            raise InputError("syntax error: load_replay takes a replay")
-        game = self._new_game()
-        game.press(replay.decode(" ".join(words)))
+        with self.refusals.setting("position"):
+            if not words:
+                raise InputError("syntax error: load_replay takes a replay")
+            game = self._new_game()
+            game.press(replay.decode(" ".join(words)))
         game.rewind(game.core.placed)
         self._game = game
 
@@ -111,6 +114,7 @@ class Runner(ServerWithOptions):
 
     @command("genmove")
     def genmove(self, words: list[str]) -> str:
+        self.refusals.check()
         limit = find_option("MoveTime", OPTIONS).parse(" ".join(words) or self._options["MoveTime"])
         model = fitted(self._model, str(self._options["Model"]), self._game.geometry)
         seconds, threads = int(limit) / 1000, int(self._options["Threads"])

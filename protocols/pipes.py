@@ -11,6 +11,7 @@ from pyengines.games.record import printable
 
 #: Ten times the longest line that a game of chess can need.
 LONGEST_LINE = 1 << 20
+TOO_LONG = f"ignored a line of more than {LONGEST_LINE} bytes"
 
 
 class Output:
@@ -32,11 +33,12 @@ class Output:
 
 
 def input_lines(on_too_long: Callable[[str], None]) -> Iterator[str]:
-    """Ends at end of file. Bytes that are not UTF-8 survive, since a path may hold them."""
+    """Ends at end of file. Bytes that are not UTF-8 survive, since a path may hold them.
+    `on_too_long` is given how such a line begins."""
     with open(0, "rb", closefd=False) as stdin:
         while line := stdin.readline(LONGEST_LINE + 1):
             if len(line) > LONGEST_LINE:
-                on_too_long(f"ignored a line of more than {LONGEST_LINE} bytes")
+                on_too_long(line[:200].decode(errors="replace"))
                 while line and not line.endswith(b"\n"):
                     line = stdin.readline(LONGEST_LINE)
             else:

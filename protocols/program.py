@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -13,6 +14,10 @@ from pyengines.protocols.pipes import Output
 def engine_program(description: str, set_option: Callable[[str, str], None]) -> Iterator[Output]:
     """Reads the command line, and ends the process when the block ends."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if not (sys.stdin and sys.stdout):  # started with one closed, so there is nobody to talk to
+        os._exit(0)
+    if not sys.stderr:  # the next file that is opened would take its place
+        sys.stderr = open(os.devnull, "w")  # noqa: PTH123, SIM115
     apply_arguments(description, set_option)
     yield Output()
     # Nothing is left to flush. A thread may still hold stdin, and shutting TensorFlow down could

@@ -44,6 +44,15 @@ def mock(flags="uci", *settings):
     return ["--engine", f"cmd={program} {flags}", f"proto={flags.split()[0]}", *settings]
 
 
+def heard(log, command):
+    return [line for line in log.read_text().splitlines() if line.startswith(command)]
+
+
+def first_game_ends(match):
+    """Waits for that in a match from `start`, and returns its line."""
+    return next(line for line in match.stderr if line.startswith("game "))
+
+
 def pgn_games(path):
     stream, games = io.StringIO(path.read_text("utf-8")), []
     while game := chess.pgn.read_game(stream):

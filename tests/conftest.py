@@ -16,6 +16,8 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ROOT = Path(__file__).parent.parent
+#: Files as people have them.
+CASES = ROOT / "tests" / "cases"
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 try:

@@ -1,17 +1,18 @@
 """A quick engine for the match runner's tests, with every way of misbehaving.
 
-It plays chess over UCI, and Connect4 over GTP or Gomocup, whose rules it keeps by itself.
+It plays chess over UCI or xboard, and Connect4 over GTP or Gomocup, whose rules it keeps by itself.
 """
 
 import argparse
 import os
 import random
+import re
 import signal
 import sys
 import time
 
 parser = argparse.ArgumentParser()
-parser.add_argument("protocol", choices=("uci", "gtp", "gomocup"))
+parser.add_argument("protocol", choices=("uci", "xboard", "gtp", "gomocup"))
 parser.add_argument("--fault", default="")
 parser.add_argument("--after", type=int, default=2, help="good moves in each game before it")
 parser.add_argument("--score", default="cp 0")
@@ -20,6 +21,11 @@ parser.add_argument("--style", choices=("first", "random"), default="first")
 parser.add_argument("--log", help="a file for its process ids and all that it hears")
 parser.add_argument("--extended", action="store_true", help="with KataGo's commands")
 parser.add_argument("--needs", help="a file without which it does not start")
+parser.add_argument("--plain", action="store_true", help="without Chess960, or xboard's features")
+parser.add_argument("--suggest", action="store_true", help="asks the manager before each move")
+parser.add_argument(
+    "--ending", default="\n", type=lambda name: {"cr": "\r", "crlf": "\r\n"}.get(name, name)
+)
 arguments = parser.parse_args()
 moves_made = 0
 
@@ -31,12 +37,13 @@ def log(text):
 
 
 def say(text):
-    print(text, flush=True)
+    print(text.replace("\n", arguments.ending), end=arguments.ending, flush=True)
 
 
 def lines():
     for line in sys.stdin:
         log(line.rstrip())
+        assert arguments.protocol != "gomocup" or line.endswith("\r\n")
         if words := line.split():
             yield words
 
@@ -79,7 +86,10 @@ def uci():
     for command, *words in lines():
         if command == "uci":
             say("id name Mock\noption name Move Time type spin default 1 min 1 max 9")
-            say("option name UCI_Chess960 type check default false\nuciok")
+            say(
+                "option name UCI_Chess960 type check default false\n" * (not arguments.plain)
+                + "uciok"
+            )
         elif command == "isready":
             say("readyok")
         elif command == "setoption" and words[1] == "UCI_Chess960":
@@ -98,9 +108,54 @@ def uci():
         elif command == "go":
             move = "a1h7\x1b[2J}" if misbehave() else choose(sorted(map(str, board.legal_moves)))
             answer = f"bestmove {move}\n" * (2 if arguments.fault == "twice" else 1)
-            say(f"info depth 3 score {arguments.score} pv {move}\n{answer}".strip())
+            for score in arguments.score.split(","):
+                say(f"info depth 3 score {score} nodes 42 pv {move}")
+            say(answer.strip())
         elif command == "quit" and arguments.fault != "stay":
             return
+
+
+def xboard():
+    import chess
+
+    board, side, editing = chess.Board(), None, None
+    for command, *words in lines():
+        command, words = (words[0], []) if command == "usermove" else (command, words)
+        if editing is not None:
+            if command in ("c", "."):
+                editing = not editing if command == "c" else None
+            elif command != "#":
+                piece = chess.Piece.from_symbol(command[0] if editing else command[0].lower())
+                board.set_piece_at(chess.parse_square(command[1:]), piece)
+        elif command == "protover" and not arguments.plain:
+            say('feature myname="Mock X" ping=1 variants="normal,fischerandom"')
+            say('feature option="Style -spin 1 1 9" memory=1 setboard=1 usermove=1 done=1')
+        elif command == "ping":
+            say(f"pong {words[0]}")
+        elif command in ("new", "variant"):
+            board, side = chess.Board(chess960=command == "variant"), chess.BLACK
+        elif command == "setboard":
+            board.set_fen(" ".join(words))
+        elif command == "edit":
+            editing, turn = True, board.turn
+            board.clear()
+            board.turn = turn
+        elif command in ("force", "go"):
+            side = board.turn if command == "go" else None
+        elif re.fullmatch("[a-h][1-8][a-h][1-8].?|O-O.*", command):
+            board.push_san(command)
+        elif command == "quit":
+            return
+        if (
+            side == board.turn
+            and (command == "go" or board.move_stack)
+            and not board.is_game_over()
+        ):
+            move = choose(sorted(board.legal_moves, key=str))
+            text = board.san(move) if board.is_castling(move) else move.uci()
+            board.push(move)
+            say(f"4 -31 0 99 {text}\n5 -900 0 99 {text}?")
+            say(f"1. ... {text}" if arguments.plain else f"move {text}")
 
 
 class Grid:
@@ -157,11 +212,14 @@ def gomocup():
             grid.drop(x, 5 - y)
         if command in ("TURN", "BEGIN", "DONE"):
             column, row = grid.move()
-            say(f"MESSAGE Depth 4-9 | Eval -35\n{column},{5 - row}")
+            say(f"MESSAGE Depth 4-9 | Eval -35\n{'SUGGEST ' * arguments.suggest}{column},{5 - row}")
+        if command == "PLAY":
+            say(words[0])
         if command == "END":
             return
 
 
+sys.stdin.reconfigure(newline="")
 log(f"process {os.getpid()}")
 if arguments.needs:
     os.stat(arguments.needs)  # noqa: PTH116

@@ -98,8 +98,9 @@ def test_lines_of_positions_may_be_epd_fen_or_moves(read):
         (fen, ["e8d8"]),
         ("", ["e2e4", "e7e5", "g1f3"]),
     ]
-    with pytest.raises(InputError, match=r"book\.epd, line 7: .*castling"):
-        read(text + "4k3/8/8/8/8/8/4P3/4K3 w K -", "book.epd", CHESS)
+    stale = read(text + "4k3/8/8/8/8/8/4P3/4K3 w K -", "book.epd", CHESS)[-1]
+    assert stale.start == "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"
+    assert stale.notes[0].endswith("book.epd, line 7: dropped impossible castling rights 'K'")
 
 
 @pytest.mark.parametrize(
@@ -119,7 +120,9 @@ def test_an_sgf_file_reads_the_same_however_it_was_saved(read, content):
     [
         ("(;SZ[7]\n;B[df])", "line 2: a disc lands on D1, not D2"),
         ("(;SZ[7]\n;B[dg]\n;B[df])", "line 3: it is White's turn"),
-        ("(;SZ[7]AB[dg])", "line 1: setup stones"),
+        ("(;SZ[7];B[dg]\n;AW[df])", "line 2: setup stones must come before"),
+        ("(;SZ[7]AB[df])", "line 1: a stone has nothing under it"),
+        ("(;SZ[7]\n;B[dg]\n? ;W[df])", "line 3: cannot read '\\?"),
         ("\n(;SZ[7];B[dg]", "line 2: this game's \\( is never closed"),
         ("(;SZ[25];B[dg])", "not a record of chess or connect4"),
     ],

@@ -10,6 +10,7 @@ from engine_pipe import PATIENCE, EnginePipe, program
 from pyengines import Engine, InputError, Limits
 from pyengines.engine.pace import Pace
 from pyengines.protocols.gomocup.info import Info
+from pyengines.protocols.refusals import Refusals
 
 MOVE = re.compile("[0-9]+,[0-9]+")
 #: Only a limit that is obeyed lets a test with this end.
@@ -180,7 +181,7 @@ def test_each_limit_ends_the_search_even_if_it_came_before_start(bare, limit):
 
 def test_info_becomes_limits_and_memory():
     engine = Engine("gomoku")
-    info = Info(engine)
+    info = Info(engine, Refusals())
     assert info.limits(50) == Limits(time=0.25)
     for text in ("timeout_turn 5000", "TIMEOUT_MATCH 120000", "max_memory 83886080"):
         info.take(text)
@@ -257,3 +258,29 @@ def test_the_last_point_and_a_full_board(bare):
     assert bare.ask("START 5") == "OK"
     assert bare.move("; ".join(["BOARD", *stones[:-1], "DONE"])) == "4,4"
     assert bare.refuses("; ".join(["BOARD", *stones, "DONE"]))
+
+
+@pytest.mark.parametrize(
+    ("refused", "mended"),
+    [
+        ("INFO Model missing.nnue; TURN 0,0", "INFO Model builtin"),
+        ("INFO RunLength 9; TURN 0,0", "INFO RunLength 5"),
+        ("START 23", "START 15"),
+        ("BOARD; 7,7,1; 7,7,2; DONE", "RESTART"),
+    ],
+)
+def test_no_move_is_made_in_place_of_what_was_refused(bare, refused, mended):
+    assert bare.ask("START 15") == "OK"
+    assert bare.refuses(refused)
+    assert "no move until" in bare.ask("TURN 1,1")
+    bare.send(f"{mended}; ABOUT")
+    bare.until("name=")
+    bare.move("TURN 1,1")
+
+
+@pytest.mark.parametrize("key", ["max_node", "max_depth", "thread_num", "timeout_match"])
+def test_a_negative_limit_is_no_limit(bare, key):
+    assert bare.ask("START 15") == "OK"
+    bare.send(f"INFO {key} -1; TURN 7,7")
+    assert int(re.search(r" n (\d+)", bare.line())[1]) > 2
+    assert MOVE.fullmatch(bare.line())

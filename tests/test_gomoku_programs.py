@@ -17,7 +17,7 @@ from test_gtp import GtpPipe
 from pyengines import InputError
 from pyengines.games import GAMES
 from pyengines.games.game_file import GameFile, record_text
-from pyengines.match.settings import EngineSettings
+from pyengines.match.engine_settings import EngineSettings
 from pyengines.nets.net_file import shipped_net
 from pyengines.nets.quantise import read_nnue, write_nnue
 

@@ -254,3 +254,31 @@ def test_the_engine_beats_a_simple_opponent_in_a_match(tmp_path):
     flags = ["--each", "nodes=3000", "--games", 6, "--out", tmp_path]
     summary = report("match", "connect4", *ours, *ours, "option.Opponent=blocker", *flags)
     assert summary["pairings"][0]["score"] > 0.8
+
+
+@pytest.mark.parametrize(
+    ("refused", "mended"),
+    [
+        ("kata-set-param Model missing.nnue", "kata-set-param Model builtin"),
+        ("loadsgf missing.sgf", "clear_board"),
+    ],
+)
+def test_no_move_is_made_in_place_of_what_was_refused(gtp, refused, mended):
+    assert gtp.ask(refused).startswith("?")
+    for request in ("genmove b", "lz-analyze 10", "kata-genmove_analyze b"):
+        assert re.match(r"\? no move until .*missing", gtp.ask(request))
+    assert re.fullmatch("= [A-G]1", gtp.ask(f"{mended}; genmove b"))
+
+
+@pytest.mark.parametrize("refused", ["kata-set-param Model missing", "set_well 1", "load_replay ?"])
+def test_the_hatetris_runner_does_the_same(refused):
+    runner = GtpPipe("pyengines-hatetris")
+    assert runner.ask(refused).startswith("?")
+    assert runner.ask("genmove 1").startswith("? no move until")
+    assert runner.ask("kata-set-param Model builtin; clear_board; genmove 1").startswith("= ")
+    runner.close()
+
+
+def test_setup_stones_are_loaded_and_played_on(gtp, tmp_path):
+    (tmp_path / "g.sgf").write_text("(;SZ[7]AB[ae:ag]AW[bf][bg][gg])")
+    assert gtp.ask("loadsgf g.sgf; genmove b") == "= A4"

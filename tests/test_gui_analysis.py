@@ -1,9 +1,11 @@
 """The window's analysis page."""
 
+import gzip
+
 import chess
 import pytest
 from command_line import pgn_games
-from conftest import ROOT
+from conftest import CASES, ROOT
 from sgfmill import sgf
 
 SCHOLAR = """[White "<b>Ann</b>"]\n[Black "Bob"]\n[Result "1-0"]
@@ -133,3 +135,27 @@ def test_other_rules_keep_the_stones_and_are_copied_with_them(open_desk):
     desk.keys("Ctrl+C")
     assert desk.clipboard().startswith("xo.............")
     assert "renju" in desk.clipboard()
+
+
+def test_a_file_opens_at_its_first_good_game_and_shows_no_commands(open_desk, tmp_path):
+    desk, source = open_desk("chess", "Analyse"), tmp_path / "games.pgn.gz"
+    source.write_bytes(gzip.compress(b"1. e5 *\n" + (CASES / "annotated.pgn").read_bytes()))
+    open_file(desk, source)
+    desk.wait_until(lambda: desk.says("A vs B") and "'e5' is not legal" in desk.notice)
+    shown = desk.field("Moves").toPlainText()
+    assert ("0:02:57" in shown, "[%" in shown) == (True, False)
+    save_as(desk, tmp_path / "again")
+    assert "[%cal Gf3e5]" in (tmp_path / "again.pgn").read_text()
+
+
+def test_the_position_after_a_null_move_is_analysed(open_desk):
+    desk = open_desk("chess", "Analyse")
+    desk.paste('[Event ""] 1. e4 e5 2. Bc4 Nc6 3. Qh5 --')
+    board = desk.field("Board")
+    desk.wait_until(lambda: board.hints and board.hints[0] == (((7, 3), (5, 1)), "100%"))
+
+
+def test_a_pasted_position_is_chess960_by_its_castling_rights(open_desk):
+    desk = open_desk("chess", "Analyse")
+    desk.paste((CASES / "shredder-castling.epd").read_text().splitlines()[0])
+    desk.wait_until(lambda: desk.says("chess960"))

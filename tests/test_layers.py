@@ -10,8 +10,8 @@ import pyengines
 
 CORE = ["games", "nnue", "tactics", "search", "selfplay", "bindings"]
 PACKAGE = [
-    *("_core", "errors", "_storage", "_terminal", "games", "nets", "engine", "protocols"),
-    *("match", "training", "cluster", "gui", "cli"),
+    *("_core", "errors", "_storage", "_journal", "_digest", "_terminal"),
+    *("games", "nets", "engine", "protocols", "match", "training", "cluster", "gui", "cli"),
 ]
 LIBRARIES = {
     "tensorflow": {"nets"},

@@ -4,7 +4,7 @@ import pytest
 
 from pyengines import Engine, InputError, Limits
 from pyengines.games import GAMES
-from pyengines.games.game import Setup
+from pyengines.games.board import Setup
 
 
 def score(game, stronger, weaker, games):

@@ -6,14 +6,10 @@ import subprocess
 
 import chess
 import pytest
-from command_line import OUR_ENGINE, PYENGINES, mock, pgn_games, refusal, report, run
+from command_line import OUR_ENGINE, PYENGINES, heard, mock, pgn_games, refusal, report, run
 from sgfmill import sgf, sgf_grammar
 
 SHORT = ["--nodes", 1, "--maxmoves", 4]
-
-
-def heard(log, command):
-    return [line for line in log.read_text().splitlines() if line.startswith(command)]
 
 
 def test_our_engine_beats_random_moves_and_the_record_has_scores_and_clocks(tmp_path):
@@ -129,6 +125,11 @@ def test_a_gtp_engine_may_resign(tmp_path):
         (("cp -600", "cp 0"), "--resign movecount=3 score=500", "0-1", 5),
         (("mate -9", "cp 0"), "--resign movecount=3 score=500 twosided=true", "1/2-1/2", 12),
         (("mate -9", "cp 500"), "--resign movecount=3 score=500 twosided=true", "0-1", 6),
+        # A bound is not a score, wherever it comes.
+        (("cp -600 upperbound", "cp 0"), "--resign score=500", "1/2-1/2", 12),
+        (("cp 0,mate -2 lowerbound", "cp 0"), "--resign score=500", "1/2-1/2", 12),
+        (("cp 0 lowerbound", "cp 0"), "--draw score=5", "1/2-1/2", 12),
+        (("cp -600,cp -700 upperbound", "cp 0"), "--resign score=500", "0-1", 1),
         (("cp 5", "cp -5"), "--draw movenumber=0 movecount=2 score=5", "1/2-1/2", 4),
         (("cp 6", "cp -5"), "--draw movenumber=0 movecount=2 score=5", "1/2-1/2", 12),
         # The third move is a capture, which starts the count again.
@@ -193,10 +194,9 @@ def test_chess960_games_start_from_shuffled_positions(tmp_path):
         ([*mock("uci --fault mute", "timeout=0.5"), "--st", 1], "uci handshake"),
         ([*mock("gtp"), "--st", 1], "cannot play chess over gtp"),
         ([*mock(), "--st", 1, "--sprt", "elo0=5", "elo1=0"], "elo0 below elo1"),
-        ([*mock(), "--st", 1, "--draw", "score=5"], "needs movenumber"),
+        ([*mock(), "--st", 1, "--resign", "movecount=5"], "needs score"),
         ([*mock(), "--st", 1, "--openings", "file=missing.epd"], "cannot read missing.epd"),
         (["--engine", OUR_ENGINE, "option.Model=typo.nnue", "--st", 1], "cannot read the net"),
-        ([*mock(), "--st", 1, "-pgnout", "games.pgn"], "give --out DIR"),
         (["--st", 1], "at least two"),
     ],
 )
@@ -220,7 +220,14 @@ def test_gomocup_options_are_sent_once_and_before_a_games_start(tmp_path):
 
 
 def test_a_diagram_among_stone_openings_is_refused_with_its_line(tmp_path):
-    (tmp_path / "book").write_text("c3\nx..../...../...../...../..... o\n")
+    (tmp_path / "book").write_text("\nxx.../...../...../...../..... o\n")
     engine = ["--engine", f"cmd={PYENGINES.with_name('pyengines-gomoku')}"]
     flags = ["--variant", 5, "--st", 1, "--openings", f"file={tmp_path}/book", "--out", tmp_path]
     assert re.search("line 2.*diagram", refusal("match", "gomoku", *engine, *engine, *flags))
+
+
+@pytest.mark.parametrize("quirk", ["--suggest", "--ending cr", "--suggest --ending crlf"])
+def test_a_brain_may_suggest_its_moves_and_end_its_lines_in_any_way(tmp_path, quirk):
+    engines = [*mock(f"gomocup {quirk}"), *mock("gtp")]
+    summary = report("match", "connect4", *engines, "--st", 9, "--out", tmp_path)
+    assert (summary["plies"], sum(summary["engines"][0]["faults"].values())) == (38, 0)

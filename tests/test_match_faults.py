@@ -9,7 +9,7 @@ import time
 
 import psutil
 import pytest
-from command_line import mock, pgn_games, refusal, report, run, start, wait_until
+from command_line import first_game_ends, mock, pgn_games, refusal, report, run, start, wait_until
 
 
 def processes(log):
@@ -131,11 +131,11 @@ def test_an_engine_that_no_longer_starts_stops_the_match_and_loses_nothing(tmp_p
     engines = [*mock(f"gtp --delay 0.02 --needs {net}", "restart=on"), *mock("gtp")]
     command = ["match", "connect4", *engines, "--st", 60, "--games", 8, "--out", tmp_path]
     match = start(*command)
-    match.stderr.readline()
+    first_game_ends(match)
     net.unlink()
     assert "no longer starts" in match.communicate(timeout=60)[1]
     assert match.returncode == 1
-    assert "crashed" in refusal(*command)
+    assert f"argument {net} is gone" in refusal(*command)
     net.touch()
     fragile = report(*command)["engines"][0]
     assert (fragile["games"], fragile["faults"]["crash"]) == (8, 0)
@@ -168,7 +168,7 @@ def test_twenty_kills_lose_no_finished_game_and_count_none_twice(tmp_path):
     announced, kept = [], set()
     for kill in range(20):
         match = start(*command)
-        first_line = match.stderr.readline() if kill % 2 else ""
+        first_line = first_game_ends(match) if kill % 2 else ""
         time.sleep(chance.uniform(0, 0.4))
         match.kill()
         announced += re.findall(r"game (\d+):", first_line + match.stderr.read())
@@ -191,7 +191,7 @@ def test_a_torn_or_damaged_game_is_played_again_and_the_others_are_kept(tmp_path
     done = run(*quick_match(tmp_path, 6))
     assert "damaged at line 4" in done.stderr
     assert re.findall(r"game (\d+):", done.stderr) == ["2", "6"]
-    assert records(tmp_path)[:4] == [before[index] for index in (0, 2, 3, 4)]
+    assert records(tmp_path)[:6] == before
     assert report(*quick_match(tmp_path, 6))["games"] == 6
 
 
@@ -210,7 +210,7 @@ def test_other_settings_are_refused_by_name(tmp_path):
     command = quick_match(tmp_path, 2, "--openings", f"file={book}")
     summary = report(*command)
     assert "engine 1's st was 60.0 and is now 5.0" in refusal(*command, "--st", 5)
-    assert "--games was 2 and is now 4" in refusal(*command, "--games", 4)
+    assert "--games was 2 and is now 1" in refusal(*command, "--games", 1)
     assert "option.Hash was not set" in refusal(*command, "--each", "option.Hash=1")
     book.write_text("# the same opening\r\nd d\r\n")
     assert report(*command, "--concurrency", 2) == summary
@@ -220,7 +220,7 @@ def test_other_settings_are_refused_by_name(tmp_path):
 
 def test_a_folder_takes_one_match_at_a_time_and_keeps_strangers_records(tmp_path):
     match = start(*quick_match(tmp_path / "busy", 10_000))
-    match.stderr.readline()
+    first_game_ends(match)
     try:
         assert "another match is running" in refusal(*quick_match(tmp_path / "busy", 10_000))
     finally:

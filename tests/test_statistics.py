@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyengines.match.statistics import PairScores, Sprt
+from pyengines.match.results.statistics import PairScores, Sprt
 
 MODELS = ("logistic", "normalized")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command_line import PYENGINES, report, run
+from command_line import PYENGINES, pgn_games, refusal, report, run
 from conftest import train
 
 from pyengines import run_progress
@@ -115,14 +115,46 @@ def test_a_search_goes_on_from_its_checkpoint(stored):
     )
 
 
-def test_a_journal_gives_back_its_games(stored, monkeypatch):
+def stored_match(stored, monkeypatch):
+    monkeypatch.setenv("PATH", str(PYENGINES.parent), prepend=os.pathsep)
     engines = [
         word
         for level, name in enumerate(("one", "two"), 1)
         for word in ("--engine", "cmd=pyengines-connect4", f"option.Level={level}", f"name={name}")
     ]
-    command = "match", "connect4", *engines, "--st=1", "--games=2", "--out", stored / "match"
-    monkeypatch.setenv("PATH", str(PYENGINES.parent), prepend=os.pathsep)
-    result = report(*command)
+    return "match", "connect4", *engines, "--st=1", "--games=2", "--out", stored / "match"
+
+
+def test_a_journal_gives_back_its_games(stored, monkeypatch):
+    result = report(*stored_match(stored, monkeypatch))
     assert (result["plies"], [engine["wins"] for engine in result["engines"]]) == (37, [0, 2])
     assert (stored / "match" / "games.sgf").read_text("utf-8").count("DT[2026-12-29]") == 2
+    assert report("match", "--out", stored / "match") == result
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_journal_goes_on(stored, monkeypatch, alone):
+    command = stored_match(stored, monkeypatch)
+    result = report(*(("match", *command[-2:]) if alone else command), "--games=4")
+    assert [engine["games"] for engine in result["engines"]] == [4, 4]
+    records = (stored / "match" / "games.sgf").read_text("utf-8")
+    assert (records.count("DT[2026-12-29]"), records.count("RO[2.")) == (2, 2)
+
+
+def test_a_journal_with_a_book_goes_on_with_that_book(stored):
+    folder = stored / "book-match"
+    book = ["--openings", f"file={folder / 'book.epd'}"]
+    assert report("match", "--out", folder)["games"] == 6
+    assert "--openings" in refusal("match", "--out", folder, "--games", 4)
+    done = run(
+        "match",
+        "--out",
+        folder,
+        "--games",
+        4,
+        *book,
+        env=os.environ | {"PATH": str(PYENGINES.parent)},
+    )
+    assert done.returncode == 0, done.stderr
+    starts = [game.headers["FEN"] for game in pgn_games(folder / "games.pgn")]
+    assert [len(set(starts[:6])), len(set(starts[6:])), len(set(starts))] == [1, 1, 2]

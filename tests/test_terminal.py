@@ -1,4 +1,4 @@
-"""play, analyse and review."""
+"""play and analyse."""
 
 import shlex
 import signal
@@ -81,47 +81,21 @@ def test_an_analysis_that_is_ended_early_still_shows_its_result(ending):
         assert "nodes: " in analysis.communicate(timeout=60)[0]
 
 
-def test_review_marks_the_blunder_and_keeps_the_users_notes(tmp_path):
-    source = tmp_path / "game.pgn"
-    text = '[WhiteElo "900"]\n\n1. e4 {my try} e5 (1... c5) 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n'
-    source.write_text(text)
-    summary = report("review", source, *QUICK)
-    blunder = summary["games"][0]["mistakes"][-1]
-    assert (blunder["ply"], blunder["mark"], blunder["move"]) == (6, "blunder", "g8f6")
-    assert blunder["better"] in ("g7g6", "d8e7", "d8f6")
-    (game,) = pgn_games(tmp_path / "game-reviewed.pgn")
-    node = list(game.mainline())[5]
-    assert node.nags == {chess.pgn.NAG_BLUNDER}
-    assert node.parent.variations[1].move.uci() == blunder["better"]
-    assert node.eval().white() == chess.engine.Mate(1)
-    assert "my try" in game.next().comments[0]
-    assert (game.next().variations[1].san(), game.headers["WhiteElo"]) == ("c5", "900")
-    assert source.read_text() == text
-    assert "under review" in refusal("review", source, "--out", source)
-    assert "not an earlier review" in refusal("review", summary["out"], "--out", source)
+def test_flags_may_stand_among_a_positions_words():
+    summary = report("analyse", "chess", "--lines", 2, "e4", *QUICK, "c5")
+    assert summary["position"].startswith("rnbqkbnr/pp1ppppp/8/2p5/4P3")
+    assert len(summary["lines"]) == 2
 
 
-def test_review_learns_from_the_rest_of_the_game_what_a_search_misses(tmp_path):
-    """Morphy's opera game, from 15. Bxd7+, which wins. Only 15... Nxd7 allows mate in two."""
-    source = tmp_path / "game.pgn"
-    fen = "4kb1r/p2r1ppp/4qn2/1B2p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 2 15"
-    source.write_text(f'[FEN "{fen}"]\n\n15. Bxd7+ Nxd7 16. Qb8+ Nxb8 17. Rd8# 1-0\n')
-    mistakes = report("review", source, "--nodes", 20_000)["games"][0]["mistakes"]
-    assert [mistake["move"] for mistake in mistakes] == ["f6d7"]
+def test_a_connect4_benchmarks_score_is_never_played(tmp_path):
+    moves = "5554224333234511764415115"
+    position = report("analyse", "connect4", moves)["position"]
+    assert "ambiguous" in refusal("analyse", "connect4", f"{moves} 4")
+    assert report("analyse", "connect4", f"{moves} -4")["position"] == position
+    (tmp_path / "set").write_text(f"{moves} 4\n")
+    assert report("analyse", "connect4", tmp_path / "set")["position"] == position
 
 
-def test_review_reads_and_writes_sgf(tmp_path):
-    source = tmp_path / "game.sgf"
-    source.write_text("(;SZ[7]PB[Ann];B[ag];W[bg];B[af];W[bf];B[ae];W[gg]TR[aa];B[ad])")
-    mistake = report("review", source, *QUICK)["games"][0]["mistakes"][-1]
-    assert (mistake["ply"], mistake["move"], mistake["better"]) == (6, "7", "1")
-    game = sgf.Sgf_game.from_bytes((tmp_path / "game-reviewed.sgf").read_bytes())
-    played, better = game.get_main_sequence()[5]
-    assert (played.has_property("TR"), better.get_move()) == (True, ("w", (3, 0)))
-    assert "1 was better" in played.get("C")
-
-
-def test_a_game_that_cannot_be_written_is_refused_before_the_review(tmp_path):
-    (tmp_path / "games.txt").write_text("x..../...../...../...../..... o moves c3\n")
-    flags = ["--game", "gomoku", "--size", 5, "--time", 3600]
-    assert "diagram" in refusal("review", tmp_path / "games.txt", *flags)
+def test_analyse_knows_chess960_by_its_castling_rights():
+    shown = run("analyse", "chess", "2rkr3/2p1p3/8/8/8/8/8/4RKR1 w G -", *QUICK).stdout
+    assert "White to move (chess960)" in shown

@@ -1,5 +1,6 @@
 """Options over UCI and on the command line."""
 
+import resource
 import shutil
 import subprocess
 from pathlib import Path
@@ -85,7 +86,23 @@ def test_a_bad_net_is_named_and_the_old_one_plays_on(uci, tmp_path, damage, caus
     (message,) = uci.sync(f"setoption name Model value {path}")
     assert str(path) in message
     assert cause in message.replace(str(path), "")
+    uci.send("ucinewgame; position startpos; go nodes 9")
+    repeated, bestmove = uci.until("bestmove")
+    assert (str(path) in repeated, bestmove) == (True, "bestmove (none)")
+    uci.sync("setoption name Model value builtin")
     assert fingerprint(uci) == before
+
+
+def test_threads_that_do_not_fit_are_named_and_put_back():
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (600_000_000, 600_000_000))
+
+    uci = UciClient(preexec_fn=limit)
+    assert uci.sync("setoption name Threads value 128") == [
+        "info string there is not enough memory for Threads 128"
+    ]
+    assert (defaults(uci)["Threads"], uci.go("go nodes 9").number("nodes")) == ("1", 9)
+    uci.close()
 
 
 def test_a_smaller_hash_gives_memory_back_and_survives_a_new_game(uci):

@@ -101,3 +101,13 @@ WORDS = [
 def test_any_jumble_of_commands_leaves_the_engine_working(lines):
     script = "\n".join([*lines, "stop", "position startpos", "go perft 2"])
     assert run(script.encode())[-1] == "Nodes searched: 400"
+
+
+@pytest.mark.parametrize("closed", [">&-", "<&-", "2>&-"])
+@pytest.mark.parametrize(
+    "name", ["pyengines-uci", "pyengines-gomoku", "pbrain-pyengines", "pyengines-hatetris"]
+)
+def test_an_engine_that_starts_with_a_stream_closed_exits_quietly(name, closed):
+    command = ["sh", "-c", f'"$0" {closed}', program(name)]
+    done = subprocess.run(command, input=b"", capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -40,7 +40,25 @@ def test_a_bad_position_is_refused_whole(uci, position, cause):
     (message,) = uci.sync(f"{ROOK_ENDING}; position {position}")
     assert message.startswith("info string")
     assert cause in message
+    for go in ("go nodes 9", "ucinewgame; go perft 1", "go infinite; stop"):
+        uci.send(go)
+        repeated, bestmove = uci.until("bestmove")
+        assert (cause in repeated, bestmove) == (True, "bestmove (none)")
+    uci.sync(ROOK_ENDING)
     assert len(uci.moves()) == 15
+
+
+def test_a_position_that_is_too_long_to_read_is_refused_too(uci):
+    uci.send("position startpos moves" + " " * 2_000_000 + "e2e4; go nodes 9")
+    assert uci.until("bestmove")[-1] == "bestmove (none)"
+
+
+def test_pondering_without_a_position_still_waits_for_its_end(uci):
+    uci.send("position fen banana; go ponder wtime 9 btime 9")
+    uci.until("info string no move")
+    assert uci.sync() == []
+    uci.send("ponderhit")
+    assert uci.line() == "bestmove (none)"
 
 
 def test_castling_is_printed_as_the_kings_move_and_read_either_way(uci):

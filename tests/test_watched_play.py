@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from pyengines import Engine, InputError, SelfPlay
 from pyengines.games import GAMES
-from pyengines.games.game import Setup
+from pyengines.games.board import Setup
 from pyengines.games.record import Record
 from pyengines.gui.game_tree import GameTree
 from pyengines.training.shards import SHARD

@@ -2,8 +2,8 @@ from engine_pipe import EnginePipe
 
 
 class UciClient(EnginePipe):
-    def __init__(self, *arguments):
-        super().__init__("pyengines-uci", *arguments)
+    def __init__(self, *arguments, **popen):
+        super().__init__("pyengines-uci", *arguments, **popen)
 
     def sync(self, commands=""):
         """What the engine says before it answers an `isready` sent after `commands`."""

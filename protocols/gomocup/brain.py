@@ -13,10 +13,11 @@ from pyengines.engine import swap2
 from pyengines.engine.analysis import score_of
 from pyengines.engine.pace import Pace
 from pyengines.games.board import Point
-from pyengines.games.gomoku import column_and_row
+from pyengines.games.gomoku import GAME, column_and_row
 from pyengines.protocols.gomocup.info import Info
 from pyengines.protocols.gomocup.requests import Request, Requests
 from pyengines.protocols.pipes import Output
+from pyengines.protocols.refusals import Refusals
 
 Handler = Callable[["Brain", Request], str | None]
 Stones = dict[Point, int]
@@ -39,7 +40,8 @@ class Brain:
         self._engine = engine
         self._requests = requests
         self._output = output
-        self._info = Info(engine)
+        self._refusals = Refusals(part.option for part in GAME.rule_parts)
+        self._info = Info(engine, self._refusals)
         self._pace = Pace()
         self._stones: Stones = {}
         self._asked_at = self._replied_at = 0.0
@@ -74,14 +76,16 @@ class Brain:
 
     @_command("START")
     def start(self, request: Request) -> str:
-        return self._start_game(*_numbers(request.text, "a size"))
+        with self._refusals.setting("START"):
+            return self._start_game(*_numbers(request.text, "a size"))
 
     @_command("RECTSTART")
     def start_rectangle(self, request: Request) -> str:
-        width, height = _numbers(request.text, "width,height")
-        if width != height:
-            raise InputError("the board must be square")
-        return self._start_game(width)
+        with self._refusals.setting("START"):
+            width, height = _numbers(request.text, "width,height")
+            if width != height:
+                raise InputError("the board must be square")
+            return self._start_game(width)
 
     @_command("RESTART")
     def restart(self, _: Request) -> str:
@@ -89,6 +93,7 @@ class Brain:
 
     @_command("BEGIN")
     def begin(self, _: Request) -> str:
+        self._refusals.lift("BOARD")
         return self._move({})
 
     @_command("TURN")
@@ -99,8 +104,10 @@ class Brain:
     @_command("BOARD")
     def board(self, request: Request) -> str:
         stones: Stones = {}
-        for line in request.stones:
-            stones = self._with(stones, *_numbers(line, "x,y,owner"))
+        with self._refusals.setting("BOARD"):
+            for line in request.stones:
+                stones = self._with(stones, *_numbers(line, "x,y,owner"))
+        self._stones = stones  # even if no move comes of it, a later TURN is on this board
         return self._move(stones)
 
     @_command("TAKEBACK")
@@ -112,12 +119,13 @@ class Brain:
 
     @_command("SWAP2BOARD")
     def swap2_board(self, request: Request) -> str:
-        if len(request.stones) not in (0, 3, 5):
-            raise InputError(f"swap2 has 0, 3 or 5 stones here, not {len(request.stones)}")
         stones: Stones = {}
-        for ply, line in enumerate(request.stones):
-            x, y = _numbers(line, "x,y")
-            stones = self._with(stones, x, y, _OURS if ply % 2 else _THEIRS)
+        with self._refusals.setting("BOARD"):
+            if len(request.stones) not in (0, 3, 5):
+                raise InputError(f"swap2 has 0, 3 or 5 stones here, not {len(request.stones)}")
+            for ply, line in enumerate(request.stones):
+                x, y = _numbers(line, "x,y")
+                stones = self._with(stones, x, y, _OURS if ply % 2 else _THEIRS)
         limits = self._prepare(stones)
         if not stones:
             times = [limits.time, limits.clock and _OPENING_SHARE * limits.clock]
@@ -144,6 +152,7 @@ class Brain:
         self._engine.new_game()
         self._info.take_memory(Limits(time=0))
         self._stones = {}
+        self._refusals.lift("BOARD")
         self._info.start_game()
         return "OK"
 
@@ -172,6 +181,7 @@ class Brain:
     def _prepare(self, stones: Stones) -> Limits:
         """Gives the engine that position, with us to move."""
         self._info.check()
+        self._refusals.check()
         size, ours = self._size, list(stones.values()).count(_OURS)
         letters = ".ox" if 2 * ours < len(stones) else ".xo"
         rows = [["."] * size for _ in range(size)]

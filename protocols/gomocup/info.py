@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 from pyengines import Engine, InputError, Limits
 from pyengines.engine.options import find_option, options_of
 from pyengines.games.gomoku import GAME, NUMBERED_RULES
+from pyengines.protocols.refusals import Refusals
 
 _NO_LIMIT = 2**31 - 1
 _NUMBERS = (
@@ -30,8 +32,9 @@ _MIB_PER_SECOND = 64
 class Info:
     """INFO never has a reply, so a bad value is reported when a move is asked for."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, refusals: Refusals) -> None:
         self._engine = engine
+        self._refusals = refusals
         self._own = dict(engine.options)
         self._values: dict[str, int] = {}
         self._problems: dict[str, str] = {}
@@ -41,26 +44,30 @@ class Info:
 
     def take(self, text: str) -> None:
         key, value = [*text.split(maxsplit=1), "", ""][:2]
-        key, is_number = key.lower(), re.fullmatch(r"[+-]?[0-9]{1,20}", value)
+        key, name = key.lower(), _option_named(key)
         self._problems.pop(key, None)
-        try:
-            if key in _NUMBERS and is_number:
-                self._apply(key, int(value))
-                self._values[key] = int(value)
-            elif name := _option_named(key):
-                self._engine.set_option(name, value)
-                self._own[name] = self._engine.options[name]
-            elif key in _NUMBERS:
-                raise InputError("it needs a whole number")
-        except InputError as error:
-            self._problems[key] = f"INFO {key} {value[:100]}: {error}"
+        with suppress(InputError), self._refusals.option(name or key):
+            try:
+                self._set(key, name, value)
+            except InputError as error:
+                self._problems[key] = f"INFO {key} {value[:100]}: {error}"
+                raise InputError(self._problems[key]) from None
 
     def check(self) -> None:
-        """Raises each problem once; but no move is made under rules that we lack."""
-        problems = list(self._problems.values())
-        self._problems = {key: text for key, text in self._problems.items() if key == "rule"}
+        """Raises each problem once."""
+        problems, self._problems = list(self._problems.values()), {}
         if problems:
             raise InputError("; ".join(problems))
+
+    def _set(self, key: str, option: str | None, value: str) -> None:
+        if key in _NUMBERS and re.fullmatch(r"[+-]?[0-9]{1,20}", value):
+            self._apply(key, int(value))
+            self._values[key] = int(value)
+        elif option:
+            self._engine.set_option(option, value)
+            self._own[option] = self._engine.options[option]
+        elif key in _NUMBERS:
+            raise InputError("it needs a whole number")
 
     def start_game(self) -> None:
         if self._spent:  # otherwise it came before START, and is for this game
@@ -83,9 +90,13 @@ class Info:
     def limits(self, most_moves: int) -> Limits:
         """`most_moves` is how many we can still have to make."""
         turn, match = self._values.get("timeout_turn"), self._values.get("timeout_match")
-        left = _NO_LIMIT if match == 0 else self._values.get("time_left", match or _NO_LIMIT)
+        left = (
+            _NO_LIMIT
+            if match is not None and match <= 0
+            else self._values.get("time_left", match or _NO_LIMIT)
+        )
         seconds = None if turn is None else turn / 1000
-        depth = self._values.get("max_depth") or None
+        depth = max(0, self._values.get("max_depth", 0)) or None
         if left < _NO_LIMIT:
             return Limits(
                 depth=depth,
@@ -106,9 +117,9 @@ class Info:
                 raise InputError("the rules are 0 (freestyle), 1 (exactly five) and 4 (renju)")
             self._engine.set_option("Rule", NUMBERED_RULES[number])
         elif key == "max_node":
-            self._engine.set_option("Nodes", min(number, _NO_LIMIT) or self._own["Nodes"])
+            self._engine.set_option("Nodes", min(max(0, number), _NO_LIMIT) or self._own["Nodes"])
         elif key == "thread_num":
-            self._engine.set_option("Threads", number or self._own["Threads"])
+            self._engine.set_option("Threads", max(0, number) or self._own["Threads"])
 
 
 def _option_named(key: str) -> str | None:

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pyengines.protocols.pipes import input_lines
+from pyengines.protocols.pipes import TOO_LONG, input_lines
 
 _WITH_STONES = ("BOARD", "SWAP2BOARD")
 #: More than any board holds, so that a list that is cut here is still refused.
@@ -57,5 +57,5 @@ class Requests:
         self.closing_time = time.perf_counter() + _SECONDS_AFTER_END
         self._queue.put(None)
 
-    def _too_long(self, problem: str) -> None:
-        self._queue.put(Request("", problem, [], time.perf_counter()))
+    def _too_long(self, _: str) -> None:
+        self._queue.put(Request("", TOO_LONG, [], time.perf_counter()))

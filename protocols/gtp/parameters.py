@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from pyengines import InputError
 from pyengines.engine.options import Option, OptionValue, find_option
 from pyengines.protocols.gtp.server import GtpServer, command, refused_as
+from pyengines.protocols.refusals import Refusals
 
 
 class ServerWithOptions(GtpServer, ABC):
-    def __init__(self, declared: tuple[Option, ...]) -> None:
+    def __init__(self, declared: tuple[Option, ...], rule_options: Iterable[str]) -> None:
         super().__init__()
+        self.refusals = Refusals(rule_options)
         self._declared = declared
 
     @abstractmethod
@@ -35,7 +37,7 @@ class ServerWithOptions(GtpServer, ABC):
     @command("kata-set-param")
     def set_parameter(self, words: list[str]) -> None:
         name = self._name(words)
-        with refused_as("invalid value"):
+        with refused_as("invalid value"), self.refusals.option(name):
             self.set_option(name, unquoted(self.request.last_words(len(words) - 1)))
 
     @command("kata-get-param")

@@ -108,6 +108,8 @@ class Player(Referee):
         return shown
 
     def _check_turn(self, side: int) -> None:
+        """Before every search."""
+        self.refusals.check()
         if side != self.board.side and not self.board.outcome():
             raise InputError("out of turn")
 
@@ -135,7 +137,7 @@ class Player(Referee):
 
     def _limits(self, clock: Clock | None) -> Limits:
         if clock:
-            empty_points = self.board.width * self.board.height - len(self.board.moves)
+            empty_points = self.board.width * self.board.height - len(self.board.stones())
             return clock.limits((empty_points + 1) // 2)
         options = self.options()
         return Limits(time=None if options["Nodes"] else int(options["MoveTime"]) / 1000)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pyengines import InputError
 from pyengines.engine.options import OptionValue, options_of
-from pyengines.games.board import LONGEST_GAME, StoneBoard
-from pyengines.games.game import Game, Setup
+from pyengines.games.board import LONGEST_GAME, Setup, StoneBoard
+from pyengines.games.game import Game
 from pyengines.games.game_file import GameFile
 from pyengines.protocols.gtp.clock import read_amounts
 from pyengines.protocols.gtp.parameters import ServerWithOptions, unquoted
@@ -21,7 +21,7 @@ _COUNT = re.compile(r"[0-9]{1,9}")
 
 class Referee(ServerWithOptions, ABC):
     def __init__(self, game: Game) -> None:
-        super().__init__(options_of(game))
+        super().__init__(options_of(game), (part.option for part in game.rule_parts))
         self.game = game
         self.board = self._board(Setup())
         #: Go's controllers end a game with passes, so those are allowed once it is over.
@@ -33,6 +33,7 @@ class Referee(ServerWithOptions, ABC):
 
     def start_game(self, board: StoneBoard) -> None:
         self.board, self._passes = board, 0
+        self.refusals.lift("position")
 
     def change_rules(self, option: str, value: OptionValue) -> None:
         """The game goes on under the new rules, unless the board has another size."""
@@ -41,6 +42,10 @@ class Referee(ServerWithOptions, ABC):
         if board.width != self.board.width:
             self.start_game(board)
         else:
+            if self.board.start:
+                start = self._board(Setup(self.board.start, (), self.board.variant))
+                sides = {point: stone.side for point, stone in start.stones().items()}
+                board = board.with_stones(sides, start.side)
             self.board = board.play_all(self.board.moves)
             self._passes *= bool(board.outcome())
 
@@ -60,6 +65,7 @@ class Referee(ServerWithOptions, ABC):
         if board is None or (len(words) == 2 and board.height != int(words[1])):
             raise InputError("unacceptable size")
         self._knows_rectangles |= len(words) == 2
+        self.refusals.lift("BoardSize")
         self.start_game(board)
 
     @command("komi")
@@ -101,7 +107,7 @@ class Referee(ServerWithOptions, ABC):
         name, plies = self.request.last_words(len(words)), None
         if len(words) > 1 and _COUNT.fullmatch(words[-1]):
             name, plies = name.removesuffix(words[-1]).rstrip(" \t"), max(0, int(words[-1]) - 1)
-        with refused_as("cannot load file"):
+        with refused_as("cannot load file"), self.refusals.setting("position"):
             path = Path(unquoted(name))
             record = GameFile(
                 path, self.game, "psq" if path.suffix == ".psq" else "sgf", self._usual_variant()

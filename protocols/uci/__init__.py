@@ -11,5 +11,6 @@ def main() -> None:
     about = "A chess engine that speaks UCI on stdin and stdout."
     with engine_program(about, commands.set_option) as output:
         commands.connect(output)
-        lines = (part for line in input_lines(commands.inform) for part in line.split("\r"))
-        Dispatcher(commands).serve(lines)
+        dispatcher = Dispatcher(commands)
+        lines = input_lines(dispatcher.refuse_overlong)
+        dispatcher.serve(part for line in lines for part in line.split("\r"))

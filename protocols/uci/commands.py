@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from pyengines import Engine, InputError, Search, __version__
 from pyengines.engine.options import Option, find_option, options_of
 from pyengines.games import find_game
-from pyengines.protocols.pipes import Output
+from pyengines.protocols.pipes import TOO_LONG, Output
+from pyengines.protocols.refusals import Refusals
 from pyengines.protocols.uci import replies
 from pyengines.protocols.uci.go import Go
 
@@ -35,6 +36,7 @@ class Commands:
     def __init__(self) -> None:
         self._engine = Engine("chess")
         self._own_options = {option.name: option.default for option in UCI_OPTIONS}
+        self._refusals = Refusals()
         self._setup: tuple[str, list[str]] = ("", [])
 
     def connect(self, output: Output) -> None:
@@ -49,7 +51,8 @@ class Commands:
     def set_option(self, name: str, value: str) -> None:
         option = find_option(name, ALL_OPTIONS)
         if option not in UCI_OPTIONS:
-            self._engine.set_option(option.name, "" if value == replies.EMPTY else value)
+            with self._refusals.option(option.name):
+                self._engine.set_option(option.name, "" if value == replies.EMPTY else value)
             return
         self._own_options[option.name] = option.parse(value)
         if option.name == "UCI_Chess960":
@@ -89,7 +92,16 @@ class Commands:
 
     @command("position")
     def position(self, arguments: str) -> None:
-        words = arguments.split()
+        with self._refusals.setting("position"):
+            self._read_position(arguments.split())
+
+    def overlong(self, name: str, beginning: str) -> None:
+        """In place of the handler of a line that is too long to read."""
+        subject = "Model" if re.match(r"(?i)name\s+model\s", beginning) else name
+        with self._refusals.setting(subject) if subject in ("position", "Model") else nullcontext():
+            raise InputError(TOO_LONG)
+
+    def _read_position(self, words: list[str]) -> None:
         end = words.index("moves") if "moves" in words else len(words)
         if words[:end] != ["startpos"] and (words[:1] != ["fen"] or end < 2):
             raise InputError(
@@ -107,21 +119,20 @@ class Commands:
         for problem in go.problems[:5]:
             self.inform(problem)
         try:
+            self._refusals.check()
             last_lines = self._perft(go) if "perft" in go.numbers else self._search(go)
         except InputError as error:
-            last_lines = [f"info string {error}", "bestmove (none)"]
+            self.inform(str(error))
+            go.wait_for_stop()
+            last_lines = ["bestmove (none)"]
         go.finished = True  # first: the manager's next command must not find a search running
         self.send(*last_lines)
 
     def _search(self, go: Go) -> list[str]:
         search = go.start(self._engine, self.inform)
         self._report_progress(search)
-        try:
-            search.result()
-        except InputError as error:
-            self.inform(f"{error}; going back to the shipped net")
-            self._engine.set_option("Model", "")
-        analysis = search.analysis()
+        with self._refusals.option("Model"):  # a SavedModel can fail at any time
+            analysis = search.result()
         if "mate" in go.numbers and not 0 < (analysis.best.mate or 0) <= go.numbers["mate"]:
             self.inform(f"found no mate in {go.numbers['mate']}")
         return [*replies.info_lines(analysis, self._shows_wdl), replies.bestmove_line(analysis)]

@@ -37,6 +37,9 @@ class Dispatcher:
         self._queue.put(None)
         runner.join(0.5 if quitting else None)
 
+    def refuse_overlong(self, beginning: str) -> None:
+        self._queue.put(partial(self._commands.overlong, *_split_command(beginning)))
+
     def _dispatch(self, line: str) -> bool:
         """False for `quit`."""
         name, arguments = _split_command(line)

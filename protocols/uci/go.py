@@ -48,6 +48,11 @@ class Go:
             if self._search:
                 self._search.stop()
 
+    def wait_for_stop(self) -> None:
+        """Even without a search, an open-ended `go` must not end until it is told to."""
+        while self.needs_stop and not self.stopped.is_set():
+            time.sleep(0.005)
+
     def ponder_hit(self) -> None:
         with self._lock:
             self._flags.discard("ponder")

@@ -8,7 +8,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from pyengines import __version__
 from pyengines.cli import analyse, bench, cluster, gui, hatetris, match, play, review, train
@@ -29,6 +29,19 @@ _COMMANDS = {
 
 
 class _Parser(argparse.ArgumentParser):
+    _is_parsing = False
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """Flags may stand anywhere, even among a position's words. argparse can do that only
+        without subcommands, and does it by calling this method."""
+        if self._subparsers or self._is_parsing:
+            return super().parse_known_args(args, namespace)
+        self._is_parsing = True
+        try:
+            return self.parse_known_intermixed_args(args, namespace)
+        finally:
+            self._is_parsing = False
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see '{self.prog} --help')")
 

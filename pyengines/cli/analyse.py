@@ -47,9 +47,8 @@ def run(arguments: argparse.Namespace) -> None:
     from pyengines.cli.drawing import board_text
 
     game, console = GAMES[arguments.game], plain_console()
-    setup = shared.setup_of(shared.position(game, " ".join(arguments.position), arguments))
-    board = game.board(setup)
-    outcome = board.outcome()
+    board = game.board(shared.position(game, " ".join(arguments.position), arguments).setup)
+    setup, outcome = board.setup, board.outcome()
     solves = game.core.has_exact_solver
     lines = arguments.lines or (256 if solves else 3)
     if solves and not arguments.set:
@@ -58,9 +57,9 @@ def run(arguments: argparse.Namespace) -> None:
         engine.set_position(setup.start, setup.moves, variant=setup.variant)
         if not arguments.json:
             console.print(board_text(board, console), end="\n\n")
-            console.print(
-                board.describe(outcome) if outcome else f"{board.SIDES[board.side]} to move"
-            )
+            rules = f" ({board.variant})" * (board.variant != type(board)().variant)
+            turn = f"{board.SIDES[board.side]} to move{rules}"
+            console.print(board.describe(outcome) if outcome else turn)
         search = engine.start(shared.limits(arguments))
         with suppress(KeyboardInterrupt):
             _follow(search, board, shown=console.is_terminal and not arguments.json)

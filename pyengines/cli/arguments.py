@@ -5,15 +5,17 @@ from __future__ import annotations
 import argparse
 import itertools
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from pyengines import Engine, InputError, Limits
 from pyengines.engine.options import find_option, options_of
 from pyengines.games import GAMES
-from pyengines.games.game import Game, Setup
+from pyengines.games.game import Game
 from pyengines.games.game_file import GameFile
-from pyengines.games.record import Record
+from pyengines.games.record import Record, one_line
+from pyengines.games.text_file import PACKED_SUFFIXES, TEXT_SUFFIXES
 from pyengines.match import words
 from pyengines.protocols.arguments import read_assignment
 
@@ -121,10 +123,18 @@ def position(game: Game, text: str, arguments: argparse.Namespace) -> Record:
     """A position or moves as people write them, or the first game in the file of that name."""
     rules = variant(game, arguments)
     is_file = os.path.exists(path(text)) and text.strip()  # noqa: PTH110 (never raises)
-    if is_file or text.lower().endswith((".pgn", ".sgf", ".psq", ".epd", ".fen", ".txt")):
-        return GameFile(path(text), game, variant=rules).read(0)
-    return Record.of(game.board_class().read_position(text, rules))
+    if is_file or text.lower().endswith(TEXT_SUFFIXES + PACKED_SUFFIXES):
+        record = GameFile(path(text), game, variant=rules).read(0)
+    else:
+        record = Record.of(game.board_class().read_position(text, rules))
+    for note in record.notes:
+        warn(note)
+    return record
 
 
-def setup_of(record: Record) -> Setup:
-    return Setup(record.start, record.moves, record.variant)
+def say(text: str) -> None:
+    print(one_line(text), file=sys.stderr)
+
+
+def warn(text: str) -> None:
+    say(f"warning: {text}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import json
 import os
 import re
@@ -16,9 +17,9 @@ from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.engine.beam_search import WIDEST_BEAM
 from pyengines.engine.options import usable_cores
-from pyengines.games.game_file import decode_text, read_text
 from pyengines.games.hatetris import replay
 from pyengines.games.hatetris.game import STANDARD, Hatetris
+from pyengines.games.text_file import decode, read_text, stream_blocks
 
 _REPLAY_HELP = "hex, Base2048, Base65536 or keys; or a file that holds it, or - for stdin"
 #: Published replays have up to 20 keys after their end.
@@ -123,7 +124,8 @@ def load_game(arguments: argparse.Namespace, source: str) -> tuple[Hatetris, int
     if pieces is not None and not source:
         raise InputError("--pieces cuts a replay, so it needs --from")
     if source == "-":
-        source = decode_text(sys.stdin.buffer.read(4 * replay.LONGEST_REPLAY + 4))
+        typed = io.BufferedReader(io.BytesIO(sys.stdin.buffer.read(4 * replay.LONGEST_REPLAY + 4)))
+        source = decode(b"".join(stream_blocks(typed)))
     elif os.path.isfile(shared.path(source)) or re.search(r"\.[a-z]{1,5}$|^[.~]*/", source):  # noqa: PTH113
         source = read_text(shared.path(source))
     geometry = core.Geometry(arguments.well_width, arguments.well_height)

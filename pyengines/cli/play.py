@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import random
 import re
+from pathlib import Path
 
 from pyengines import InputError
 from pyengines._terminal import plain_console
@@ -15,6 +16,7 @@ from pyengines.games import GAMES
 from pyengines.games.game import Game
 from pyengines.games.game_file import GameFile
 from pyengines.games.record import Record
+from pyengines.games.text_file import PACKED_SUFFIXES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -77,18 +79,22 @@ def _play_against_the_engine(arguments: argparse.Namespace) -> None:
     if record.variant and not arguments.position:
         record.start = game.board_class().usual_start(record.variant, random.getrandbits(32)).start
     earlier = _earlier_opponent(record)
-    to_move = game.board(shared.setup_of(record)).side
+    to_move = game.board(record.setup).side
     side = _side(game, arguments.side, 1 - earlier[0] if earlier else to_move)
     if earlier and not (arguments.level or arguments.elo or arguments.opponent):
         setattr(arguments, earlier[1], earlier[2])
     source = shared.path(arguments.position)
-    own_file = source if earlier and len(GameFile(source, game)) == 1 else None
+    own_file = source if earlier and _can_hold_it_again(source, game) else None
     with shared.engine(game, arguments, **_strength(game, arguments)) as opponent:
         opponent.prepare()
         limits, flags = shared.limits(arguments), _opponent_flags(arguments)
         TerminalGame(
             game, record, side, opponent, limits, flags, own_file, threats=arguments.threats
         ).run()
+
+
+def _can_hold_it_again(path: Path, game: Game) -> bool:
+    return path.suffix.lower() not in PACKED_SUFFIXES and not GameFile(path, game).has(1)
 
 
 def _earlier_opponent(record: Record) -> tuple[int, str, str] | None:

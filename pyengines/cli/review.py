@@ -4,25 +4,25 @@ from __future__ import annotations
 
 import argparse
 import json
-import re
-from collections.abc import Callable
-from pathlib import Path
+import os
 from typing import TYPE_CHECKING, Any
 
-from pyengines import InputError, __version__
-from pyengines._storage import write_file
+from pyengines import Engine, InputError, __version__
+from pyengines._digest import digest
 from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
+from pyengines.cli.resuming import resumable
+from pyengines.cli.review_copy import ReviewCopy, Summary
 from pyengines.engine.review import Finding, review
 from pyengines.games import GAMES
 from pyengines.games.game import Game
 from pyengines.games.game_file import GameFile, record_text
 from pyengines.games.record import Mark, Record, one_line, result_text
+from pyengines.nets.model import find_model
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-_IS_OURS = re.compile(rb'(Annotator "|AN\[)[^\n]{0,200}pyengines')
 _SIGNS = {Mark.INACCURACY: "?!", Mark.MISTAKE: "?", Mark.BLUNDER: "??"}
 
 
@@ -40,75 +40,102 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    game = GAMES.get(arguments.game) or GameFile(arguments.file, None).game
-    file = GameFile(arguments.file, game, variant=shared.variant(game, arguments))
-    records = [file.read(index) for index in range(len(file))]
-    if not any(record.plies for record in records):
-        raise InputError(f"{arguments.file} holds no moves to review")
-    out = _destination(arguments.file, arguments.out, game)
-    for record in records:  # one that cannot be written is refused before the work
-        record_text(game, record)
-    findings: list[list[Finding]] = []
-    try:
-        _review_all(game, records, arguments, findings.append)
-    except KeyboardInterrupt:
-        _write(out, game, records)
-        raise KeyboardInterrupt(f"{out} holds the review so far") from None
-    except InputError as error:
-        if not findings:
-            raise
-        _write(out, game, records)
-        raise InputError(
-            f"game {len(findings) + 1}: {error}; {out} holds the review so far"
-        ) from None
-    _write(out, game, records)
+    file = GameFile(arguments.file, GAMES.get(arguments.game))
+    file.variant = shared.variant(file.game, arguments)
+    _require_moves(file)
+    with shared.engine(file.game, arguments) as engine:
+        engine.prepare()
+        copy = ReviewCopy.find(arguments.out, file, _settings(file, engine, arguments))
+        with resumable(copy.path, f"{copy.path} holds the review so far"), copy.opened() as games:
+            if games:
+                shared.say(f"resuming after game {len(games)}")
+            while file.has(index := len(games)):
+                games.append(_review_game(file, index, engine, arguments, copy))
+                len(file)  # after the first game, so that this need not wait for a large file
+            copy.finish()
+    refused = [game for game in games if "cause" in game]
     if arguments.json:
-        games = [_summary(game, *both) for both in zip(records, findings, strict=True)]
-        print(json.dumps({"game": game.name, "games": games, "out": str(out)}))
+        reviewed = [game for game in games if "cause" not in game]
+        report = {"game": file.game.name, "games": reviewed, "refused": refused}
+        print(json.dumps(report | {"out": str(copy.path)}))
     else:
-        print(f"The annotated record is in {one_line(str(out))}")
+        print(f"The annotated record is in {one_line(str(copy.path))}")
+    if refused:
+        numbers = ", ".join(str(game["number"]) for game in refused[:10]) + "…" * (
+            len(refused) > 10
+        )
+        raise InputError(
+            f"{len(refused)} of {len(games)} games could not be read, "
+            f"and are copied as they were: {numbers}"
+        )
 
 
-def _write(out: Path, game: Game, records: list[Record]) -> None:
-    write_file(out, "".join(record_text(game, record) for record in records).encode())
+def _require_moves(file: GameFile) -> None:
+    """So that no copy is made of a file that is no record at all."""
+    first_error = None
+    for index in file.indices():
+        try:
+            if file.read(index).plies:
+                return
+        except InputError as error:
+            first_error = first_error or error
+    raise first_error or InputError(f"{file.path} holds no moves to review")
 
 
-def _destination(source: Path, given: Path | None, game: Game) -> Path:
-    """Found out before the work, so that none is wasted."""
-    suffix = game.board_class().RECORD_FORMAT
-    out = given or shared.unused_path(source.with_name(f"{source.stem}-reviewed.{suffix}"))
-    if out.exists() and out.samefile(source):
-        raise InputError("--out is the file under review; give the copy another name")
-    shared.check_writable(out)
-    if out.exists() and out.stat().st_size and not _IS_OURS.search(out.read_bytes()):
-        raise InputError(f"{out} exists and is not an earlier review; give the copy another name")
-    return out
+def _settings(file: GameFile, engine: Engine, arguments: argparse.Namespace) -> dict[str, str]:
+    """All that decides a verdict."""
+    named = {
+        "--time": arguments.time,
+        "--nodes": arguments.nodes,
+        "--variant": file.variant or None,
+    }
+    named |= {name: value for name, value in engine.options.items() if name != "Threads"}
+    model = find_model(file.game.name, str(engine.options["Model"]))
+    named |= {"the game": file.game.name, "the net's checksum": model and digest(model)}
+    return {name: str(value) for name, value in named.items() if value is not None}
 
 
-def _review_all(
-    game: Game,
-    records: list[Record],
-    arguments: argparse.Namespace,
-    on_game: Callable[[list[Finding]], None],
-) -> None:
+def _review_game(
+    file: GameFile, index: int, engine: Engine, arguments: argparse.Namespace, copy: ReviewCopy
+) -> Summary:
+    game, summary = file.game, Summary(number=index + 1)
+    try:
+        record = file.read(index)
+    except InputError as error:
+        shared.warn(f"game {index + 1} is not reviewed: {error}")
+        # Each SGF game names its own charset. The others have to be in that of the copy.
+        text = file.source(index) if file.format == "sgf" else file.text(index).encode()
+        copy.add(index, text.strip() + b"\n\n", summary := summary | {"cause": str(error)})
+        return summary
+    for note in record.notes:
+        shared.warn(note)
+    try:
+        findings = _annotate(game, record, engine, arguments, f"game {index + 1}")
+    except KeyboardInterrupt:
+        copy.add(index, record_text(game, record).encode(), None)
+        raise
+    except InputError as error:
+        raise InputError(f"game {index + 1}: {error}") from None
+    summary |= _summary(game, record, findings)
+    copy.add(index, record_text(game, record).encode(), summary)
+    if not arguments.json:
+        _show(plain_console(), game, record, findings)
+    return summary
+
+
+def _annotate(
+    game: Game, record: Record, engine: Engine, arguments: argparse.Namespace, title: str
+) -> list[Finding]:
+    if "pyengines" not in (earlier := record.tags.get("Annotator", "")):
+        record.tags["Annotator"] = f"{earlier}, pyengines {__version__}".removeprefix(", ")
+    steps = review(record, game.board(record.setup), engine, shared.limits(arguments))
+    if not os.isatty(2):
+        return [finding for finding in steps if finding][::-1]
     from rich.progress import Progress
 
-    errors = plain_console(stderr=True)
-    with shared.engine(game, arguments) as engine:
-        for number, record in enumerate(records, 1):
-            if "pyengines" not in (earlier := record.tags.get("Annotator", "")):
-                record.tags["Annotator"] = f"{earlier}, pyengines {__version__}".removeprefix(", ")
-            board = game.board(shared.setup_of(record))
-            with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
-                steps = bar.track(
-                    review(record, board, engine, shared.limits(arguments)),
-                    len(record.plies),
-                    description=f"game {number} of {len(records)}",
-                )
-                findings = [finding for finding in steps if finding][::-1]
-            on_game(findings)
-            if not arguments.json:
-                _show(plain_console(), game, record, findings)
+    with Progress(console=plain_console(stderr=True), transient=True) as bar:
+        tracked = bar.track(steps, len(record.plies), description=title)
+        return [finding for finding in tracked if finding][::-1]
 
 
 def _show(console: Console, game: Game, record: Record, findings: list[Finding]) -> None:

@@ -51,7 +51,7 @@ class TerminalGame:
         self._given_moves = [] if own_file else record.moves
         self._game = game
         self._record = record
-        self._board = game.board(shared.setup_of(record))
+        self._board = game.board(record.setup)
         self._side = side
         self._opponent = opponent
         self._limits = limits
@@ -222,7 +222,8 @@ class TerminalGame:
             self._record.plies.pop()
 
     def _best_line(self, engine: Engine) -> Line:
-        engine.set_position(self._board.start, self._board.moves, variant=self._board.variant)
+        start, moves, variant = self._board.setup
+        engine.set_position(start, moves, variant=variant)
         with self._console.status("thinking"):
             return engine.search(self._limits).best
 
@@ -258,7 +259,8 @@ class TerminalGame:
         """So that no game is lost by leaving."""
         board = self._board
         if board.moves and board.moves != self._saved_moves:
-            position = " ".join([board.start, "moves"] * bool(board.start) + board.moves)
+            start, moves, _ = board.setup
+            position = " ".join([*[start, "moves"] * bool(start), *moves])
             command = ["pyengines", "play", self._game.name, "--from", position]
             command += ["--side", board.SIDES[self._side].lower(), *self._flags]
             command += ["--variant", board.variant] * bool(board.variant)

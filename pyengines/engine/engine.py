@@ -22,8 +22,7 @@ from pyengines.engine.search import Search
 from pyengines.engine.strength import PRIOR_VISITS, handicap
 from pyengines.errors import InputError
 from pyengines.games import find_game
-from pyengines.games.board import encoded
-from pyengines.games.game import Setup
+from pyengines.games.board import Setup, encoded
 from pyengines.nets.book_file import shipped_entries
 from pyengines.nets.model import BUILTIN, Model
 
@@ -79,8 +78,8 @@ class Engine:
             self._model = model
         elif option.name in _SEARCHER_OPTIONS and options != self._options:
             self._drop_searcher()
-            if option.name == "Hash":  # only taking the memory shows that it is there
-                self._searcher = self._new_searcher(options)
+            if option.name in ("Hash", "Threads"):  # only taking the memory shows that it is there
+                self._searcher = self._new_searcher(options, option.name)
         elif (variant := self._game.variant(options)) != self._game.variant(self._options):
             self._board, _ = self._game.core.parse("", variant)
         self._options = options
@@ -278,14 +277,18 @@ class Engine:
         self._searcher = self._searcher or self._new_searcher(self._options)
         return self._searcher
 
-    def _new_searcher(self, options: Mapping[str, OptionValue]) -> _core.Searcher:
+    def _new_searcher(
+        self, options: Mapping[str, OptionValue], changed: str = ""
+    ) -> _core.Searcher:
         self._searcher_uses_model = self._ready_model().serves(self._board)
         try:
             return self._game.core.Searcher(
                 self._player(options), int(options["Threads"]), int(options["Hash"]) << 20
             )
         except MemoryError:
-            raise InputError(f"there is not enough memory for Hash {options['Hash']}") from None
+            names = [changed] if changed else ["Hash", "Threads"]
+            wanted = " and ".join(f"{name} {options[name]}" for name in names)
+            raise InputError(f"there is not enough memory for {wanted}") from None
 
     def _player(self, options: Mapping[str, OptionValue]) -> _core.Player:
         model = self._ready_model()

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from pyengines.engine.analysis import Line, expected_points, score_of
 from pyengines.engine.engine import Engine
 from pyengines.engine.limits import Limits
-from pyengines.games.board import Board
+from pyengines.games.board import NULL_MOVE, Board
 from pyengines.games.record import Mark, Ply, Record
 
 #: The least that a move gives away, in expected points of the game, to get each mark.
@@ -19,6 +20,10 @@ _PLAIN_WIN = 3
 _SHOWN_PLIES = 6
 #: PGN's glyphs that judge a move. A move can carry only one.
 _JUDGEMENTS = range(1, 7)
+#: What `_annotate` writes.
+_OWN_COMMENT = re.compile(
+    r"\s*\b(Inaccuracy|Mistake|Blunder|pyengines): (?:column )?\S+ was better\."
+)
 
 
 class Finding(NamedTuple):
@@ -45,11 +50,14 @@ def review(
     It works backwards, so that each search can use what was found later in the game.
     """
     engine.new_game()
-    engine.set_position(record.start, record.moves, variant=record.variant)
-    reply: Line | None = None
+    reply = _reply_at(board, engine, limits) if record.plies else None
     for index, ply in reversed(list(enumerate(record.plies))):
+        if board.undo() == NULL_MOVE:  # the engine knows the game only since the last of these
+            reply = _reply_at(board, engine, limits)
+            yield None
+            continue
         engine.undo()
-        board.undo()
+        _forget_verdict(ply)
         played, best = _judge(engine, limits, ply.move, reply)
         reply = max(played, best, key=lambda line: line.score)
         ply.score = score_of(played)
@@ -60,6 +68,13 @@ def review(
             finding = Finding(index, board.side, mark, played, best, text, better)
             _annotate(ply, finding)
         yield finding
+
+
+def _reply_at(board: Board, engine: Engine, limits: Limits) -> Line | None:
+    """Gives the engine the position where the moves end, and finds the best answer to the last."""
+    start, moves, variant = board.setup
+    engine.set_position(start, moves, variant=variant)
+    return engine.search(limits).best if moves and not board.outcome() else None
 
 
 def _judge(engine: Engine, limits: Limits, move: str, reply: Line | None) -> tuple[Line, Line]:
@@ -100,13 +115,20 @@ def _mark(played: Line, best: Line) -> Mark | None:
     return Mark.INACCURACY if missed or allowed else None
 
 
+def _forget_verdict(ply: Ply) -> None:
+    """That of an earlier review, which the new one replaces."""
+    marks = [Mark[name.upper()] for name in _OWN_COMMENT.findall(ply.comment) if name.istitle()]
+    ply.glyphs = [glyph for glyph in ply.glyphs if glyph not in marks]
+    ply.comment = _OWN_COMMENT.sub("", ply.comment).strip()
+
+
 def _annotate(ply: Ply, finding: Finding) -> None:
-    best = finding.best
+    """Where the file has a verdict of its own, only the better move is added."""
+    best, verdict = finding.best, "pyengines"
     if not any(glyph in _JUDGEMENTS for glyph in ply.glyphs):
         ply.glyphs.insert(0, finding.mark)
-    comment = f"{finding.mark.name.capitalize()}: {finding.better} was better."
-    if comment not in ply.comment:
-        ply.add_comment(comment)
+        verdict = finding.mark.name.capitalize()
+    ply.add_comment(f"{verdict}: {finding.better} was better.")
     if all(line[0].move != best.moves[0] for line in ply.variations):
         line = [Ply(move) for move in (best.moves if best.mate else best.moves[:_SHOWN_PLIES])]
         line[0].score = score_of(best)

@@ -15,8 +15,19 @@ from pyengines.errors import InputError
 #: Longer than the longest game of chess that the rules allow.
 LONGEST_GAME = 20_000
 
+#: Skips a turn. Annotators show a threat with it; no engine is given one.
+NULL_MOVE = "0000"
+
 #: A column from the left and a row from the top, both from 0.
 Point = tuple[int, int]
+
+
+class Setup(NamedTuple):
+    """A position as a start and the moves played from it."""
+
+    start: str = ""
+    moves: Sequence[str] = ()
+    variant: str = ""
 
 
 class Route(NamedTuple):
@@ -67,9 +78,8 @@ class Board(ABC):
 
     def __init__(self, start: str = "", variant: str = "") -> None:
         self.variant = self.read_variant(variant)
-        self._core, repairs = _core.games[self.GAME].parse(encoded(start), self.variant)
-        if repairs:
-            raise InputError(repairs[0].removeprefix("dropped "))
+        #: The notes name what had to be repaired in the start.
+        self._core, self.notes = _core.games[self.GAME].parse(encoded(start), self.variant)
         #: Empty for the usual start.
         self.start = self._core.text() if start else ""
         self.moves: list[str] = []
@@ -97,6 +107,21 @@ class Board(ABC):
     def read_position(cls, text: str, variant: str = "") -> Self:
         """A position or a list of moves, as people write them."""
         return cls("", variant).read_moves(text)
+
+    @classmethod
+    def read_listed(cls, line: str, variant: str) -> Self:
+        """A line of a file of positions."""
+        return cls.read_position(line, variant)
+
+    @property
+    def setup(self) -> Setup:
+        """As an engine takes it."""
+        return Setup(self.start, tuple(self.moves), self.variant)
+
+    @property
+    def engine_start(self) -> str:
+        """The start, in the form that most other engines read."""
+        return self.start
 
     @property
     def side(self) -> int:
@@ -231,6 +256,34 @@ class StoneBoard(Board):
         """The empty board that a record with this size and these rules means, if it is one of
         this game's. `variant` settles what those leave open."""
 
+    @classmethod
+    def read_position(cls, text: str, variant: str = "") -> Self:
+        """Moves, or a diagram which the word `moves` and moves may follow."""
+        if not re.search("[.xo]/", text):
+            return super().read_position(text, variant)
+        diagram, _, moves = text.partition(" moves")
+        return cls(" ".join(diagram.split()), variant).read_moves(moves)
+
+    def with_stones(self, stones: Mapping[Point, int], side: int | None) -> Self:
+        """A new board under the same rules that starts with these sides' stones. Without a `side`
+        to move, their numbers decide."""
+        columns, rows = range(self.width), range(self.height)
+        if not all(x in columns and y in rows for x, y in stones):
+            raise InputError(f"a stone is off the {self.width} by {self.height} board")
+        lines = ("".join("xo."[stones.get((x, y), 2)] for x in columns) for y in rows)
+        return self._from_diagram("/".join(lines), side)
+
+    @abstractmethod
+    def _from_diagram(self, rows: str, side: int | None) -> Self: ...
+
+    def stones(self) -> dict[Point, Piece]:
+        return {
+            (column, row): self.STONES["xo".index(letter)]
+            for row, letters in enumerate(self._core.text().split()[0].split("/"))
+            for column, letter in enumerate(letters)
+            if letter != "."
+        }
+
     @abstractmethod
     def point_of(self, move: str) -> Point:
         """Where a legal move puts its stone."""
@@ -259,7 +312,7 @@ class StoneBoard(Board):
         outcome = self.outcome()
         if outcome is None or outcome.winner is None:
             return []
-        own = {at for at, stone in self.diagram().pieces.items() if stone.side == outcome.winner}
+        own = {at for at, stone in self.stones().items() if stone.side == outcome.winner}
         lines = [
             list(takewhile(own.__contains__, zip(count(x, across), count(y, down))))
             for x, y in own

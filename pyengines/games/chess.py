@@ -3,8 +3,8 @@
 import sys
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board
-from pyengines.games.game import Game, Level, Setup
+from pyengines.games.board import Board, Setup
+from pyengines.games.game import Game, Level
 
 
 def _board_class() -> type[Board]:

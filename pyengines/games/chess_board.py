@@ -4,15 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Self
 
 import chess
 
+from pyengines import _core
 from pyengines.errors import InputError
-from pyengines.games.board import Board, Diagram, Piece, Point, Route
+from pyengines.games.board import (
+    NULL_MOVE,
+    Board,
+    Diagram,
+    Piece,
+    Point,
+    Route,
+    Setup,
+    check_length,
+    encoded,
+)
 
 _CHESS960 = ("chess960", "960", "frc", "fischerandom", "fischerrandom")
-_STANDARD = ("", "standard", "chess", "normal", "classical", "fromposition")
+_STANDARD = ("standard", "chess", "normal", "classical")
+#: These leave it to the position.
+_UNDECIDED = ("", "?", "fromposition")
+_FILES = re.compile("[A-Ha-h]")
 _FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞\u2013\u2014\u00d7:", "KQRBNKQRBN--xx", "♙♟()+#!?")
 _NOT_MOVES = re.compile(
     r"\{[^{}]*\}|\b\d+\s*(?:\.+|…)|\.\.+|1-0|0-1|1/2-1/2|\*|,|\bstartpos\b|\bmoves\b", re.IGNORECASE
@@ -33,21 +48,37 @@ class ChessBoard(Board):
     PIECES = tuple(_piece(chess.Piece.from_symbol(letter)) for letter in "KQRBNPkqrbnp")
 
     def __init__(self, start: str = "", variant: str = "") -> None:
-        super().__init__(start, variant)
+        super().__init__(start, _variant_of(start, self.read_variant(variant)))
         if self.start == chess.STARTING_FEN:
             self.start = ""
-        self._board = chess.Board(self.start or chess.STARTING_FEN, chess960=bool(self.variant))
+        #: The core has no null move, so each one starts a board. These are the boards before.
+        self._before_nulls: list[_core.Board] = []
+
+    @cached_property
+    def _board(self) -> chess.Board:
+        """Made at the first move, if not before. A book's positions mostly never need it."""
+        return self._start_board()
+
+    def _start_board(self) -> chess.Board:
+        return chess.Board(self.start or chess.STARTING_FEN, chess960=bool(self.variant))
+
+    @cached_property
+    def engine_start(self) -> str:
+        """In Chess960, with the rooks' files as the castling rights."""
+        return self._start_board().shredder_fen() if self.variant else self.start
 
     @classmethod
     def read_variant(cls, name: str) -> str:
+        """`chess960`, `standard`, or empty for whichever the position is."""
         plain = re.sub(r"[\s_-]", "", name).lower()
-        if plain not in _CHESS960 + _STANDARD:
+        if plain not in _CHESS960 + _STANDARD + _UNDECIDED:
             raise InputError(f"the variant {name[:100]!r} is not supported; only chess960 is")
-        return "chess960" if plain in _CHESS960 else ""
+        return "chess960" if plain in _CHESS960 else "standard" if plain in _STANDARD else ""
 
     @classmethod
     def usual_start(cls, variant: str, seed: int) -> Self:
-        return cls(chess.Board.from_chess960_pos(seed % 960).fen() if variant else "", variant)
+        shuffles = variant == "chess960"
+        return cls(chess.Board.from_chess960_pos(seed % 960).fen() if shuffles else "", variant)
 
     @classmethod
     def of_start(cls, text: str) -> Self:
@@ -68,14 +99,45 @@ class ChessBoard(Board):
             self.play(self.read_move(word))
         return self
 
+    @property
+    def setup(self) -> Setup:
+        """From after the last null move, if there is one."""
+        if not self._before_nulls:
+            return super().setup
+        start = self._core.copy()
+        plies = len(start.rewind())
+        return Setup(start.text(), tuple(self.moves[len(self.moves) - plies :]), self.variant)
+
+    def obeys(self, variant: str) -> bool:
+        return variant in ("", self.variant or "standard")
+
     def play(self, move: str) -> None:
-        super().play(move)
-        self._board.push(chess.Move.from_uci(self.moves[-1]))
+        if move == NULL_MOVE:
+            self._play_null()
+        else:
+            super().play(move)
+            self._board.push(chess.Move.from_uci(self.moves[-1]))
+
+    def _play_null(self) -> None:
+        check_length(len(self.moves) + 1)
+        if self._board.is_check():
+            raise InputError("a null move cannot answer a check")
+        self._board.push(chess.Move.null())
+        self._before_nulls.append(self._core)
+        self._core, _ = _parse(self._board.fen(), self.variant)
+        self.moves.append(NULL_MOVE)
 
     def undo(self) -> str:
-        move = super().undo()
+        if self.moves[-1:] == [NULL_MOVE]:
+            move, self._core = self.moves.pop(), self._before_nulls.pop()
+        else:
+            move = super().undo()
         self._board.pop()
         return move
+
+    def position(self) -> chess.Board:
+        """For reading only."""
+        return self._board
 
     def can_win(self, side: int) -> bool:
         return not self._board.has_insufficient_material(side == 0)
@@ -122,7 +184,7 @@ class ChessBoard(Board):
 
     def diagram(self) -> Diagram:
         pieces = {_point(at): _piece(piece) for at, piece in self._board.piece_map().items()}
-        last = self._board.move_stack[-1:]
+        last = filter(None, self._board.move_stack[-1:])
         marked = [_point(square) for move in last for square in (move.from_square, move.to_square)]
         return Diagram("abcdefgh", "87654321", pieces, marked)
 
@@ -161,6 +223,29 @@ class ChessBoard(Board):
         if self._board.halfmove_clock >= 100:
             return "the fifty-move rule"
         return "repetition" if self._board.is_repetition() else "insufficient material"
+
+
+def _variant_of(fen: str, named: str) -> str:
+    """The one place that tells Chess960 from ordinary chess, whose variant is empty.
+
+    Unless it is named, a position is Chess960 if its castling rights are files (Shredder-FEN), or
+    are all possible in Chess960 and not otherwise (X-FEN). Any other impossible right is stale.
+    """
+    rights = "".join(fen.split()[2:3])
+    if named == "chess960" or rights in ("", "-"):
+        return "" if named == "standard" else named
+    ordinary, notes = _parse(fen, "")
+    if named == "standard":
+        if _FILES.search(ordinary.text().split()[2]):
+            raise InputError(f"the castling rights {rights[:20]!r} are for chess960, not standard")
+        return ""
+    if _FILES.search(rights):
+        return "chess960"
+    return "chess960" if len(_parse(fen, "chess960")[1]) < len(notes) else ""
+
+
+def _parse(fen: str, variant: str) -> tuple[_core.Board, list[str]]:
+    return _core.games["chess"].parse(encoded(fen), variant)
 
 
 def _readings(move: str) -> list[str]:

@@ -14,6 +14,8 @@ from pyengines.games.game import Game, Level
 
 _COLUMNS = "1234567"
 _LETTERS = "abcdefg"
+#: More moves than a person would group, and then a number as large as a score can be.
+_SCORED = re.compile(r"([1-7]{3,42})[\s,;]+([-+]?(?:1?[0-9]|2[01]))")
 
 
 class Connect4Board(StoneBoard):
@@ -27,6 +29,27 @@ class Connect4Board(StoneBoard):
         # GoGui knows only square boards, and writes this one as 7 by 7.
         fits = width == 7 and height in (6, 7) and not re.search("(?i)gomoku|renju", rules)
         return cls() if fits else None
+
+    @classmethod
+    def read_position(cls, text: str, variant: str = "") -> Self:
+        if scored := _SCORED.fullmatch(text.strip()):
+            moves, number = scored.groups()
+            if set(number) <= set(_COLUMNS):
+                raise InputError(
+                    f"{number} after the moves is ambiguous, as it may be a benchmark's score: "
+                    f"write {moves}, or {moves}{number}"
+                )
+            text = moves
+        return super().read_position(text, variant)
+
+    @classmethod
+    def read_listed(cls, line: str, variant: str) -> Self:
+        """Pascal Pons's benchmark files have a score after each line's moves."""
+        scored = _SCORED.fullmatch(line)
+        board = cls.read_position(scored[1] if scored else line, variant)
+        if scored and set(scored[2]) <= set(_COLUMNS):
+            board.notes.append(f"took {scored[2]} for the position's score, not for moves")
+        return board
 
     def read_moves(self, text: str) -> Self:
         """Columns as digits or letters, or points such as d1; separators are optional."""
@@ -51,7 +74,12 @@ class Connect4Board(StoneBoard):
         return move
 
     def point_of(self, move: str) -> Point:
-        return _COLUMNS.index(move), self.height - 1 - self.moves.count(move)
+        return self._landing(move, self.moves)
+
+    def _landing(self, move: str, earlier: list[str]) -> Point:
+        column = _COLUMNS.index(move)
+        set_up = self.start[column :: self.width + 1].replace(".", "")
+        return column, self.height - 1 - len(set_up) - earlier.count(move)
 
     def move_at(self, point: Point) -> str:
         if not (0 <= point[0] < self.width and 0 <= point[1] < self.height):
@@ -62,19 +90,14 @@ class Connect4Board(StoneBoard):
         return move
 
     def points(self) -> list[Point]:
-        return [
-            (_COLUMNS.index(move), self.height - 1 - self.moves[:ply].count(move))
-            for ply, move in enumerate(self.moves)
-        ]
+        return [self._landing(move, self.moves[:ply]) for ply, move in enumerate(self.moves)]
 
     def threats(self, side: int) -> set[Point]:
         cells = _core.connect4.threats(self._core, side)
         return {(bit // 7, self.height - 1 - bit % 7) for bit in range(49) if cells >> bit & 1}
 
     def diagram(self) -> Diagram:
-        points = self.points()
-        stones = {point: self.STONES[ply % 2] for ply, point in enumerate(points)}
-        return Diagram(_COLUMNS, [""] * self.height, stones, points[-1:])
+        return Diagram(_COLUMNS, [""] * self.height, self.stones(), self.points()[-1:])
 
     def arranged(self, pieces: Mapping[Point, Piece], side: int) -> Self:
         """A position is its moves, so this looks for an order in which to play them."""
@@ -99,6 +122,12 @@ class Connect4Board(StoneBoard):
             raise InputError("the first side must have as many discs as the second, or one more")
         if not fill():
             raise InputError("no order of moves leads to these discs")
+        return board
+
+    def _from_diagram(self, rows: str, side: int | None) -> Self:
+        board = type(self)(rows)
+        if side not in (None, board.side):
+            raise InputError(f"with these discs it is {self.SIDES[board.side]}'s turn")
         return board
 
     def _ending(self, winner: int | None) -> str:

@@ -6,15 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from pyengines import _core
-from pyengines.games.board import Board
-
-
-class Setup(NamedTuple):
-    """A position as a start and the moves played from it."""
-
-    start: str = ""
-    moves: Sequence[str] = ()
-    variant: str = ""
+from pyengines.games.board import Board, Setup
 
 
 class Level(NamedTuple):

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-import codecs
 import re
+import weakref
+from array import array
+from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
+from itertools import count, takewhile
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from types import ModuleType
 
 from pyengines.errors import InputError
-from pyengines.games import GAMES, sgf
+from pyengines.games import GAMES
 from pyengines.games.game import Game
 from pyengines.games.record import Record, TextError
+from pyengines.games.text_file import decode, read_blocks
 
-LARGEST_FILE_MIB = 256
 #: Each format's module has `split` and `read`, and PGN and SGF have `write`.
 FORMATS = {
     "pgn": "pgn",
@@ -25,60 +28,137 @@ FORMATS = {
     "moves": "position_lines",
 }
 _RECORD_FORMATS = ("pgn", "sgf", "psq")
+_LARGEST_GAME_MIB = 16
+#: Past this, what has been read waits in a temporary file.
+_BYTES_IN_MEMORY = 8 << 20
+#: An SGF file's first games may be bad ones, which do not say what was played.
+_GAMES_TO_GUESS_FROM = 20
 
 
 class GameFile:
-    """Finds the games at once and reads each on demand, so that a large book opens quickly."""
+    """Reads only as far as the last game that was asked for, and keeps only where each starts.
+    `len` reads to the end. Use it from one thread at a time."""
 
     def __init__(
         self, path: Path, game: Game | None, file_format: str = "", variant: str = ""
     ) -> None:
         """Without a `game`, the file has to be a record, which says what was played."""
         self.path = path
-        self._text = read_text(path)
-        file_format = file_format or _guess_format(path, self._text) or ("moves" if game else "pgn")
-        self._format = _module(file_format)
-        with self._naming_the_line():
-            self._starts: list[int] = self._format.split(self._text)
-        if not self._starts:
+        self._blocks = read_blocks(path)
+        suffix, self._unsplit = next(self._blocks, ("", b""))
+        self.format = (
+            file_format or _guess_format(suffix, self._unsplit) or ("moves" if game else "pgn")
+        )
+        self._reader = _module(self.format)
+        self._spool = SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115 (closed below)
+        weakref.finalize(self, self._spool.close)
+        #: Offsets in the spool: where each game starts, and then where the last one ends.
+        self._starts = array("I", [0])
+        #: Some offsets, each with its line's number.
+        self._lines = [(0, 1)]
+        self._has_ended = False
+        self._failure: InputError | None = None
+        if not self.has(0):
             raise InputError(f"{path} holds no game or position")
-        self.game = game or self._find_game(file_format)
-        self._variant = self.game.board_class().read_variant(variant)
-        if file_format in _RECORD_FORMATS and not self.game.board_class().reads(file_format):
-            raise InputError(f"{path} is {file_format.upper()}, which is not for {self.game.name}")
+        self.game = game or self._find_game()
+        self.variant = self.game.board_class().read_variant(variant)
+        if self.format in _RECORD_FORMATS and not self.game.board_class().reads(self.format):
+            raise InputError(f"{path} is {self.format.upper()}, which is not for {self.game.name}")
 
     def __len__(self) -> int:
-        return len(self._starts)
+        while not self._has_ended:
+            self._read_on()
+        return len(self._starts) - 1
+
+    def __bool__(self) -> bool:
+        return True
+
+    def has(self, index: int) -> bool:
+        while index + 1 >= len(self._starts) and not self._has_ended:
+            self._read_on()
+        return index + 1 < len(self._starts)
+
+    def indices(self) -> Iterator[int]:
+        return takewhile(self.has, count())
+
+    def source(self, index: int) -> bytes:
+        """A game as the file has it."""
+        if not self.has(index):
+            raise IndexError(index)
+        return self._between(self._starts[index], self._starts[index + 1])
+
+    def text(self, index: int) -> str:
+        source = self.source(index)
+        return decode(source, self._reader.charset(source) if self.format == "sgf" else "")
 
     def read(self, index: int) -> Record:
-        start, end = self._starts[index], [*self._starts[index + 1 : index + 2], len(self._text)][0]
-        with self._naming_the_line():
-            record: Record = self._format.read(
-                self._text, start, end, self.game.board_class(), self._variant
-            )
+        """An InputError is about this game alone, if `has` has found it."""
+        text = self.text(index)
+        try:
+            record: Record = self._reader.read(text, self.game.board_class(), self.variant)
+        except TextError as error:
+            place = self.place(index, text.count("\n", 0, error.offset))
+            raise InputError(f"{place}: {error}") from None
+        record.notes = [f"{self.place(index)}: {note}" for note in record.notes]
         return record
 
-    def place(self, index: int) -> str:
-        return self._place(self._starts[index])
+    def place(self, index: int, later_lines: int | None = None) -> str:
+        """For a message: the game's first line that is not blank, or a later one."""
+        if later_lines is None:
+            source = self.source(index)
+            later_lines = source.count(b"\n", 0, len(source) - len(source.lstrip()))
+        start = self._starts[index]
+        offset, line = self._lines[bisect_right(self._lines, start, key=lambda at: at[0]) - 1]
+        return f"{self.path}, line {line + self._between(offset, start).count(10) + later_lines}"
 
-    def _find_game(self, file_format: str) -> Game:
-        for game in GAMES.values():
-            board_class = game.board_class()
-            if file_format == "sgf" and sgf.empty_board(self._text, self._starts[0], board_class):
-                return game
-            if file_format != "sgf" and board_class.reads(file_format):
-                return game
-        raise InputError(f"{self.place(0)}: this is not a record of {' or '.join(GAMES)}")
+    def _between(self, start: int, end: int) -> bytes:
+        self._spool.seek(start)
+        return self._spool.read(end - start)
 
-    def _place(self, offset: int) -> str:
-        return f"{self.path}, line {self._text.count(chr(10), 0, offset) + 1}"
-
-    @contextmanager
-    def _naming_the_line(self) -> Iterator[None]:
+    def _read_on(self) -> None:
+        if self._failure:  # or the part that was read would pass for the whole
+            raise self._failure
         try:
-            yield
-        except TextError as error:
-            raise InputError(f"{self._place(error.offset)}: {error}") from None
+            self._split(self._take_more())
+        except InputError as error:
+            self._failure = error
+            raise
+
+    def _take_more(self) -> bytes:
+        """At least doubles what is unsplit, so that a long game is not searched again and again."""
+        if len(self._unsplit) > 2 * _LARGEST_GAME_MIB << 20:
+            place = f"{self.path}, line {self._lines[-1][1]}"
+            raise InputError(f"{place}: a game may have at most {_LARGEST_GAME_MIB} MiB")
+        blocks, wanted = [self._unsplit], len(self._unsplit)
+        for _, block in self._blocks:
+            blocks.append(block)
+            if (wanted := wanted - len(block)) < 0:
+                break
+        else:
+            self._has_ended = True
+        return b"".join(blocks)
+
+    def _split(self, data: bytes) -> None:
+        """Whatever comes before the first game is a part of it."""
+        ends: list[int] = self._reader.split(data)
+        # The last start may be only how a word looks when it is cut in two.
+        ends = [*ends, len(data)][1:] if self._has_ended else ends[1:-1]
+        offset, line = self._lines[-1]
+        whole, self._unsplit = (data[: ends[-1]], data[ends[-1] :]) if ends else (b"", data)
+        self._spool.seek(offset)
+        self._spool.write(whole)
+        self._starts.extend(map(offset.__add__, ends))
+        self._lines.append((offset + len(whole), line + whole.count(10)))
+
+    def _find_game(self) -> Game:
+        for index in filter(self.has, range(_GAMES_TO_GUESS_FROM)):
+            for game in GAMES.values():
+                board_class = game.board_class()
+                if board_class.reads(self.format) and (
+                    self.format != "sgf" or self._reader.seems_of(self.text(index), board_class)
+                ):
+                    return game
+        raise InputError(f"{self.place(0)}: this is not a record of {' or '.join(GAMES)}")
 
 
 def record_text(game: Game, record: Record) -> str:
@@ -90,43 +170,11 @@ def _module(file_format: str) -> ModuleType:
     return import_module(f"pyengines.games.{FORMATS[file_format]}")
 
 
-def _guess_format(path: Path, text: str) -> str:
-    suffix = path.suffix.lower().removeprefix(".")
-    if re.match(r"\s*\(\s*;", text):
+def _guess_format(suffix: str, head: bytes) -> str:
+    if re.match(rb"\s*\(\s*;", head):
         return "sgf"
-    if re.match(r"(?i)\s*piskvor", text):
+    if re.match(rb"(?i)\s*piskvor", head):
         return "psq"
-    if re.search(r'(?m)^[ \t]*\[\w+\s+"', text[:100_000]):
+    if re.search(rb'(?m)^[ \t]*\[\w+\s+"', head[:100_000]):
         return "pgn"
-    return suffix if suffix in FORMATS else ""
-
-
-def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read((LARGEST_FILE_MIB << 20) + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > LARGEST_FILE_MIB << 20:
-        raise InputError(f"{path} is larger than {LARGEST_FILE_MIB} MiB; split it")
-    text = decode_text(data)
-    if "\0" in text:
-        raise InputError(f"{path} is not a text file; if it is compressed, unpack it")
-    # Files that were joined together have a byte order mark in the middle.
-    return re.sub(r"\r{1,2}\n|\r", "\n", text).replace("\ufeff", "").replace("\x1a", "")
-
-
-def decode_text(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    return data.decode("utf-8", errors=_WESTERN)
-
-
-def _as_western(error: UnicodeError) -> tuple[str, int]:
-    """Bytes that are not UTF-8 are Latin-1, in the form that Windows writes."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
-
-
-_WESTERN = "pyengines.western"
-codecs.register_error(_WESTERN, _as_western)
+    return suffix[1:] if suffix[1:] in FORMATS else ""

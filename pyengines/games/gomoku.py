@@ -18,6 +18,7 @@ _RULES = ("freestyle", "exact", "standard", "renju")
 #: Gomocup's numbers, which c-gomoku-cli also writes in its records.
 NUMBERED_RULES = {0: "freestyle", 1: "exact", 4: "renju", 5: "renju"}
 _RULE_WORD = re.compile(r"freestyle|exact|standard|[0-9]-in-a-row")
+_OFFSETS = re.compile(r"(?:[-+]?[0-9]{1,3}+(?:[\s,;]++|$)){2,}+")
 _RUNS = {3: "three", 4: "four", 5: "five", 6: "six"}
 
 
@@ -51,14 +52,6 @@ class GomokuBoard(StoneBoard):
     def of_start(cls, text: str) -> Self:
         board = cls(text)
         return board.arranged(board.diagram().pieces, board.side)
-
-    @classmethod
-    def read_position(cls, text: str, variant: str = "") -> Self:
-        """Moves, or a diagram which the word `moves` and moves may follow."""
-        if not re.search("[.xo]/", text):
-            return super().read_position(text, variant)
-        diagram, _, moves = text.partition(" moves")
-        return cls(" ".join(diagram.split()), variant).read_moves(moves)
 
     @classmethod
     def of_size(cls, width: int, height: int, rules: str, variant: str) -> Self | None:
@@ -97,10 +90,24 @@ class GomokuBoard(StoneBoard):
 
     def read_moves(self, text: str) -> Self:
         """Separators, numbers such as `1.` and a result at the end are optional."""
+        if _OFFSETS.fullmatch(text.strip()):
+            return self._read_offsets([int(number) for number in re.findall(r"-?[0-9]+", text)])
         text = re.sub(r"\s(?:1-0|0-1|1/2-1/2|\*)\s*$", "", text)
         for word in re.findall(r"[A-Za-z][0-9]*|[0-9]+\.+|[^\s,;-]+", text):
             if not re.fullmatch(r"[0-9]+\.+", word):
                 self.play(word)
+        return self
+
+    def _read_offsets(self, numbers: list[int]) -> Self:
+        """Gomocup's form for an opening: x and y from the centre."""
+        if len(numbers) % 2:
+            raise InputError("offsets from the centre come in pairs, such as 0,0, 1,-1")
+        centre = self.width // 2
+        for x, y in zip(numbers[::2], numbers[1::2], strict=True):
+            try:
+                self.play(self.move_at(self.coordinates((centre + x, centre + y))))
+            except InputError as error:
+                raise InputError(f"the offset {x},{y} from the centre: {error}") from None
         return self
 
     def read_move(self, text: str) -> str:
@@ -132,14 +139,8 @@ class GomokuBoard(StoneBoard):
         return set(map(self.point_of, _core.gomoku.fives(self._core, side)))
 
     def diagram(self) -> Diagram:
-        stones = {
-            (column, row): self.STONES["xo".index(letter)]
-            for row, letters in enumerate(self._core.text().split()[0].split("/"))
-            for column, letter in enumerate(letters)
-            if letter != "."
-        }
         rows = [str(self.height - row) for row in range(self.height)]
-        return Diagram(_COLUMNS[: self.width], rows, stones, self.points()[-1:])
+        return Diagram(_COLUMNS[: self.width], rows, self.stones(), self.points()[-1:])
 
     def arranged(self, pieces: Mapping[Point, Piece], side: int) -> Self:
         """As moves if the stones can be played in turn, since only such a game can be SGF."""
@@ -150,10 +151,10 @@ class GomokuBoard(StoneBoard):
                 for ply in range(len(pieces)):
                     board.play(board.move_at((black, white)[ply % 2][ply // 2]))
                 return board
-        letters = {at: stone.letter.lower() for at, stone in pieces.items()}
-        span = range(self.width)
-        rows = ("".join(letters.get((x, y), ".") for x in span) for y in span)
-        return type(self)(f"{'/'.join(rows)} {'xo'[side]}", self.variant)
+        return self.with_stones({at: stone.side for at, stone in pieces.items()}, side)
+
+    def _from_diagram(self, rows: str, side: int | None) -> Self:
+        return type(self)(rows if side is None else f"{rows} {'xo'[side]}", self.variant)
 
     def _ending(self, winner: int | None) -> str:
         if winner is None:

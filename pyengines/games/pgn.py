@@ -7,14 +7,15 @@ over what it cannot read, ends a game at a blank line, and cannot say on which l
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import takewhile
 
 import chess
 import chess.pgn
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board
+from pyengines.games.board import NULL_MOVE, Board
+from pyengines.games.pgn_split import split as split
 from pyengines.games.record import (
     DEEPEST_VARIATION,
     Ply,
@@ -24,85 +25,81 @@ from pyengines.games.record import (
     result_text,
 )
 
+_GLYPHS = {
+    sign: number
+    for number, signs in {
+        1: "!",
+        2: "?",
+        3: "!! \u203c",
+        4: "?? \u2047",
+        5: "!? \u2049",
+        6: "?! \u2048",
+        7: "□",
+        10: "=",
+        13: "∞",
+        14: "⩲ += +/=",
+        15: "⩱ =+ =/+",
+        16: "± +/-",
+        17: "∓ -/+",
+        18: "+- +\u2212 +\u2013",
+        19: "-+ \u2212+ \u2013+",
+        22: "⨀",
+        32: "⟳",
+        36: "↑",
+        40: "→",
+        44: "=/∞ ∞/=",
+        132: "⇆",
+        138: "⊕",
+        140: "∆ Δ",
+        142: "⌓",
+        146: "N TN",
+    }.items()
+    for sign in signs.split()
+}
+_ANY_GLYPH = "|".join(map(re.escape, sorted(_GLYPHS, key=len, reverse=True)))
+#: These end a move even without a space.
+_LONE_GLYPHS = "".join(sign for sign in _GLYPHS if len(sign) == 1 and not sign.isascii())
 _TOKEN = re.compile(
-    r"""
-    (?P<ignored> ^%.* | [0-9]+[ ]*(?:\.+|…) | [0-9]+(?=\s) | \.\.+ | … | e\.p\.(?=\s) )
-    | (?P<tag> \[\s*(?P<name>[A-Za-z0-9][A-Za-z0-9_+\#=:-]{0,99})\s*
-        "(?P<value> (?:[^"\\\n]|\\.){0,9999}+ | .{0,9999}(?="\s*\]\s*$) )"\s*\] )  # or bare quotes
-    | (?P<comment> \{[^}]*\}? | ;.* )
-    | (?P<result> (?:1[-\u2013]0|0[-\u2013]1|(?:1/2|½)[-\u2013](?:1/2|½)|1/2|\*)(?![^\s{;\[]) )
-    | (?P<glyph> \$[0-9]{1,3} | [!?]{1,2} | (?:\+-|-\+|\+/-|-/\+|\+=|=\+|[=±∓∞])(?![^\s)]) )
+    rf"""
+    (?P<ignored> ^%.* | [0-9]+[ ]*(?:\.+|…) | [0-9]{{1,3}}(?=\s) | \.\.+ | … | e\.p\.(?=\s) )
+    | (?P<tag> \[\s*(?P<name>[A-Za-z0-9][A-Za-z0-9_+\#=:-]{{0,99}}+)\s*+(?:
+        "(?P<value> (?:[^"\\\n]|\\.){{0,9999}}+ | .{{0,9999}}(?="\s*\]\s*$) )"  # or bare quotes
+        | (?P<unquoted> [^"\[\]\n]{{0,9999}}+ ) )\s*\] )
+    | (?P<comment> \{{[^}}]*\}}? | ;.* )
+    | (?P<result> (?:1[-\u2013]0|0[-\u2013]1|(?:1/2|½)[-\u2013](?:1/2|½)|1/2|\*)(?![^\s{{;\[)]) )
+    | (?P<glyph> \$[0-9]{{1,3}} | [!?]{{1,2}} | [{_LONE_GLYPHS}] | (?:{_ANY_GLYPH})(?![^\s(){{}}]) )
     | (?P<open> \( ) | (?P<close> \) )
-    | (?P<move> [^\s(){}\[\];!?$]+ )
-    | (?P<stray> \S.{0,40} )
+    | (?P<move> [^\s(){{}}\[\];!?$*{_LONE_GLYPHS}]+ )
+    | (?P<stray> \S.{{0,40}} )
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_GLYPHS = {
-    "!": 1,
-    "?": 2,
-    "!!": 3,
-    "??": 4,
-    "!?": 5,
-    "?!": 6,
-    "=": 10,
-    "∞": 13,
-    "+=": 14,
-    "=+": 15,
-    "±": 16,
-    "+/-": 16,
-    "∓": 17,
-    "-/+": 17,
-    "+-": 18,
-    "-+": 19,
-}
+_NULL_MOVES = ("--", "Z0", "z0", "0000", "@@@@")
 _POINTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5, "1/2": 0.5, "½-½": 0.5}
-_OWN_TAGS = ("White", "Black", "Result", "FEN", "SetUp", "Variant")
-_KNOWN_TAGS = {name.lower(): name for name in (*chess.pgn.TAG_ROSTER, *_OWN_TAGS)}
+_OWN_TAGS = ("White", "Black", "Result", "FEN", "SetUp")
+_KNOWN_TAGS = {name.lower(): name for name in (*chess.pgn.TAG_ROSTER, *_OWN_TAGS, "Variant")}
 
 
-def split(text: str) -> list[int]:
-    """Where each game starts."""
-    starts: list[int] = []
-    names: set[str] = set()
-    in_moves = ended = False
-    for token in _TOKEN.finditer(text):
-        kind = token.lastgroup
-        if kind == "comment" and (fault := _comment_fault(token[0])):
-            raise TextError(token.start(), fault)
-        if kind in ("comment", "ignored"):
-            continue
-        if not starts or ended or (kind == "tag" and (in_moves or token["name"] in names)):
-            starts.append(token.start() if starts else 0)
-            names, in_moves = set(), False
-        if kind == "tag":
-            names.add(token["name"])
-        in_moves, ended = kind != "tag", kind == "result"
-    return starts
-
-
-def _comment_fault(comment: str) -> str:
-    runs_on = not comment.endswith("}") or re.search(r'\n\s*\[Event\s+"', comment)
-    return "this comment's { is never closed" if comment[0] == "{" and runs_on else ""
-
-
-def read(text: str, start: int, end: int, board_class: type[Board], variant: str) -> Record:
-    tokens = [t for t in _TOKEN.finditer(text, start, end) if t.lastgroup != "ignored"]
+def read(text: str, board_class: type[Board], variant: str) -> Record:
+    tokens = [token for token in _TOKEN.finditer(text) if token.lastgroup != "ignored"]
     header = list(takewhile(lambda token: token.lastgroup in ("tag", "comment"), tokens))
     tags, offsets = {}, {}
     for token in header:
         if token.lastgroup == "tag":
             name = _KNOWN_TAGS.get(token["name"].lower(), token["name"])
-            tags[name], offsets[name] = re.sub(r'\\(["\\])', r"\1", token["value"]), token.start()
+            value = token["value"] or (token["unquoted"] or "").strip()
+            tags[name], offsets[name] = re.sub(r'\\(["\\])', r"\1", value), token.start()
     for token in tokens:
         if token.lastgroup == "stray":
             raise TextError(token.start(), f"cannot read {token[0]!r}")
+        if token[0][0] == "{" and token[0][-1] != "}":
+            raise TextError(token.start(), "this comment's { is never closed")
 
-    place = offsets.get("Variant", start)
+    place = offsets.get("Variant", 0)
     try:
-        variant = board_class.read_variant(tags.get("Variant", "")) or variant
-        place = offsets.get("FEN", start)
-        board = board_class.read_position(tags.get("FEN", ""), variant)
+        named = board_class.read_variant(tags.get("Variant", ""))
+        place = offsets.get("FEN", 0)
+        board = board_class.read_position(tags.get("FEN", ""), named or variant)
     except InputError as error:
         raise TextError(place, error) from None
     results = [token[0].replace("\u2013", "-") for token in tokens if token.lastgroup == "result"]
@@ -111,9 +108,10 @@ def read(text: str, start: int, end: int, board_class: type[Board], variant: str
         variant=board.variant,
         plies=_read_line(iter(tokens[len(header) :]), board, []),
         players=(tags.get("White", "?"), tags.get("Black", "?")),
-        points=_POINTS.get("".join(results), _POINTS.get(tags.get("Result", ""))),
+        points=_POINTS.get("".join(results[-1:]), _POINTS.get(tags.get("Result", ""))),
         tags={name: value for name, value in tags.items() if name not in _OWN_TAGS},
         comment=" ".join(_comment(token) for token in header if token.lastgroup == "comment"),
+        notes=board.notes,
     )
 
 
@@ -127,7 +125,7 @@ def _read_line(tokens: Iterator[re.Match[str]], board: Board, opened: list[int])
         kind = token.lastgroup
         if kind == "move":
             try:
-                board.play(board.read_move(token[0]))
+                board.play(NULL_MOVE if token[0] in _NULL_MOVES else board.read_move(token[0]))
             except InputError as error:
                 raise TextError(token.start(), error) from None
             plies.append(Ply(board.moves[-1], comment_before=waiting.strip()))
@@ -156,14 +154,48 @@ def _comment(token: re.Match[str]) -> str:
 
 
 def write(record: Record, board_class: type[Board]) -> str:
+    return export(record)
+
+
+def export(
+    record: Record,
+    notation: str = "san",
+    tags: Container[str] | None = None,
+    *,
+    comments: bool = True,
+) -> str:
+    """`notation` is san, lan or uci. With `tags`, only those are written."""
+    game, exporter = _tree(record), _Exporter(comments=comments)
+    exporter.notation = notation
+    for name in [name for name in game.headers if tags is not None and name not in tags]:
+        del game.headers[name]
+    return game.accept(exporter) + "\n\n"
+
+
+class _Exporter(chess.pgn.StringExporter):
+    notation = "san"
+
+    def visit_move(self, board: chess.Board, move: chess.Move) -> None:
+        if self.notation == "san":
+            super().visit_move(board, move)
+            return
+        if board.turn or self.force_movenumber:
+            self.write_token(f"{board.fullmove_number}{'.' if board.turn else '...'} ")
+        self.write_token(f"{board.lan(move) if self.notation == 'lan' else board.uci(move)} ")
+        self.force_movenumber = False
+
+
+def _tree(record: Record) -> chess.pgn.Game:
     game = chess.pgn.Game()
     tags = {"White": record.players[0], "Black": record.players[1], **record.tags}
     game.headers.update({name: one_line(value) for name, value in tags.items()})
     game.headers["Result"] = result_text(record.points)
     game.setup(chess.Board(record.start or chess.STARTING_FEN, chess960=bool(record.variant)))
+    if "Variant" in tags and not record.variant:  # a name for ordinary chess, which `setup` drops
+        game.headers["Variant"] = one_line(tags["Variant"])
     game.comments = _comments(record.comment)
     _add_line(game, record.plies, game.turn())
-    return game.accept(chess.pgn.StringExporter()) + "\n\n"
+    return game
 
 
 def _add_line(parent: chess.pgn.GameNode, plies: list[Ply], white_moves: bool) -> None:

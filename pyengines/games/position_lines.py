@@ -6,29 +6,37 @@ from pyengines.errors import InputError
 from pyengines.games.board import Board
 from pyengines.games.record import Record, TextError
 
-_LONGEST_ENTRY = 1 << 18
-_FIRST_LINE = re.compile(r"(?m)^[^\S\n]*(?!//|(?!1 ?\.(?!\.))[0-9]+ ?\.)[^\s#;%]")
+_LONGEST_LINE = 1 << 18
+#: A line that begins with a later move's number goes on with the entry before it.
+_CONTINUES = r"(?!1 ?\.(?!\.))[0-9]+ ?\."
+# Starting at the line break lets the search skip from line to line.
+_ENTRY = re.compile(rf"\n(?=[^\S\n]*+(?!//|{_CONTINUES})[^\s#;%])".encode())
 _COMMENT = re.compile(r"(?m)(?:^[^\S\n]*[#;%]|\s#|(?:^|\s)//).*")
 
 
-def split(text: str) -> list[int]:
-    """Where each entry starts. A line that begins with a later move's number continues one."""
-    starts = [line.start() for line in _FIRST_LINE.finditer(text)]
-    lead = text[: starts[0]] if starts else text
-    if stray := re.search(r"(?m)^[^\S\n]*[0-9]", lead):
-        raise TextError(stray.start(), "this line does not begin with the first move")
-    return starts
+def split(data: bytes) -> list[int]:
+    """Where each entry starts."""
+    starts = list(map(re.Match.start, _ENTRY.finditer(b"\n" + data)))
+    has_stray_lead = re.search(rb"(?m)^[^\S\n]*[0-9]", data[: starts[0]] if starts else data)
+    return [0, *starts] if has_stray_lead else starts
 
 
-def read(text: str, start: int, end: int, board_class: type[Board], variant: str) -> Record:
-    first, *later = text[start:end].split("\n")
-    try:
-        if len(first) > _LONGEST_ENTRY:
-            raise InputError(f"a line may have at most {_LONGEST_ENTRY} characters")
-        board = board_class.read_position(_COMMENT.sub("", first), variant)
-        for before, line in zip([first, *later], later, strict=False):
-            start += len(before) + 1
-            board.read_moves(_COMMENT.sub("", line))
-    except InputError as error:
-        raise TextError(start, error) from None
+def read(text: str, board_class: type[Board], variant: str) -> Record:
+    board, offset = None, 0
+    for line in text.split("\n"):
+        try:
+            if len(line) > _LONGEST_LINE:
+                raise InputError(f"a line may have at most {_LONGEST_LINE} characters")
+            words = _COMMENT.sub("", line).strip()
+            if board:
+                board.read_moves(words)
+            elif re.match(_CONTINUES, words):
+                raise InputError("this line does not begin with the first move")
+            elif words:
+                board = board_class.read_listed(words, variant)
+        except InputError as error:
+            raise TextError(offset, error) from None
+        offset += len(line) + 1
+    if board is None:
+        raise TextError(0, "this is neither a position nor a list of moves")
     return Record.of(board)

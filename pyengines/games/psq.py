@@ -6,28 +6,28 @@ from pyengines.errors import InputError
 from pyengines.games.board import Board, StoneBoard
 from pyengines.games.record import Record, TextError, foul_comment
 
-_HEADER = re.compile(r"(?im)^[^\S\n]*piskvor\w*[^\S\n]+([0-9]{1,4})x([0-9]{1,4})\b.*")
+_HEADER = r"(?im)^[^\S\n]*piskvor\w*[^\S\n]+([0-9]{1,4})x([0-9]{1,4})\b.*"
 _MOVE = re.compile(r"\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*(?:,\s*-?[0-9]+\s*)?")
 _NUMBERS = re.compile(r"[-0-9,\s]*")
 
 
-def split(text: str) -> list[int]:
-    starts = [header.start() for header in _HEADER.finditer(text)]
-    if not starts and text.strip():
-        raise TextError(0, "a psq file begins like 'Piskvorky 20x20, 11:11, 0'")
-    return starts
+def split(data: bytes) -> list[int]:
+    """Text without a header is one game, for `read` to refuse."""
+    starts = [header.start() for header in re.finditer(_HEADER.encode(), data)]
+    return starts or [0] * bool(data.strip())
 
 
-def read(text: str, start: int, end: int, board_class: type[Board], variant: str) -> Record:
+def read(text: str, board_class: type[Board], variant: str) -> Record:
     """The file does not name its rules, so `variant` has to."""
-    header = _HEADER.match(text, start)
-    assert header
+    if not (header := re.search(_HEADER, text)):
+        raise TextError(0, "a psq file begins like 'Piskvorky 20x20, 11:11, 0'")
     assert issubclass(board_class, StoneBoard)
     board = board_class.of_size(int(header[1]), int(header[2]), "", variant)
     if board is None:
-        raise TextError(start, f"{board_class.GAME} has no board of {header[1]} by {header[2]}")
+        problem = f"{board_class.GAME} has no board of {header[1]} by {header[2]}"
+        raise TextError(header.start(), problem)
     offset, footer, foul = header.end(), list[str](), ""
-    for line in text[offset:end].split("\n"):
+    for line in text[offset:].split("\n"):
         move = _MOVE.fullmatch(line)
         try:
             if move and not footer:

@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board, Point, StoneBoard
+from pyengines.games.board import Board, Point, Setup, StoneBoard
 
 #: How deeply a file's variations may nest.
 DEEPEST_VARIATION = 100
@@ -67,7 +67,7 @@ class Ply:
     clock: float | None = None
     #: Lines that could have been played in place of this move.
     variations: list[list[Ply]] = field(default_factory=list)
-    #: SGF properties that mean nothing here, kept to be written back.
+    #: SGF properties that mean nothing here, kept with their escapes to be written back.
     properties: dict[str, list[str]] = field(default_factory=dict)
 
     def add_comment(self, text: str) -> None:
@@ -96,14 +96,21 @@ class Record:
     properties: dict[str, list[str]] = field(default_factory=dict)
     #: Those that a Go program wrote after the end.
     passes: int = 0
+    #: What had to be repaired to read it.
+    notes: list[str] = field(default_factory=list, compare=False)
 
     @classmethod
     def of(cls, board: Board) -> Record:
-        return cls(board.start, board.variant, [Ply(move) for move in board.moves])
+        plies = [Ply(move) for move in board.moves]
+        return cls(board.start, board.variant, plies, notes=board.notes)
 
     @property
     def moves(self) -> list[str]:
         return [ply.move for ply in self.plies]
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.start, self.moves, self.variant)
 
     def add_last_comment(self, text: str) -> None:
         if self.plies:

@@ -16,9 +16,10 @@ from pyengines._storage import write_file
 from pyengines.engine.analysis import expected_points, nodes_name, rounded_chances
 from pyengines.engine.review import review
 from pyengines.games.board import Board
-from pyengines.games.game import Game, Setup
-from pyengines.games.game_file import GameFile
+from pyengines.games.game import Game
+from pyengines.games.game_file import GameFile, record_text
 from pyengines.games.record import Ply, Record, one_line, result_text
+from pyengines.games.text_file import PACKED_SUFFIXES, TEXT_SUFFIXES
 from pyengines.gui import reading, shelf
 from pyengines.gui.charts import ChanceBar, EvaluationGraph
 from pyengines.gui.controls import button, choice, column, form, label, number, row
@@ -30,7 +31,7 @@ from pyengines.gui.scene import Hint, Threat
 from pyengines.gui.worker import Task
 
 _REVIEW_SECONDS = 0.25
-_FILES = "Games (*.pgn *.sgf *.psq *.epd *.fen *.txt);;All files (*)"
+_FILES = f"Games (*{' *'.join(TEXT_SUFFIXES + PACKED_SUFFIXES)});;All files (*)"
 
 
 class _Source(NamedTuple):
@@ -39,6 +40,8 @@ class _Source(NamedTuple):
     tree: GameTree
     file: GameFile | None = None
     number: int = 1
+    #: The file's games; None until they are counted.
+    games: int | None = None
     is_handmade: bool = False
 
 
@@ -116,12 +119,24 @@ class AnalysisPage(EnginePage):
     def _load(self, read: Callable[[], _Source]) -> None:
         """If it fails, the game on the board stays."""
 
+        def load(task: Task) -> None:
+            task.tell(loaded, source := read())
+            if source.file and source.games is None:  # after the first game is on the board
+                task.tell(counted, source.file, len(source.file))
+
         def loaded(source: _Source) -> None:
             self._keep()
             self._take(source)
+            if notes := source.tree.header.notes:
+                self._complain("; ".join(notes))
+
+        def counted(file: GameFile, games: int) -> None:
+            if file is self._source.file:
+                self._source = self._source._replace(games=games)
+                self._show_number()
 
         self._cancel()
-        self._worker.run(lambda _: read(), loaded, self._go_on)
+        self._worker.run(load, failed=self._go_on)
 
     def _take(self, source: _Source) -> None:
         self._cancel()
@@ -133,7 +148,7 @@ class AnalysisPage(EnginePage):
         self._show_position()
 
     def _show_number(self) -> None:
-        games = len(self._source.file or ())
+        games = self._source.games or 0
         with QSignalBlocker(self._number):
             self._number.setMaximum(max(1, games))
             self._number.setValue(self._source.number)
@@ -142,16 +157,21 @@ class AnalysisPage(EnginePage):
 
     def _open(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self, "Open", str(shelf.folder("games")), _FILES)
+
+        def read() -> _Source:
+            index, record = reading.first_good_game(file := GameFile(Path(name), self._game))
+            return _Source(GameTree(self._game, record), file, index + 1)
+
         if name:
-            self._load(lambda: self._read(GameFile(Path(name), self._game), 1))
+            self._load(read)
 
     def _read_game(self, number: int) -> None:
         self.view.setFocus()
-        if file := self._source.file:
-            self._load(lambda: self._read(file, number))
-
-    def _read(self, file: GameFile, number: int) -> _Source:
-        return _Source(GameTree(self._game, file.read(number - 1)), file, number)
+        file, games = self._source.file, self._source.games
+        if file:
+            self._load(
+                lambda: _Source(GameTree(self._game, file.read(number - 1)), file, number, games)
+            )
 
     def _paste(self) -> None:
         text, variant = QApplication.clipboard().text(), self.tree.board.variant
@@ -168,7 +188,7 @@ class AnalysisPage(EnginePage):
         PositionEditor(self, self._game, self._game.board(self.tree.setup), use).open()
 
     def _save(self) -> None:
-        suffix, _ = shelf.as_file(self._game, self.tree.header)
+        suffix = self.tree.board.RECORD_FORMAT
         dialog = QFileDialog(self, "Save", f"{self._game.name}.{suffix}", f"*.{suffix}")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
@@ -178,12 +198,13 @@ class AnalysisPage(EnginePage):
 
     def _write(self, path: Path) -> None:
         file = self._source.file
-        if file and len(file) > 1 and path.resolve() == file.path.resolve():
+        if path.suffix.lower() in PACKED_SUFFIXES:
+            raise InputError(f"a game is saved as text, so its name cannot end in {path.suffix}")
+        if file and self._source.games != 1 and path.resolve() == file.path.resolve():
             raise InputError(f"{path} holds other games too; give this one another name")
-        suffix, text = shelf.as_file(self._game, self.tree.record())
-        write_file(path, text.encode())
+        write_file(path, record_text(self._game, self.tree.record()).encode())
         self._is_saved = True
-        self._tell(f"saved as {path}" + "; it holds only the main line" * (suffix == "txt"))
+        self._tell(f"saved as {path}")
 
     def _keep(self) -> None:
         if not self._is_saved and (self.tree.root.children or self.tree.header.start):
@@ -290,7 +311,7 @@ class AnalysisPage(EnginePage):
         nodes, record = [*self.tree.root.onward()], copy.deepcopy(self.tree.record())
 
         def judge(task: Task) -> None:
-            board = self._game.board(Setup(record.start, record.moves, record.variant))
+            board = self._game.board(record.setup)
             lines = self._engine.options["MultiPV"]
             self._engine.set_option("MultiPV", 1)
             try:

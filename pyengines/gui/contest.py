@@ -7,8 +7,8 @@ import time
 from datetime import date
 
 from pyengines import Limits
-from pyengines.games.board import Outcome
-from pyengines.games.game import Game, Setup
+from pyengines.games.board import Outcome, Setup
+from pyengines.games.game import Game
 from pyengines.games.record import Ply, Record
 from pyengines.match.clock import Clock, TimeControl
 
@@ -36,7 +36,7 @@ class Contest:
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.board.start, tuple(self.board.moves), self.board.variant)
+        return self.board.setup
 
     @property
     def outcome(self) -> Outcome | None:

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QCheckBox
 
 from pyengines import Analysis, Engine, Limits
 from pyengines.engine.options import OptionValue
-from pyengines.games.game import Game, Setup
+from pyengines.games.board import Setup
+from pyengines.games.game import Game
 from pyengines.games.record import Record
 from pyengines.gui import option_forms
 from pyengines.gui.board_view import BoardView

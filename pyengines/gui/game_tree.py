@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pyengines import InputError
-from pyengines.games.game import Game, Setup
+from pyengines.games.board import Setup
+from pyengines.games.game import Game
 from pyengines.games.record import DEEPEST_VARIATION, Ply, Record
 
 _GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
@@ -59,7 +60,7 @@ class GameTree:
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.board.start, tuple(self.board.moves), self.board.variant)
+        return self.board.setup
 
     @property
     def result(self) -> float | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
@@ -24,6 +25,8 @@ from pyengines.gui.game_tree import GameTree, Node
 _LONGEST_COMMENT = 500
 #: Of a longer main line, only the part around the present move is shown.
 _MOST_PLIES = 600
+#: PGN's commands, such as arrows, are for programs. They stay in the record.
+_COMMAND = re.compile(r"\[%(?:clk\s+(?P<clock>[0-9:]+))?[^][]*]")
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
@@ -123,6 +126,7 @@ class MoveList(QTextEdit):
                 pen.insertText(") ", _style(muted=True))
 
     def _write_comment(self, pen: QTextCursor, comment: str) -> None:
+        comment = _COMMAND.sub(lambda command: command["clock"] or "", comment)
         if text := one_line(comment[:_LONGEST_COMMENT]) + "…" * (len(comment) > _LONGEST_COMMENT):
             pen.insertText(f"{text} ", _style(muted=True, italic=True))
 

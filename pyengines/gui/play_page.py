@@ -9,7 +9,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from pyengines import Analysis, Limits
-from pyengines.games.game import Game, Setup
+from pyengines.games.board import Setup
+from pyengines.games.game import Game
 from pyengines.games.record import Record, result_text
 from pyengines.gui import option_forms, shelf
 from pyengines.gui.contest import Contest

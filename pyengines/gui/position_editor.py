@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QButtonGroup, QDialog, QGridLayout, QPushButton, QWidget
 
 from pyengines import InputError
-from pyengines.games.board import Board, Piece, Point
-from pyengines.games.game import Game, Setup
+from pyengines.games.board import Board, Piece, Point, Setup
+from pyengines.games.game import Game
 from pyengines.gui.board_view import BoardView
 from pyengines.gui.controls import button, choice, column, form, label, row, sentence
 from pyengines.gui.looks import LOOKS

@@ -11,9 +11,9 @@ from pyengines.games.game import Game
 from pyengines.games.game_file import GameFile
 from pyengines.games.record import Record
 from pyengines.gui.game_tree import GameTree
-from pyengines.gui.looks import LOOKS
 
 _LONGEST_PASTE = 1 << 20
+_BAD_GAMES_TO_PASS = 10_000
 
 
 def pasted(game: Game, text: str, variant: str) -> GameTree:
@@ -29,17 +29,33 @@ def pasted(game: Game, text: str, variant: str) -> GameTree:
         path = Path(folder, f"pasted.{board_class.RECORD_FORMAT}")
         path.write_text(text, "utf-8", errors="replace")
         try:
-            return GameTree(game, GameFile(path, game).read(0))
+            record = GameFile(path, game).read(0)
         except InputError as error:
             raise InputError(str(error).replace(str(path), "the pasted text")) from None
+    record.notes = [note.replace(str(path), "the pasted text") for note in record.notes]
+    return GameTree(game, record)
 
 
 def _position(game: Game, text: str, present: str) -> Board:
-    """Under the first rules that it fits. Those that options set stay in force if they can."""
+    """The rules that options set stay in force if they can."""
     errors = []
-    for variant in [*[present] * bool(game.rule_parts), "", *LOOKS[game.name].VARIANTS.values()]:
+    for variant in [*[present] * bool(game.rule_parts), ""]:
         try:
             return game.board_class().read_position(text, variant)
         except InputError as error:
             errors.append(error)
+    raise errors[0]
+
+
+def first_good_game(file: GameFile) -> tuple[int, Record]:
+    """With its index. Its notes name the first bad game before it."""
+    errors = []
+    for index in filter(file.has, range(_BAD_GAMES_TO_PASS)):
+        try:
+            record = file.read(index)
+        except InputError as error:
+            errors.append(error)
+        else:
+            record.notes += [f"passed over {error}" for error in errors[:1]]
+            return index, record
     raise errors[0]

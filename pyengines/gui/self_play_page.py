@@ -12,7 +12,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from pyengines import InputError, LiveGame, SelfPlay
-from pyengines.games.game import Game, Setup
+from pyengines.games.board import Setup
+from pyengines.games.game import Game
 from pyengines.games.record import result_text
 from pyengines.gui import shelf
 from pyengines.gui.board_wall import BoardWall

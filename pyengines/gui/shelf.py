@@ -29,8 +29,5 @@ def keep(game: str, suffix: str, text: str) -> Path:
 
 
 def as_file(game: Game, record: Record) -> tuple[str, str]:
-    """A suffix and a text. SGF cannot start from a diagram, so such a game is a line of moves."""
-    suffix = game.board_class().RECORD_FORMAT
-    if record.start and suffix == "sgf":
-        return "txt", f"{record.start} moves {' '.join(record.moves)}\n"
-    return suffix, record_text(game, record)
+    """A suffix and a text."""
+    return game.board_class().RECORD_FORMAT, record_text(game, record)

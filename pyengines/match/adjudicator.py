@@ -1,14 +1,28 @@
-"""Ends games early on the engines' own scores, by cutechess-cli's rules."""
+"""Ends games early, on tablebases or on the engines' own scores, by cutechess-cli's rules."""
 
 from __future__ import annotations
+
+from collections.abc import Callable
 
 from pyengines.games.board import Board, Outcome
 from pyengines.games.record import Score
 from pyengines.match.settings import MatchSettings
 
+#: A position's result, if that is known.
+Oracle = Callable[[Board], Outcome | None]
+
+
+def open_tablebases(settings: MatchSettings) -> Oracle | None:
+    if not settings.tb:
+        return None
+    from pyengines.match.chess_lookups import Tablebases
+
+    return Tablebases(settings.tb).outcome
+
 
 class Adjudicator:
-    def __init__(self, settings: MatchSettings) -> None:
+    def __init__(self, settings: MatchSettings, tablebases: Oracle | None) -> None:
+        self._tablebases = tablebases
         self._settings = settings
         self._level_plies = 0
         # By side: how many moves in a row have had such a score.
@@ -17,6 +31,8 @@ class Adjudicator:
 
     def hear(self, board: Board, score: Score | None) -> Outcome | None:
         """After each move. One without a score starts every count again."""
+        if self._tablebases and (outcome := self._tablebases(board)):
+            return outcome
         draw, resign = self._settings.draw, self._settings.resign
         mover, moves = 1 - board.side, len(board.moves) // 2
         if draw:

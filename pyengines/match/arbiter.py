@@ -11,7 +11,6 @@ from pyengines.match.adjudicator import Adjudicator
 from pyengines.match.clock import Clock
 from pyengines.match.faults import Fault, ForfeitError
 from pyengines.match.player import Player
-from pyengines.match.settings import MatchSettings
 
 
 class Verdict(NamedTuple):
@@ -25,29 +24,37 @@ class Verdict(NamedTuple):
 
 
 def play_game(
-    board: Board, players: Sequence[Player], settings: MatchSettings
+    board: Board, players: Sequence[Player], adjudicator: Adjudicator, turn: int
 ) -> tuple[list[Ply], Verdict]:
     """Plays on from the opening on `board`. `players` is by side."""
     plies = [Ply(move, "book") for move in board.moves]
+    verdict = _play_on(board, players, adjudicator, turn, plies)
+    for player in players:
+        player.end_game(verdict.outcome)
+    return plies, verdict
+
+
+def _play_on(
+    board: Board, players: Sequence[Player], adjudicator: Adjudicator, turn: int, plies: list[Ply]
+) -> Verdict:
     clocks = [player.settings.tc and Clock(player.settings.tc) for player in players]
-    adjudicator = Adjudicator(settings)
     side = 0
     try:
         for side in (0, 1):
             players[side].new_game(board)
         while True:
             side = board.side
-            ply = players[side].move(board, clocks)
+            ply = players[side].move(board, clocks, players[1 - side], turn)
             if ply is None:
-                return plies, _verdict(board, Outcome(1 - side, "resignation"), "resignation")
+                return _verdict(board, Outcome(1 - side, "resignation"), "resignation")
             plies.append(ply)
             if outcome := board.outcome():
-                return plies, _verdict(board, outcome, "normal")
+                return _verdict(board, outcome, "normal")
             if outcome := adjudicator.hear(board, ply.score):
-                return plies, _verdict(board, outcome, "adjudication")
+                return _verdict(board, outcome, "adjudication")
     except ForfeitError as error:
         players[side].stop(politely=False)
-        return plies, _forfeit(board, side, error)
+        return _forfeit(board, side, error)
 
 
 def _verdict(board: Board, outcome: Outcome, termination: str) -> Verdict:

@@ -30,6 +30,13 @@ class TimeControl(NamedTuple):
             f"tc must be like 10+0.1, 2:30+1, 40/60 or inf, and above zero; not {text[:100]!r}"
         )
 
+    @property
+    def description(self) -> str:
+        period = f"every {self.moves} moves" if self.moves else "a game"
+        return f"{self.seconds:g} s {period}" + f" and {self.increment:g} s a move" * bool(
+            self.increment
+        )
+
     def __str__(self) -> str:
         """As PGN's TimeControl tag has it."""
         period = f"{self.moves}/" if self.moves else ""

@@ -31,7 +31,7 @@ class ForfeitError(Exception):
 
 
 class EngineGoneError(Exception):
-    """An engine that used to start no longer does. Its games would measure nothing."""
+    """An engine no longer starts, or has become another. Its games would measure nothing."""
 
 
 class CancelledError(Exception):

@@ -1,22 +1,22 @@
-"""A match's folder. The journal is the truth; the file of records is written from it."""
+"""A match's journal, which is the truth about what has been played."""
 
 from __future__ import annotations
 
 import dataclasses
-import json
-import os
-import zlib
+import re
+import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pyengines._storage import locked, staged, write_file
+from pyengines._journal import JournalFile
+from pyengines._storage import locked
 from pyengines.errors import InputError
 
-_MAGIC = b"PYENGJNL"
-_VERSION = 1
+#: The command line, by flag, as the parser gives it.
+Flags = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -38,92 +38,71 @@ class Entry:
     plies: int
     slowest: Sequence[float]
     record: str
+    #: Its opening's place in the order of play.
+    opening: int
+    #: By flag, its text for `--pgnout` and `--epdout`, where that is not the record.
+    copies: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Header:
+    #: By name, those that a resumed match must share.
+    settings: Mapping[str, str]
+    names: Sequence[str]
+    #: The command, and the folder in which it was given.
+    flags: Flags
+    folder: str
+    #: The checksums of the engines' files; None if they are not known.
+    files: Mapping[str, str] | None
+    #: For each file of games, its size and the journal's entries when play last started.
+    bookmarks: Mapping[str, Sequence[int]] = field(default_factory=dict)
 
 
 class Journal:
-    def __init__(self, folder: Path, record_format: str, warn: Callable[[str], None]) -> None:
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.records = folder / f"games.{record_format}"
-        self._path = folder / "match.journal"
-        self._warn = warn
+        self._file = JournalFile(folder / "match.journal", b"PYENGJNL", 2)
 
-    def names(self, settings: Mapping[str, str]) -> list[str] | None:
-        """The engines' names in the match that is here, or None if there is none. Refuses a
-        folder that holds anything else."""
-        if not self._path.exists():
+    def header(self) -> Header | None:
+        """None if no match is here."""
+        if not self._file.path.exists():
             if self.folder.exists() and not self.folder.is_dir():
                 raise InputError(f"{self.folder} is not a folder")
-            if self.records.exists():
-                raise InputError(f"{self.records} is there without its journal; give another --out")
             return None
-        with self._path.open("rb") as file:
-            magic, _, version = file.readline(100).strip().partition(b" ")
-            if magic != _MAGIC or not version.isdigit():
-                raise InputError(f"{self._path} is not a pyengines journal")
-            if int(version) > _VERSION:
-                raise InputError(
-                    f"{self._path} has format {int(version)}: it needs a newer pyengines"
-                )
-            header = _decode(file.readline())
-        if header is None:
-            raise InputError(f"{self._path} is damaged at line 2, which holds the settings")
-        self._compare(header["settings"], settings)
-        return list(header["names"])
+        version, fields = self._file.header()
+        return Header(**fields) if version > 1 else _header_from_version_1(**fields)
 
-    @contextmanager
-    def opened(self, settings: Mapping[str, str], names: Sequence[str]) -> Iterator[None]:
-        with locked(self.folder / "match.lock", f"another match is running in {self.folder}"):
-            if self.names(settings) is None:
-                header = _encode({"settings": dict(settings), "names": list(names)})
-                write_file(self._path, b"%s %d\n%s" % (_MAGIC, _VERSION, header))
-            yield
+    def locked(self) -> AbstractContextManager[None]:
+        return locked(self.folder / "match.lock", f"another match is running in {self.folder}")
 
-    def replay(self, count: Callable[[Entry], None]) -> None:
-        """Passes on every game so far, drops a torn last one, and writes the records afresh."""
+    def entries(
+        self, pairings: int, warn: Callable[[str], None] = lambda _: None
+    ) -> Iterator[Entry]:
         seen = set()
-        with (
-            self._path.open("r+b") as file,
-            staged(self.records) as partial,
-            partial.open("wb") as records,
-        ):
-            file.readline(), file.readline()
-            for line_number, line in enumerate(iter(file.readline, b""), 3):
-                if not line.endswith(b"\n"):
-                    file.truncate(file.tell() - len(line))
-                elif (fields := _decode(line)) is None:
-                    self._warn(f"{self._path} is damaged at line {line_number}, which is skipped")
-                elif fields["number"] not in seen:
-                    seen.add(fields["number"])
-                    records.write(fields["record"].encode())
-                    count(Entry(**fields))
+        for fields in self._file.entries(warn) if self._file.path.exists() else ():
+            if (number := fields["number"]) not in seen:
+                seen.add(number)
+                # In version 1 no opening was passed over, and each round had the next.
+                yield Entry(**{"opening": number // (2 * pairings), **fields})
+
+    def start(self, header: Header) -> None:
+        self._file.start(vars(header), keep_entries=True)
 
     def add(self, entry: Entry) -> None:
         """The game counts once this has returned."""
-        with self._path.open("ab") as file:
-            file.write(_encode(dataclasses.asdict(entry)))
-            file.flush()
-            os.fsync(file.fileno())
-        with self.records.open("ab") as file:
-            file.write(entry.record.encode())
-
-    def _compare(self, stored: Mapping[str, str], given: Mapping[str, str]) -> None:
-        changes = [
-            f"{name} was {stored.get(name, 'not set')} and is now {given.get(name, 'not set')}"
-            for name in {**stored, **given}
-            if stored.get(name) != given.get(name)
-        ]
-        if changes:
-            raise InputError(
-                f"{self.folder} holds a match with other settings: {'; '.join(changes[:4])}. "
-                "Repeat its command to resume it, or give another --out"
-            )
+        self._file.add(dataclasses.asdict(entry))
 
 
-def _encode(fields: Mapping[str, Any]) -> bytes:
-    text = json.dumps(fields).encode()
-    return b"%08x %s\n" % (zlib.crc32(text), text)
-
-
-def _decode(line: bytes) -> dict[str, Any] | None:
-    checksum, _, text = line.rstrip(b"\r\n").partition(b" ")
-    return dict(json.loads(text)) if text and checksum == b"%08x" % zlib.crc32(text) else None
+def _header_from_version_1(settings: dict[str, str], names: list[str]) -> Header:
+    """It has no command, so one is made from the settings. They do not name the book."""
+    # Any limit that an engine has comes after this, and replaces it.
+    flags: Flags = {"game": settings["the game"], "each": ["tc=inf"], "engine": [[] for _ in names]}
+    for name, value in settings.items():
+        if own := re.fullmatch(r"engine (\d+)'s (.*)", name):
+            values = shlex.split(value) if own[2] == "arg" else [value]
+            flags["engine"][int(own[1]) - 1] += [f"{own[2]}={each}" for each in values]
+        elif grouped := re.fullmatch(r"--(\w+) (\w+)", name):
+            flags.setdefault(grouped[1], []).append(f"{grouped[2]}={value}")
+        elif name.startswith("--"):
+            flags[name[2:]] = int(value) if name[2:] in ("games", "srand", "maxmoves") else value
+    return Header(settings, names, flags, folder="", files=None)

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board
+from pyengines.games.board import NULL_MOVE, Board, Outcome
 from pyengines.games.record import Ply
 from pyengines.match.clients import CLIENTS
 from pyengines.match.clients.client import Client, Clocks, Reply
+from pyengines.match.engine_settings import EngineSettings
 from pyengines.match.faults import EngineGoneError, Fault, ForfeitError
-from pyengines.match.process import Cancellation, EngineProcess, Log
-from pyengines.match.settings import EngineSettings
+from pyengines.match.openings import draws
+from pyengines.match.outputs import remarks
+from pyengines.match.processes.engine_process import Cancellation, EngineProcess, Log
+from pyengines.match.settings import MatchSettings
 
 #: An engine that moves this soon after its flag fell was slow; otherwise it has stalled.
 _SECONDS_TO_STALL = 1.0
@@ -22,28 +26,33 @@ class Player:
     def __init__(
         self,
         settings: EngineSettings,
+        match: MatchSettings,
         cancellation: Cancellation,
         warn: Callable[[str], None],
-        log: Log | None = None,
+        log: Log | None,
+        changed_file: Callable[[], str],
     ) -> None:
+        """`changed_file` names one that makes it another engine than the match began with."""
         self.settings = settings
+        self._match = match
         self._cancellation = cancellation
         self._warn = warn
         self._log = log
+        self._changed_file = changed_file
         self._client: Client | None = None
 
-    def start(self, board: Board) -> Client:
-        """Raises InputError if the engine cannot play with its settings."""
-        process = EngineProcess(self.settings, self._cancellation, self._log)
-        self._client = client = CLIENTS[self.settings.proto](process, self.settings, self._warn)
-        process.begin(f"finish its {self.settings.proto} handshake", self.settings.timeout)
-        if self.settings.initstr:
-            process.send(*self.settings.initstr.split("\\n"))
-        client.greet(board)
-        return client
+    def audition(self, boards: Sequence[Board]) -> str:
+        """Raises InputError unless it can play on each with its settings. Returns its name."""
+        client = self._start(boards[0])
+        for board in boards[1:]:
+            client.check_plays(board)
+        self._book_move(boards[0], 0)
+        if self.settings.timemargin and not (self.settings.tc or self.settings.st):
+            self._warn("has no time limit, so timemargin does nothing")
+        return client.name
 
     def new_game(self, board: Board) -> None:
-        if self._client and self.settings.restart != "on":
+        if self._client and self._client.is_reusable and self.settings.restart != "on":
             try:
                 return self._prepare(self._client, board)
             except (ForfeitError, InputError) as error:
@@ -56,53 +65,103 @@ class Player:
         except InputError as error:
             raise ForfeitError(Fault.CRASH, f"failed to start a game (it {error})") from None
 
-    def move(self, board: Board, clocks: Clocks) -> Ply | None:
-        """Plays the engine's move on the board and charges its clock. None if it resigns."""
+    def move(self, board: Board, clocks: Clocks, opponent: Player, turn: int) -> Ply | None:
+        """Plays its move on the board and charges its clock. None if it resigns. Games of the
+        same `turn` follow the same line of a book."""
         client, clock = self._client, clocks[board.side]
         assert client is not None
-        limit = clock.remaining if clock else self.settings.st
-        reply = self._reply(client, board, clocks, limit)
+        if move := self._book_move(board, turn):
+            board.play(move)
+            if clock:
+                clock.charge(0)
+            return Ply(board.moves[-1], "book")
+        ponderer = (
+            opponent._client.process if opponent._client and opponent.settings.ponder else None
+        )
+        with client.process.attending(ponderer):
+            reply = self._reply(
+                client, board, clocks, clock.remaining if clock else self.settings.st
+            )
         if reply.move is None:
             return None
+        score = reply.score
+        if score and self.settings.whitepov and board.SIDES[board.side] != "White":
+            score = score._replace(centipawns=-score.centipawns, mate=score.mate and -score.mate)
         try:
-            board.play(client.read_move(board, reply.move))
+            if (move := client.read_move(board, reply.move)) == NULL_MOVE:
+                raise InputError("only a record may have a null move")
+            board.play(move)
         except InputError:
             deed = f"made an illegal move ({reply.move[:100]!r})"
             raise ForfeitError(Fault.ILLEGAL_MOVE, deed) from None
-        seconds = client.process.seconds
+        ply = Ply(board.moves[-1], score=score, seconds=client.process.seconds)
         if clock:
-            clock.charge(seconds)
-        remaining = clock.remaining if clock else None
-        return Ply(board.moves[-1], score=reply.score, seconds=seconds, clock=remaining)
+            clock.charge(client.process.seconds)
+            ply.clock = clock.remaining
+        if self._match.pgnout:
+            ply.comment = remarks(self._match.pgnout, ply, reply.info, reply.lines)
+        if self.settings.ponder and reply.expected:
+            with suppress(ForfeitError):  # the move stands; the fault shows on its next turn
+                client.ponder(board, clocks, reply.expected)
+        return ply
+
+    def end_game(self, outcome: Outcome) -> None:
+        if client := self._client:
+            try:
+                client.process.begin("stop", self.settings.timeout)
+                client.end_game(outcome)
+            except ForfeitError as error:
+                self._warn(f"{error} between games, and was restarted")
+                self.stop(politely=False)
 
     def stop(self, *, politely: bool = True) -> None:
         client, self._client = self._client, None
         if client:
             client.process.close(client.QUIT if politely else "")
 
+    def _start(self, board: Board) -> Client:
+        kind = CLIENTS[self.settings.proto]
+        process = EngineProcess(self.settings, self._cancellation, self._log, kind.LINE_ENDING)
+        self._client = client = kind(process, self.settings, self._warn)
+        process.begin(f"finish its {self.settings.proto} handshake", self.settings.timeout)
+        if self.settings.initstr:
+            process.send(*self.settings.initstr.split("\\n"))
+        client.greet(board)
+        return client
+
     def _restart(self, board: Board) -> Client:
         self.stop()
         for _ in range(_STARTS):
             try:
-                return self.start(board)
+                client = self._start(board)
             except (ForfeitError, InputError) as error:
                 problem = str(error)
                 self.stop(politely=False)
+            else:
+                if change := self._changed_file():  # only now has it read them
+                    raise EngineGoneError(f"{change} during the match")
+                return client
         raise EngineGoneError(
             f"{self.settings.name or self.settings.cmd} no longer starts: {problem}"
         )
 
     def _prepare(self, client: Client, board: Board) -> None:
-        client.settle()
-        client.process.discard_output()
+        client.settle(board)
         client.process.begin("get ready for a game", self.settings.timeout)
         client.new_game(board)
+
+    def _book_move(self, board: Board, turn: int) -> str | None:
+        if not self.settings.book:
+            return None
+        from pyengines.match.chess_lookups import book_move
+
+        draw = next(draws(self._match.srand, (turn, len(board.moves))))
+        return book_move(self.settings.book, self.settings.bookdepth, board, draw)
 
     def _reply(self, client: Client, board: Board, clocks: Clocks, limit: float | None) -> Reply:
         process = client.process
         allowed = self.settings.timeout if limit is None else limit + self.settings.margin
-        client.settle()
-        process.discard_output()
+        client.settle(board)
         process.begin("move", allowed)
         if limit is not None:
             process.allow_overtime(_SECONDS_TO_STALL, client.INTERRUPT)

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date
 
 from pyengines.games.board import Board
 from pyengines.games.game import Game
 from pyengines.games.game_file import record_text
 from pyengines.games.record import Record, one_line
+from pyengines.match.adjudicator import Adjudicator, Oracle
 from pyengines.match.arbiter import play_game
+from pyengines.match.engine_settings import EngineSettings
 from pyengines.match.journal import Entry
-from pyengines.match.openings import Openings
+from pyengines.match.outputs import copies
 from pyengines.match.player import Player
-from pyengines.match.settings import EngineSettings, MatchSettings
+from pyengines.match.schedule import Fixture
+from pyengines.match.settings import MatchSettings
 
 
 class Table:
@@ -25,29 +28,26 @@ class Table:
         game: Game,
         settings: MatchSettings,
         names: Sequence[str],
-        openings: Openings,
-        new_player: Callable[[int], Player],
+        players: Sequence[Player],
+        tablebases: Oracle | None,
     ) -> None:
         self._game = game
         self._settings = settings
         self._names = names
-        self._openings = openings
-        self._players = [new_player(index) for index in range(len(names))]
+        self._players = players
+        self._tablebases = tablebases
 
-    def play(self, number: int) -> Entry:
-        """In each round, every pairing plays the round's opening with both colours."""
-        pairings = self._settings.pairings
-        round_index, pairing = divmod(number // 2, len(pairings))
-        first, second = pairings[pairing][:: -1 if number % 2 else 1]
+    def play(self, fixture: Fixture, opening: int, board: Board) -> Entry:
+        first, second = fixture.players
         for index, player in enumerate(self._players):
-            if index not in (first, second):
+            if index not in fixture.players:
                 player.stop()
 
-        board = self._openings.board(round_index)
         opening_plies, opening_side = len(board.moves), board.side
-        tags = self._tags(board, f"{round_index + 1}.{2 * pairing + number % 2 + 1}", first, second)
+        tags = self._tags(board, fixture.name, first, second)
         players = [self._players[first], self._players[second]]
-        plies, verdict = play_game(board, players, self._settings)
+        adjudicator = Adjudicator(self._settings, self._tablebases)
+        plies, verdict = play_game(board, players, adjudicator, fixture.turn)
 
         names = self._names[first], self._names[second]
         tags |= {"Termination": verdict.termination, "PlyCount": str(len(plies))}
@@ -55,7 +55,7 @@ class Table:
         record.add_last_comment(one_line(verdict.text))
         seconds = [round(ply.seconds or 0, 4) for ply in plies[opening_plies:]]
         return Entry(
-            number=number,
+            number=fixture.number,
             players=(first, second),
             points=verdict.outcome.points,
             text=one_line(verdict.text),
@@ -65,6 +65,8 @@ class Table:
             plies=len(seconds),
             slowest=[max(seconds[side ^ opening_side :: 2], default=0) for side in (0, 1)],
             record=record_text(self._game, record),
+            opening=opening,
+            copies=copies(self._settings, record, board),
         )
 
     def close(self) -> None:

@@ -2,154 +2,194 @@
 
 from __future__ import annotations
 
-import queue
-import signal
-import sys
-import threading
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
-from functools import partial
+import os
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 
+from pyengines._journal import differences
 from pyengines.errors import InputError
 from pyengines.games import find_game
 from pyengines.games.record import one_line
+from pyengines.match.adjudicator import open_tablebases
 from pyengines.match.display import Display
-from pyengines.match.faults import CancelledError, Fault, ForfeitError
-from pyengines.match.journal import Entry, Journal
+from pyengines.match.faults import ForfeitError
+from pyengines.match.hall import Hall, Pace
+from pyengines.match.identity import Identity
+from pyengines.match.journal import Entry, Flags, Header, Journal
 from pyengines.match.openings import Openings
+from pyengines.match.outputs import Outputs
 from pyengines.match.player import Player
-from pyengines.match.process import Cancellation
+from pyengines.match.processes.engine_process import Cancellation
+from pyengines.match.results.standings import Standings
+from pyengines.match.schedule import Schedule
 from pyengines.match.settings import MatchSettings
-from pyengines.match.standings import Standings
 from pyengines.match.table import Table
 
-#: How long one game's bookkeeping may keep another's move unread, and so on its clock.
-_SWITCH_SECONDS = 0.0002
+_BOOK = "the checksum of --openings"
 
 
 class Tournament:
-    """Each table has a thread. The calling thread, which must be the main one, alone writes the
-    journal and the standings."""
+    """Nothing is written until every check has passed."""
 
     def __init__(self, settings: MatchSettings, folder: Path, display: Display) -> None:
         self._settings = settings
         self._display = display
         self._game = find_game(settings.game)
-        self._openings = Openings(self._game, settings)
+        self._schedule = Schedule(settings)
+        self._journal = Journal(folder)
+        self._entries = partial(self._journal.entries, len(settings.pairings))
         self._cancellation = Cancellation()
-        self._continued_at = 0.0
         self._names: Sequence[str] = [engine.name or engine.cmd for engine in settings.engines]
-        self.journal = Journal(folder, self._game.board_class().RECORD_FORMAT, display.warn)
+        self.outputs = Outputs(settings, folder)
         self.standings: Standings | None = None
+        #: The games that this run has added.
+        self.played = 0
 
-    def run(self, concurrency: int) -> None:
-        named = self._settings.by_name()
-        if self._openings.count:
-            named["the checksum of --openings"] = self._openings.fingerprint
+    def run(self, flags: Flags, pace: Pace, anchor: str, *, names_engines: bool) -> None:
+        """Unless the command `names_engines`, a finished match needs neither them nor its book."""
         with closing(self._cancellation):
-            earlier_names = self.journal.names(named)
-            self._names = earlier_names or self._meet_engines()
-            with self.journal.opened(named, self._names):
-                standings = Standings(self._settings, self._names)
-                self.journal.replay(standings.add)
-                self.standings = standings
-                if standings.finished:
-                    return
-                if earlier_names:
-                    self._meet_engines()
-                self._display.begin(standings, self._openings, concurrency)
-                self._play(standings, concurrency)
+            is_new = self._journal.header() is None
+            if is_new:
+                self.outputs.check_new()
+                self._names = self._prepare(pace)
+                Standings(self._settings, self._names, anchor)  # which checks the anchor
+            with self._journal.locked():
+                if stored := self._journal.header():
+                    self._resume(stored, pace, anchor, names_engines)
+                else:
+                    self.standings = Standings(self._settings, self._names, anchor)
+                    self.outputs.create()
+                assert self.standings
+                if not self.standings.finished:
+                    self._play(self.standings, flags, pace)
 
-    def _meet_engines(self) -> list[str]:
-        """Starts each engine once, so that a mistake in its settings costs no games."""
+    def _resume(self, stored: Header, pace: Pace, anchor: str, names_engines: bool) -> None:
+        self._compare(stored.settings, self._settings.by_name(), ignored=("--games", _BOOK))
+        self._names = stored.names
+        standings = Standings(self._settings, self._names, anchor)
+        places = {}
+        for entry in self._entries(self._display.warn):
+            if entry.number not in self._schedule:
+                raise InputError(
+                    f"--games was {stored.settings['--games']} and is now {self._settings.games}, "
+                    f"which is fewer than {self._journal.folder} holds; it can only be raised"
+                )
+            standings.add(entry)
+            places[self._schedule.fixture(entry.number).turn] = entry.opening
+        only_shows = standings.finished and not names_engines
+        if not only_shows:
+            self._compare({_BOOK: stored.settings.get(_BOOK, "")}, {_BOOK: self._openings.checksum})
+            self._compare_engines(stored.files)
+        if not standings.finished:
+            self._prepare(pace, settles=stored.files is None)
+            for turn, place in places.items():
+                self._openings.remember(turn, place)
+        self.outputs.catch_up(self._entries, stored.bookmarks, only_records=only_shows)
+        self.standings = standings
+
+    def _compare(
+        self, stored: Mapping[str, str], given: Mapping[str, str], ignored: Sequence[str] = ()
+    ) -> None:
+        both = [
+            {k: v for k, v in each.items() if v and k not in ignored} for each in (stored, given)
+        ]
+        if changes := differences(*both):
+            raise InputError(
+                f"{self._journal.folder} holds a match with other settings: {changes}. "
+                "Repeat its command to resume it, or give another --out"
+            )
+
+    def _compare_engines(self, checksums: Mapping[str, str] | None) -> None:
+        if checksums is None:
+            self._display.warn("this journal is too old to show whether an engine has changed")
+        for identity in self._identities if checksums else ():
+            identity.recall(checksums or {})
+            if change := identity.change():
+                raise InputError(
+                    f"{change} since the games in {self._journal.folder} were played. Restore it, "
+                    "or give another --out; if the engine changes it itself, add writes=FILE"
+                )
+
+    @cached_property
+    def _openings(self) -> Openings:
+        return Openings(self._game, self._settings, self._display.warn)
+
+    @cached_property
+    def _identities(self) -> list[Identity]:
+        return [
+            Identity(f"engine {number}'s", engine, self._journal.folder)
+            for number, engine in enumerate(self._settings.engines, 1)
+        ]
+
+    def _prepare(self, pace: Pace, *, settles: bool = True) -> list[str]:
+        """Tries all that play needs, so that a mistake costs no games. Returns the names."""
+        self._tablebases = open_tablebases(self._settings)
+        self._processors = pace.processors(self._settings)
+        with ThreadPoolExecutor(min(len(self._names), os.cpu_count() or 1)) as pool:
+            # Asking our own programs for their files takes as long as reading a large book.
+            identities = pool.submit(lambda: self._identities)
+            _ = self._openings, identities.result()
+            try:
+                own_names = list(pool.map(self._meet, range(len(self._names))))
+            except BaseException:
+                self._cancellation.set()
+                raise
+            if settles:
+                list(pool.map(Identity.settle, self._identities))
         names: list[str] = []
         given = [one_line(engine.name) for engine in self._settings.engines]
-        for index, engine in enumerate(self._settings.engines):
-            program, player = Path(engine.command_line()[0]).name, self._new_player(index)
-            try:
-                own_name = player.start(self._openings.board(0)).name
-            except (ForfeitError, InputError) as error:
-                raise InputError(f"engine {index + 1} ({self._names[index]}) {error}") from None
-            finally:
-                player.stop()
-            name = given[index] or one_line(own_name or program)[:100]
+        for index, own_name in enumerate(own_names):
+            name = given[index] or one_line(own_name)[:100]
             while not given[index] and name in names + given:
                 name += f" #{index + 1}"
             names.append(name)
         return names
 
-    def _play(self, standings: Standings, concurrency: int) -> None:
-        sys.setswitchinterval(_SWITCH_SECONDS)
-        if sys.platform != "win32":
-            signal.signal(signal.SIGCONT, self._note_continued)
-        numbers = self._unplayed(frozenset(standings.played))
-        results: queue.SimpleQueue[Entry | BaseException] = queue.SimpleQueue()
-        take = partial(_next_under, threading.Lock(), numbers)
-        tables = min(concurrency, standings.total - len(standings.played))
-        threads = [threading.Thread(target=self._host, args=(take, results)) for _ in range(tables)]
+    def _meet(self, index: int) -> str:
+        """Starts the engine once, and returns what it calls itself."""
+        player = self._new_player(index, checks_files=False)
         try:
-            for thread in threads:
-                thread.start()
-            while not standings.finished:
-                with suppress(queue.Empty):  # the timeout lets signal handlers run
-                    self._count(results.get(timeout=0.1), standings)
+            name = player.audition(list(self._openings.samples.values()))
+        except (ForfeitError, InputError) as error:
+            raise InputError(f"engine {index + 1} ({self._names[index]}) {error}") from None
         finally:
-            self._cancellation.set()
-            for thread in filter(threading.Thread.is_alive, threads):
-                thread.join()
+            player.stop()
+        return name or Path(player.settings.command_line()[0]).name
 
-    def _count(self, result: Entry | BaseException, standings: Standings) -> None:
-        if isinstance(result, BaseException):
-            raise result
-        self.journal.add(result)
-        standings.add(result)
-        self._display.game(result)
+    def _play(self, standings: Standings, flags: Flags, pace: Pace) -> None:
+        book = {_BOOK: self._openings.checksum} if self._openings.count else {}
+        files = {k: v for identity in self._identities for k, v in identity.checksums.items()}
+        header = Header(self._settings.by_name() | book, self._names, flags, str(Path.cwd()), files)
+        self._journal.start(
+            replace(header, bookmarks=self.outputs.bookmarks(len(standings.played)))
+        )
+        self._display.begin(self._settings, standings, self._openings.count, pace)
 
-    def _host(
-        self, take: partial[int | None], results: queue.SimpleQueue[Entry | BaseException]
-    ) -> None:
-        table = Table(self._game, self._settings, self._names, self._openings, self._new_player)
-        try:
-            with closing(table), suppress(CancelledError):
-                while not self._cancellation.is_set and (number := take()) is not None:
-                    results.put(self._play_fairly(table, number))
-        except BaseException as error:
-            results.put(error)
+        def count(entry: Entry) -> None:
+            self._journal.add(entry)
+            standings.add(entry)
+            self.played += 1
+            self.outputs.add(entry)
+            self._display.game(entry)
 
-    def _play_fairly(self, table: Table, number: int) -> Entry:
-        """Time that passed while the match was suspended, as by Ctrl-Z, is no engine's fault."""
-        while True:
-            started, entry = time.monotonic(), table.play(number)
-            if entry.fault in (Fault.TIME, Fault.STALL):
-                time.sleep(0.15)  # for the main thread to hear of it
-            if self._continued_at < started:
-                return entry
+        def new_table() -> Table:
+            players = [self._new_player(index) for index in range(len(self._names))]
+            return Table(self._game, self._settings, self._names, players, self._tablebases)
 
-    def _note_continued(self, *_: object) -> None:
-        self._continued_at = time.monotonic()
+        hall = Hall(self._schedule, self._openings, self._cancellation, new_table)
+        hall.play(standings, count, pace, self._processors)
 
-    def _unplayed(self, played: frozenset[int]) -> Iterator[int]:
-        """With an odd number of games, the last round has one colour only."""
-        per_round = 2 * len(self._settings.pairings)
-        for number in range(self._openings.rounds * per_round):
-            if (
-                number not in played
-                and 2 * (number // per_round) + number % 2 < self._settings.games
-            ):
-                yield number
-
-    def _new_player(self, index: int) -> Player:
+    def _new_player(self, index: int, *, checks_files: bool = True) -> Player:
         name = self._names[index]
         return Player(
             self._settings.engines[index],
+            self._settings,
             self._cancellation,
             lambda text: self._display.warn(f"{name} {text}"),
             self._display.dialogue_log(name),
+            self._identities[index].change if checks_files else str,
         )
-
-
-def _next_under(lock: threading.Lock, numbers: Iterator[int]) -> int | None:
-    with lock:
-        return next(numbers, None)

@@ -12,7 +12,7 @@ import numpy as np
 
 from pyengines._storage import staged
 from pyengines.games.game import Game
-from pyengines.match.statistics import PairScores, Sprt
+from pyengines.match.results.statistics import PairScores, Sprt
 from pyengines.nets import saved_model
 from pyengines.nets.architectures import ResidualNet, SparseNet
 from pyengines.nets.cell_net import CellNet

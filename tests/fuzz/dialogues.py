@@ -73,7 +73,8 @@ def uci(replies):
     commands = Commands()
     commands.set_option("Hash", "1")
     commands.connect(replies)
-    Dispatcher(commands).serve(input_lines(commands.inform))
+    dispatcher = Dispatcher(commands)
+    dispatcher.serve(input_lines(dispatcher.refuse_overlong))
 
 
 def gtp(new_server, *small):

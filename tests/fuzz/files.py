@@ -58,8 +58,6 @@ def records(suffix, *games):
             except InputError:
                 continue
             for record in found:
-                if record.start and file.game.name != "chess":
-                    continue  # SGF is not written from a diagram
                 Path("written").write_text(record_text(file.game, record), "utf-8")
                 written = GameFile(Path("written"), file.game)
                 assert (len(written), written.read(0).moves) == (1, record.moves)

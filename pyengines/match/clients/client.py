@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board, StoneBoard
+from pyengines.games.board import Board, Outcome, StoneBoard
 from pyengines.games.record import Score
 from pyengines.match.clock import Clock
-from pyengines.match.process import EngineProcess
-from pyengines.match.settings import EngineSettings
+from pyengines.match.engine_settings import EngineSettings
+from pyengines.match.processes.engine_process import EngineProcess
 
 #: By side; None for a player without one.
 Clocks = Sequence[Clock | None]
@@ -19,6 +19,11 @@ class Reply(NamedTuple):
     #: As the engine wrote it; None if it resigns.
     move: str | None
     score: Score | None = None
+    #: The opponent's move that it would ponder on.
+    expected: str = ""
+    #: Over UCI: the line that gave the score, and the last lines of all.
+    info: str = ""
+    lines: Sequence[str] = ()
 
 
 class Client(ABC):
@@ -30,6 +35,7 @@ class Client(ABC):
     QUIT: ClassVar[str]
     #: Asks for the move now; empty if the protocol cannot.
     INTERRUPT: ClassVar[str] = ""
+    LINE_ENDING: ClassVar[str] = "\n"
 
     def __init__(
         self, process: EngineProcess, settings: EngineSettings, warn: Callable[[str], None]
@@ -38,6 +44,8 @@ class Client(ABC):
         self.settings = settings
         #: What the engine calls itself, if it has said.
         self.name = ""
+        #: Whether it can play another game.
+        self.is_reusable = True
         self._warn = warn
 
     @abstractmethod
@@ -60,8 +68,19 @@ class Client(ABC):
     def read_move(self, board: Board, text: str) -> str:
         """Raises InputError, now or when the move is played, if it is not legal."""
 
-    def settle(self) -> None:  # noqa: B027 (most protocols need no pause)
-        """Waits, off the clock, until the engine can take another request."""
+    def check_plays(self, board: Board) -> None:
+        """After the handshake: raises InputError unless it can play that board's variant."""
+        self.new_game(board)
+
+    def settle(self, board: Board) -> None:
+        """Waits, off the clock, until the engine can take a request about that board."""
+        self.process.discard_output()
+
+    def ponder(self, board: Board, clocks: Clocks, expected: str) -> None:  # noqa: B027 (optional)
+        """After its move, for an engine that thinks on only when it is told to."""
+
+    def end_game(self, outcome: Outcome) -> None:  # noqa: B027 (optional)
+        """Stops whatever it is still thinking about."""
 
     def _refuse_option(self, name: str, problem: str) -> None:
         if name not in self.settings.optional:

@@ -20,6 +20,7 @@ _DEPTH = re.compile(r"\bdepth[ :=]+([0-9]{1,6})", re.IGNORECASE)
 
 class GomocupClient(Client):
     QUIT = "END"
+    LINE_ENDING = "\r\n"
     _listens_at = 0.0
 
     def greet(self, board: Board) -> None:
@@ -80,12 +81,15 @@ class GomocupClient(Client):
             line = self.process.read_line()
             if line.upper().startswith(("MESSAGE", "DEBUG")):
                 self._score = _score(line[:1000]) or self._score
+            elif line.upper().startswith("SUGGEST "):  # it moves once the manager has agreed
+                self.process.send(f"PLAY {line[8:100].replace(' ', '')}")
             elif _POINT.fullmatch(line) or line.upper().startswith(("ERROR", "UNKNOWN")):
                 self._listens_at = time.perf_counter() + _SECONDS_TO_SETTLE
                 return Reply(line, self._score)
 
-    def settle(self) -> None:
+    def settle(self, board: Board) -> None:
         time.sleep(max(0, self._listens_at - time.perf_counter()))
+        super().settle(board)
 
     def read_move(self, board: Board, text: str) -> str:
         point = _POINT.fullmatch(text)

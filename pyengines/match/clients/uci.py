@@ -3,10 +3,11 @@ from __future__ import annotations
 import difflib
 import re
 from collections import deque
+from contextlib import suppress
 from typing import NamedTuple
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board
+from pyengines.games.board import NULL_MOVE, Board, Outcome
 from pyengines.games.record import Score
 from pyengines.match.clients.client import Client, Clocks, Reply, milliseconds
 
@@ -17,7 +18,8 @@ _DEPTH = re.compile(r"\sdepth\s+([0-9]{1,6})\b")
 _COMPLAINT = re.compile(
     r"(?i)\b(cannot|could not|unable|error|failed|invalid|is not a|not for|not enough|needs)\b"
 )
-_LESSER_LINE = re.compile(r"\smultipv\s+(?!1\b)")
+#: A line that is not the best, or whose score is only a bound.
+_NOT_THE_SCORE = re.compile(r"\s(?:multipv\s+(?!1\b)|(?:lower|upper)bound\b)")
 
 
 class _Option(NamedTuple):
@@ -53,6 +55,8 @@ class UciClient(Client):
     def greet(self, board: Board) -> None:
         self._options: dict[str, _Option] = {}
         self._variant = ""
+        #: The game as it would be after the move that the engine is pondering on.
+        self._pondered: list[str] | None = None
         self.process.send("uci")
         while (line := self.process.read_line()) != "uciok":
             if name := re.match(r"id\s+name\s+(.*)", line):
@@ -66,9 +70,23 @@ class UciClient(Client):
                 if _COMPLAINT.search(remark):
                     raise InputError(f"refuses option.{key}: {remark}")
                 self._warn(f"says of option.{key}: {remark}")
-        given = {name.lower() for name in self.settings.option}
+        given = {name.lower(): value.lower() for name, value in self.settings.option.items()}
         if "uci_elo" in given and "uci_limitstrength" not in given:
             self._warn("will ignore UCI_Elo without option.UCI_LimitStrength=true")
+        self._ponders = self.settings.ponder and "ponder" in self._options
+        if self._ponders:
+            self._set_option("Ponder", "true")
+        elif self.settings.ponder:
+            self._warn("will not ponder, as it has no option Ponder")
+        elif given.get("ponder") == "true":
+            self._warn("will not ponder: option.Ponder does nothing without the setting ponder")
+        # Engines write castling by this option, so it has to follow each opening.
+        self._variant = "chess960" * (given.get("uci_chess960") == "true")
+        if "uci_chess960" in given and self._variant != board.variant:
+            self._warn("has option.UCI_Chess960 set by each opening; --variant sets it for all")
+        self._set_variant(board.variant)
+
+    def check_plays(self, board: Board) -> None:
         self._set_variant(board.variant)
 
     def new_game(self, board: Board) -> None:
@@ -76,21 +94,49 @@ class UciClient(Client):
         self.process.send("ucinewgame")
         self._synchronise()
 
+    def settle(self, board: Board) -> None:
+        if self._pondered != board.moves:
+            self._stop_pondering()
+            super().settle(board)
+
     def ask(self, board: Board, clocks: Clocks) -> None:
-        position = f"position fen {board.start}" if board.start else "position startpos"
-        if board.moves:
-            position += f" moves {' '.join(board.moves)}"
-        self._scored_lines: deque[str] = deque(maxlen=300)
-        self._sign = -1 if self.settings.whitepov and board.side == 1 else 1
-        self.process.send(position, self._go(board.side, clocks))
+        if self._pondered is None:
+            self.process.send(_position(board), self._go(board.side, clocks))
+        else:
+            self._pondered = None
+            self.process.send("ponderhit")
 
     def answer(self) -> Reply:
-        while True:
-            line = self.process.read_line()
-            if line.startswith("bestmove") and (words := line.split())[0] == "bestmove":
-                return Reply("".join(words[1:2]), self._last_score())
+        lines: deque[str] = deque(maxlen=300)
+        scored = ""
+        while not (line := self.process.read_line()[:1000]).startswith("bestmove"):
+            lines.append(line)
             if line.startswith("info") and "score" in line:
-                self._scored_lines.append(line[:1000])
+                figures = line.partition(" string ")[0]
+                if _SCORE.search(figures) and not _NOT_THE_SCORE.search(figures):
+                    scored = figures
+        _, move, word, expected, *_ = [*line.split(), "", "", ""]
+        return Reply(move, _score(scored), expected * (word == "ponder"), scored, lines)
+
+    def ponder(self, board: Board, clocks: Clocks, expected: str) -> None:
+        if not self._ponders or expected == NULL_MOVE or board.outcome():
+            return
+        with board.detour(), suppress(InputError):  # an illegal move is only not pondered on
+            board.play(expected)
+            if not board.outcome():
+                self._pondered = [*board.moves]
+                go = self._go(board.side, clocks).replace("go", "go ponder", 1)
+                self.process.send(_position(board), go)
+
+    def end_game(self, outcome: Outcome) -> None:
+        self._stop_pondering()
+
+    def _stop_pondering(self) -> None:
+        if self._pondered is not None:
+            self._pondered = None
+            self.process.begin("stop pondering", self.settings.timeout)
+            self.process.send("stop")
+            self.answer()
 
     def read_move(self, board: Board, text: str) -> str:
         return text
@@ -109,15 +155,6 @@ class UciClient(Client):
         limits |= {"nodes": self.settings.nodes, "depth": self.settings.depth}
         return " ".join(["go", *(f"{k} {v}" for k, v in limits.items() if v is not None)])
 
-    def _last_score(self) -> Score | None:
-        for line in reversed(self._scored_lines):
-            line = line.partition(" string ")[0]
-            if (score := _SCORE.search(line)) and not _LESSER_LINE.search(line):
-                value, depth = self._sign * int(score[2]), _DEPTH.search(line)
-                plies = int(depth[1]) if depth else None
-                return Score(value, None, plies) if score[1] == "cp" else Score(0, value, plies)
-        return None
-
     def _set_option(self, name: str, value: str) -> None:
         option = self._options.get(name.lower()) or self._options.get(
             name.lower().replace("_", " ")
@@ -127,7 +164,7 @@ class UciClient(Client):
             hint = f" (did you mean {self._options[close[0]].name!r}?)" if close else ""
             self._refuse_option(name, f"has no option {name!r}{hint}")
         elif option.kind == "button":
-            self.process.send(f"setoption name {option.name}")
+            self.process.send(*[f"setoption name {option.name}"] * (value.lower() != "false"))
         else:
             self.process.send(f"setoption name {option.name} value {option.checked(value)}")
 
@@ -144,3 +181,16 @@ class UciClient(Client):
         lines = iter(self.process.read_line, "readyok")
         remarks = [line[12:312] for line in lines if line.startswith("info string ")]
         return remarks[:3]
+
+
+def _position(board: Board) -> str:
+    start = f"position fen {board.engine_start}" if board.start else "position startpos"
+    return f"{start} moves {' '.join(board.moves)}" if board.moves else start
+
+
+def _score(info: str) -> Score | None:
+    if not (score := _SCORE.search(info)):
+        return None
+    value, depth = int(score[2]), _DEPTH.search(info)
+    plies = int(depth[1]) if depth else None
+    return Score(value, None, plies) if score[1] == "cp" else Score(0, value, plies)

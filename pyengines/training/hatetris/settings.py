@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pyengines._core import hatetris as core
 from pyengines.errors import InputError
-from pyengines.games.game_file import read_text
 from pyengines.games.hatetris.game import Hatetris, Rows
 from pyengines.games.hatetris.replay import decode
+from pyengines.games.text_file import read_text
 from pyengines.nets.well_net import WellShape
 from pyengines.training.settings import RunSettings, setting
 

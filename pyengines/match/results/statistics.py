@@ -13,7 +13,7 @@ from typing import Literal
 from pyengines.errors import InputError
 
 _PAIR_SCORES = (0, 0.25, 0.5, 0.75, 1)
-_Z_95 = NormalDist().inv_cdf(0.975)
+Z_95 = NormalDist().inv_cdf(0.975)
 #: Normalised Elo for each standard deviation of a pair's score.
 _NORMALISED_ELO = 800 / math.log(10) / math.sqrt(2)
 #: Stands in for a count of zero, so that no result is impossible under either hypothesis.
@@ -48,15 +48,28 @@ class PairScores:
         return _mean(_PAIR_SCORES, self.counts) if self.pairs else 0.5
 
     @property
-    def elo(self) -> float:
+    def finite_score(self) -> float:
         """A clean sweep counts as if one game had been drawn."""
         least = 1 / (4 * max(1, self.pairs))
-        return elo(min(max(self.score, least), 1 - least))
+        return min(max(self.score, least), 1 - least)
+
+    @property
+    def elo(self) -> float:
+        return elo(self.finite_score)
+
+    @property
+    def normalised_elo(self) -> float:
+        """The lead in standard deviations of a pair, which does not depend on the draw rate."""
+        return _NORMALISED_ELO * (self.score - 0.5) / (self.standard_error * math.sqrt(self.pairs))
+
+    @property
+    def normalised_margin(self) -> float:
+        return _NORMALISED_ELO * Z_95 / math.sqrt(self.pairs)
 
     @property
     def elo_interval(self) -> tuple[float | None, float | None]:
         """With 95% confidence. An end is None if the games set no limit on that side."""
-        spread = _Z_95 * self._standard_error
+        spread = Z_95 * self.standard_error
         low, high = self.score - spread, self.score + spread
         return elo(low) if low > 0 else None, elo(high) if high < 1 else None
 
@@ -69,10 +82,10 @@ class PairScores:
     @property
     def superiority(self) -> float:
         """The likelihood that the first player is the stronger."""
-        return NormalDist().cdf((self.score - 0.5) / self._standard_error)
+        return NormalDist().cdf((self.score - 0.5) / self.standard_error)
 
     @property
-    def _standard_error(self) -> float:
+    def standard_error(self) -> float:
         # By the rule of three, up to 3 pairs in n could differ by a point from all that were seen.
         least = 0.75 / max(1, self.pairs)
         return max(least, math.sqrt(_variance(self.counts) / self.pairs)) if self.pairs else least

@@ -9,26 +9,28 @@ import selectors
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections import deque
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from pyengines.games.record import one_line
+from pyengines.match.engine_settings import EngineSettings
 from pyengines.match.faults import CancelledError, Fault, ForfeitError
-from pyengines.match.settings import EngineSettings
 
 if sys.platform == "win32":
-    from pyengines.match.child_windows import Child
+    from pyengines.match.processes.child_windows import Child
 else:
-    from pyengines.match.child_posix import Child
+    from pyengines.match.processes.child_posix import Child
 
 #: In answer to one request, an engine may write this much, and more for each second it takes.
 _OUTPUT_BYTES = 4 << 20
 _OUTPUT_BYTES_PER_SECOND = 256 << 10
 _LONGEST_LINE = 1 << 20
 _CHUNK = 1 << 16
+_LINES_KEPT = 300
 _SECONDS_TO_QUIT = 1
 
 Log = Callable[[str], None]
@@ -39,10 +41,14 @@ class Cancellation:
 
     def __init__(self) -> None:
         self.signal, self._trigger = socket.socketpair()
-        self.is_set = False
+        self._event = threading.Event()
+
+    def wait(self, seconds: float) -> bool:
+        """Whether it is set by then."""
+        return self._event.wait(seconds)
 
     def set(self) -> None:
-        self.is_set = True
+        self._event.set()
         self._trigger.send(b"!")
 
     def close(self) -> None:
@@ -53,7 +59,11 @@ class Cancellation:
 class EngineProcess:
     """Raises ForfeitError if the engine dies, floods or passes the deadline given to `begin`."""
 
-    def __init__(self, engine: EngineSettings, cancellation: Cancellation, log: Log | None) -> None:
+    def __init__(
+        self, engine: EngineSettings, cancellation: Cancellation, log: Log | None, line_ending: str
+    ) -> None:
+        """With a `line_ending` of CR LF, either alone also ends a line that the engine sends."""
+        self._line_ending = line_ending
         self._cancellation = cancellation
         self._log = log
         self._lines: deque[bytes] = deque()
@@ -92,7 +102,9 @@ class EngineProcess:
         if self._log:
             for line in lines:
                 self._log(f"> {line}")
-        self._unsent += "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape")
+        self._unsent += "".join(line + self._line_ending for line in lines).encode(
+            errors="surrogateescape"
+        )
         self._write()
         if self._unsent:
             self._selector.register(self._child.input, selectors.EVENT_WRITE)
@@ -108,6 +120,27 @@ class EngineProcess:
             self._wait()
         line = self._lines.popleft().decode(errors="replace").removeprefix("\ufeff")
         return " ".join(line.split())
+
+    def has_line_by(self, seconds: float) -> bool:
+        """Waits for one until that long after `begin`. Silence is no fault."""
+        while not self._lines and (left := self._began + seconds - time.perf_counter()) > 0:
+            if self._ended:
+                raise self._crash()
+            self._poll(min(left, 0.2))
+        return bool(self._lines)
+
+    @contextmanager
+    def attending(self, other: EngineProcess | None) -> Iterator[None]:
+        """Meanwhile also reads from an engine that ponders, or its full pipe would stop it."""
+        streams = (other._child.output, other._child.errors) if other else ()
+        for stream in streams:
+            self._selector.register(stream, selectors.EVENT_READ, other)
+        try:
+            yield
+        finally:
+            for stream in streams:
+                with suppress(KeyError):
+                    self._selector.unregister(stream)
 
     def discard_output(self) -> None:
         """What the engine said unasked must not pass for its next answer."""
@@ -153,7 +186,10 @@ class EngineProcess:
         for key, _ in events:
             if key.fileobj is self._cancellation.signal:
                 raise CancelledError
-            if key.fileobj is self._child.input:
+            if key.data:
+                if not key.data._overhear(key.fileobj):
+                    self._selector.unregister(key.fileobj)
+            elif key.fileobj is self._child.input:
                 self._write()
             elif key.fileobj is self._child.errors:
                 self._read_errors()
@@ -165,35 +201,47 @@ class EngineProcess:
             raise ForfeitError(Fault.FLOOD, f"flooded its output ({size} for one request)")
         return bool(events)
 
+    def _overhear(self, stream: object) -> bool:
+        """Reads on another's time, and keeps only the latest. Returns whether to go on."""
+        if stream is self._child.errors:
+            return self._read_errors()
+        self._read_output()
+        while len(self._lines) > _LINES_KEPT:
+            self._lines.popleft()
+        return not self._ended and len(self._partial_line) <= _LONGEST_LINE
+
     def _read_output(self) -> None:
         if (data := self._child.output.read(_CHUNK)) is None:
             return
         self._heard_at = time.perf_counter()
         self._bytes_read += len(data)
         self._ended = not data
+        if self._line_ending != "\n":
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         *lines, self._partial_line = (self._partial_line + data).split(b"\n")
         self._lines += lines
         if self._log:
             for line in lines:
                 self._log(f"< {line.decode(errors='replace')}")
 
-    def _read_errors(self) -> None:
+    def _read_errors(self) -> bool:
+        """Returns whether there can be more."""
         if (data := self._child.errors.read(_CHUNK)) is None:
-            return
+            return True
         self._bytes_read += len(data)
         self._last_errors = (self._last_errors + data)[-1000:]
         if self._error_file:
             self._error_file.write(data)
-        if not data:
+        if not data and self._child.errors in self._selector.get_map():
             self._selector.unregister(self._child.errors)
+        return bool(data)
 
     def _crash(self) -> ForfeitError:
         try:
             cause = self._child.ending(_SECONDS_TO_QUIT)
         except subprocess.TimeoutExpired:
             return ForfeitError(Fault.CRASH, "crashed (it closed its input or output)")
-        with suppress(KeyError):
-            self._read_errors()
+        self._read_errors()
         last_words = self._last_errors.decode(errors="replace").strip().splitlines()[-1:]
         cause = "; ".join([cause, *(one_line(line)[:200] for line in last_words)])
         return ForfeitError(Fault.CRASH, f"crashed ({cause})")

@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from pyengines.errors import InputError
 from pyengines.match.faults import Fault
 from pyengines.match.journal import Entry
+from pyengines.match.results.statistics import PairScores
 from pyengines.match.settings import MatchSettings
-from pyengines.match.statistics import PairScores
+from pyengines.match.words import number
+
+if TYPE_CHECKING:
+    from pyengines.match.results.ratings import Rating
 
 
 @dataclass
@@ -46,6 +51,8 @@ class Tally:
             "losses": self.losses,
         }
         ratings = {
+            "nelo": pairs.pairs and pairs.normalised_elo,
+            "nelo_margin": pairs.pairs and pairs.normalised_margin,
             "elo": pairs.elo,
             "elo_margin": pairs.elo_margin,
             "elo_interval": pairs.elo_interval,
@@ -64,7 +71,9 @@ class Standing:
 
 
 class Standings:
-    def __init__(self, settings: MatchSettings, names: Sequence[str]) -> None:
+    def __init__(self, settings: MatchSettings, names: Sequence[str], anchor: str = "") -> None:
+        """`anchor` is NAME=ELO, or empty."""
+        self.anchor = _read_anchor(anchor, names) if anchor else None
         self.sprt = settings.sprt
         self.engines = [Standing(name) for name in names]
         #: Each for the engine that was given first.
@@ -109,6 +118,20 @@ class Standings:
     def finished(self) -> bool:
         return len(self.played) >= self.total or self.verdict is not None
 
+    @property
+    def is_rated(self) -> bool:
+        """With two engines and no anchor, ratings would only repeat the Elo."""
+        return len(self.engines) > 2 or self.anchor is not None
+
+    def ratings(self) -> Sequence[Rating | None]:
+        fitted = None
+        if self.is_rated:
+            from pyengines.match.results.ratings import fit_ratings  # NumPy is slow to import
+
+            pairs = {pairing: tally.pairs for pairing, tally in self.pairings.items()}
+            fitted = fit_ratings(len(self.engines), pairs, self.anchor)
+        return fitted or [None] * len(self.engines)
+
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
         names = [engine.name for engine in self.engines]
@@ -122,7 +145,9 @@ class Standings:
                 {"name": engine.name, **engine.tally.summary()}
                 | {"faults": {fault.name.lower(): engine.faults[fault] for fault in Fault}}
                 | {"slowest_move": engine.slowest_move}
-                for engine in self.engines
+                | {"rating": rating and rating.elo, "rating_margin": rating and rating.margin}
+                | {"rating_interval": rating and rating.interval}
+                for engine, rating in zip(self.engines, self.ratings(), strict=True)
             ],
             "pairings": [
                 {"first": names[first], "second": names[second], **tally.summary()}
@@ -130,6 +155,16 @@ class Standings:
             ],
             "sprt": self.sprt and asdict(self.sprt) | {"bounds": self.sprt.bounds} | test,
         }
+
+
+def _read_anchor(text: str, names: Sequence[str]) -> tuple[int, float]:
+    name, _, rating = text.rpartition("=")
+    if name not in names:
+        raise InputError(f"--anchor takes NAME=ELO, and the names are {', '.join(names)}")
+    try:
+        return names.index(name), number(-10_000, 10_000)(rating)
+    except ValueError as error:
+        raise InputError(f"--anchor's rating {error}") from None
 
 
 def _points(entry: Entry, engine: int) -> float:

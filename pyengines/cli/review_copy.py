@@ -1,0 +1,126 @@
+"""A review's annotated copy, and the journal beside it from which the same command goes on."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from pyengines import InputError
+from pyengines._digest import digest
+from pyengines._journal import Bookmark, JournalFile, append, bookmark, catch_up, differences
+from pyengines._storage import Header, locked
+from pyengines.cli import arguments as shared
+from pyengines.games.game_file import GameFile
+from pyengines.games.text_file import PACKED_SUFFIXES
+
+#: What `--json` says of one game.
+Summary = dict[str, Any]
+
+
+class ReviewCopy:
+    """An entry of the journal has a checksum of the game that was read, the text that was written,
+    and its summary. One without a summary is a game that Ctrl-C left half done."""
+
+    def __init__(self, path: Path, source: GameFile, settings: Mapping[str, str]) -> None:
+        self.path = path
+        self._source = source
+        self._settings = settings
+        self._journal = JournalFile(path.with_name(f".{path.name}.journal"), b"PYENGREV", 1)
+        self._is_edited = False
+
+    @classmethod
+    def find(cls, given: Path | None, source: GameFile, settings: Mapping[str, str]) -> ReviewCopy:
+        """Without a given name, the first that is free or holds this review unfinished."""
+        if given:
+            return cls(given, source, settings)
+        path, suffix = source.path, source.game.board_class().RECORD_FORMAT
+        stem = Path(path.stem).stem if path.suffix.lower() in PACKED_SUFFIXES else path.stem
+        numbers = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+        names = (path.with_name(f"{stem}-reviewed{number}.{suffix}") for number in numbers)
+        copies = (cls(name, source, settings) for name in names)
+        return next(copy for copy in copies if not copy.path.exists() or copy._can_go_on())
+
+    @contextmanager
+    def opened(self) -> Iterator[list[Summary]]:
+        """Yields the games that are done."""
+        if self.path.exists() and self.path.samefile(self._source.path):
+            raise InputError("--out is the file under review; give the copy another name")
+        shared.check_writable(self.path)
+        lock = self._journal.path.with_suffix(".lock")
+        with locked(lock, f"another review is writing {self.path}"):
+            try:
+                yield self._resume() if self._can_go_on() else self._begin()
+            finally:
+                with suppress(OSError):  # Windows cannot while it is held
+                    lock.unlink()
+
+    def add(self, index: int, text: bytes, summary: Summary | None) -> None:
+        fields = {"source": self._checksum(index), "text": text.decode(errors="surrogateescape")}
+        self._journal.add(fields | {"summary": summary})
+        append(self.path, text)
+
+    def finish(self) -> None:
+        """All that is kept is what shows whether the user changes the copy later."""
+        written = "" if self._is_edited else digest(self.path)
+        self._journal.start({"finished": written}, keep_entries=False)
+
+    def _header(self) -> Header:
+        return self._journal.header()[1] if self._journal.path.exists() else {}
+
+    def _can_go_on(self) -> bool:
+        return "settings" in self._header() and not self._obstacle()
+
+    def _obstacle(self) -> str:
+        """Why an unfinished review is not this one."""
+        if changes := differences(self._header()["settings"], self._settings):
+            return changes
+        for index, entry in enumerate(self._done()):
+            if not self._source.has(index) or entry["source"] != self._checksum(index):
+                return f"its game {index + 1} is not that of {self._source.path}"
+        return ""
+
+    def _begin(self) -> list[Summary]:
+        header = self._header()
+        if self.path.exists() and self.path.stat().st_size:
+            problem = "exists and is not an earlier review"
+            if "settings" in header:
+                problem = f"holds another review, unfinished: {self._obstacle()}"
+            elif "finished" in header:
+                unchanged = header["finished"] == digest(self.path)
+                problem = "" if unchanged else "has been changed since its review"
+            if problem:
+                raise InputError(f"{self.path} {problem}; delete it, or give the copy another name")
+        self.path.write_bytes(b"")
+        self._start(Bookmark(), keep_entries=False)
+        return []
+
+    def _resume(self) -> list[Summary]:
+        self._is_edited = not catch_up(
+            self.path, self._texts, Bookmark(*self._header()["bookmark"])
+        )
+        entries = list(self._journal.entries(shared.warn))
+        if entries and not entries[-1]["summary"] and not self._is_edited:
+            text = entries.pop()["text"].encode(errors="surrogateescape")
+            os.truncate(self.path, self.path.stat().st_size - len(text))
+            self._journal.drop_last()
+        self._start(bookmark(self.path, len(entries), b"\n\n"), keep_entries=True)
+        return [entry["summary"] for entry in entries if entry["summary"]]
+
+    def _start(self, place: Bookmark, *, keep_entries: bool) -> None:
+        header = {"settings": dict(self._settings), "bookmark": place}
+        self._journal.start(header, keep_entries=keep_entries)
+
+    def _done(self) -> Iterator[dict[str, Any]]:
+        return (entry for entry in self._journal.entries(lambda _: None) if entry["summary"])
+
+    def _texts(self) -> Iterator[bytes]:
+        entries = self._journal.entries(lambda _: None)
+        return (entry["text"].encode(errors="surrogateescape") for entry in entries)
+
+    def _checksum(self, index: int) -> str:
+        return hashlib.sha256(self._source.source(index).strip()).hexdigest()[:16]

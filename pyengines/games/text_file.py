@@ -1,0 +1,115 @@
+"""Users' text files: unpacked, read in blocks, and decoded."""
+
+from __future__ import annotations
+
+import codecs
+import io
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from pathlib import Path, PurePath
+from sys import version_info
+from typing import IO, Any
+
+from pyengines.errors import InputError, summary
+
+LARGEST_FILE_MIB = 256
+_BLOCK_BYTES = 1 << 18
+_ZSTD = "compression.zstd" if version_info >= (3, 14) else "backports.zstd"
+#: By suffix, the module that unpacks it.
+_PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD}
+PACKED_SUFFIXES = (*_PACKERS, ".zip")
+#: Of an archive's files, those with the earliest of these are its content. Others are its notes.
+TEXT_SUFFIXES = (".pgn", ".sgf", ".psq", ".epd", ".fen", ".txt")
+#: Windows writes the larger set, and programs give it the smaller one's name.
+_SUPERSETS = {
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
+    "big5": "cp950",
+}
+
+
+def decode(data: bytes, charset: str = "") -> str:
+    """`charset` is the one that the text declares, if it does."""
+    import chardetng_py
+
+    # The domain breaks ties: a few accents are Western, not Central European.
+    codec = codecs.lookup(charset or chardetng_py.detect(data, allow_utf8=True, tld=b"fr")).name
+    return data.decode(_SUPERSETS.get(codec, codec), errors="replace")
+
+
+def read_text(path: Path) -> str:
+    return decode(b"".join(block for _, block in read_blocks(path)))
+
+
+def read_blocks(path: Path) -> Iterator[tuple[str, bytes]]:
+    """Each block of the unpacked content, with the suffix that this has."""
+    size = 0
+    with _named_errors(path), ExitStack() as stack:
+        for suffix, stream in _unpacked(path, stack):
+            for block in stream_blocks(stream):
+                _check_size(path, size := size + len(block))
+                if b"\0" in block:
+                    packed = ", ".join(PACKED_SUFFIXES)
+                    raise InputError(f"{path} is not text, nor named as packed ({packed})")
+                yield suffix, block
+            yield suffix, b"\n"
+
+
+def stream_blocks(stream: Any) -> Iterator[bytes]:
+    """ASCII is itself in these, and every line ends in LF. Decoding waits until they are cut into
+    games, since files that were joined together may each have had their own charset."""
+    is_wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = io.TextIOWrapper(stream, "utf-16" if is_wide else "latin-1", "replace")
+    while lines := text.read(_BLOCK_BYTES) + text.readline(_BLOCK_BYTES):
+        block = lines.encode("utf-8" if is_wide else "latin-1").replace(b"\x1a", b"")
+        yield block if block.isascii() else block.replace(codecs.BOM_UTF8, b"")
+
+
+def _unpacked(path: Path, stack: ExitStack) -> Iterator[tuple[str, IO[bytes]]]:
+    suffix = _suffix(path)
+    if suffix in _PACKERS:
+        yield _suffix(path.stem), stack.enter_context(import_module(_PACKERS[suffix]).open(path))
+    elif suffix == ".zip":
+        import zipfile
+
+        archive = stack.enter_context(zipfile.ZipFile(path))
+        names = _content(path, [each.filename for each in archive.infolist() if each.file_size])
+        _check_size(path, sum(archive.getinfo(name).file_size for name in names))
+        yield from ((_suffix(name), archive.open(name)) for name in names)
+    else:
+        _check_size(path, path.stat().st_size)
+        yield suffix, stack.enter_context(path.open("rb"))
+
+
+def _content(archive: Path, names: list[str]) -> list[str]:
+    names = [name for name in names if not PurePath(name).name.startswith(".")]  # macOS adds those
+    for suffix in TEXT_SUFFIXES:
+        if alike := [name for name in names if _suffix(name) == suffix]:
+            return alike
+    if len(names) > 1:
+        raise InputError(f"{archive} holds no file that ends in {', '.join(TEXT_SUFFIXES)}")
+    return names
+
+
+def _suffix(name: str | Path) -> str:
+    return PurePath(name).suffix.lower()
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > LARGEST_FILE_MIB << 20:
+        unpacked = " once unpacked" * (_suffix(path) in PACKED_SUFFIXES)
+        raise InputError(f"{path} is larger than {LARGEST_FILE_MIB} MiB{unpacked}; split it")
+
+
+@contextmanager
+def _named_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # each unpacker has its own kinds
+        cause = getattr(error, "strerror", None) or summary(error)
+        raise InputError(f"cannot read {path}: {cause}") from None

@@ -1,0 +1,129 @@
+"""Plays several of a match's games at once."""
+
+from __future__ import annotations
+
+import os
+import queue
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from typing import NamedTuple
+
+from pyengines.match.faults import CancelledError, Fault
+from pyengines.match.journal import Entry
+from pyengines.match.openings import Openings
+from pyengines.match.processes.affinity import share_processors
+from pyengines.match.processes.engine_process import Cancellation
+from pyengines.match.results.standings import Standings
+from pyengines.match.schedule import Schedule
+from pyengines.match.settings import MatchSettings
+from pyengines.match.table import Table
+
+#: How long one game's bookkeeping may keep another's move unread, and so on its clock.
+_SWITCH_SECONDS = 0.0002
+
+
+class Pace(NamedTuple):
+    """How the machine is used. It may change when a match is resumed."""
+
+    concurrency: int = 1
+    #: The processors to pin games to, as `--use-affinity` lists them; None for no pinning.
+    affinity: str | None = None
+    wait_seconds: float = 0
+    #: Whether more games than cores are meant.
+    forced: bool = False
+
+    def processors(self, settings: MatchSettings) -> list[Sequence[int]]:
+        """For each table; empty without pinning."""
+        if self.affinity is None:
+            return [()] * self.concurrency
+        return share_processors(self.affinity, self.concurrency, cores_per_game(settings))
+
+
+def cores_per_game(settings: MatchSettings) -> int:
+    engines = settings.engines
+    return max(each.threads for each in engines) * (1 + any(each.ponder for each in engines))
+
+
+class Hall:
+    """Each table has a thread. The calling thread, which must be the main one, counts the games."""
+
+    def __init__(
+        self,
+        schedule: Schedule,
+        openings: Openings,
+        cancellation: Cancellation,
+        new_table: Callable[[], Table],
+    ) -> None:
+        self._schedule = schedule
+        self._openings = openings
+        self._cancellation = cancellation
+        self._new_table = new_table
+        self._lock = threading.Lock()
+        self._results: queue.SimpleQueue[Entry | BaseException] = queue.SimpleQueue()
+        self._continued_at = 0.0
+
+    def play(
+        self,
+        standings: Standings,
+        count: Callable[[Entry], None],
+        pace: Pace,
+        processors: Sequence[Sequence[int]],
+    ) -> None:
+        """Until `count` has finished the standings."""
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        if sys.platform != "win32":
+            signal.signal(signal.SIGCONT, self._note_continued)
+        played = frozenset(standings.played)
+        numbers = (number for number in self._schedule if number not in played)
+        threads = [
+            threading.Thread(target=self._host, args=(numbers, own, pace.wait_seconds))
+            for own in processors[: standings.total - len(played)]
+        ]
+        try:
+            for thread in threads:
+                thread.start()
+            while not standings.finished:
+                with suppress(queue.Empty):  # the timeout lets signal handlers run
+                    result = self._results.get(timeout=0.1)
+                    if isinstance(result, BaseException):
+                        raise result
+                    count(result)
+        finally:
+            self._cancellation.set()
+            for thread in filter(threading.Thread.is_alive, threads):
+                thread.join()
+
+    def _host(self, numbers: Iterator[int], processors: Sequence[int], wait: float) -> None:
+        try:
+            if processors and sys.platform == "linux":  # this thread's engines inherit them
+                os.sched_setaffinity(0, processors)
+            with closing(self._new_table()) as table, suppress(CancelledError):
+                while entry := self._play_next(table, numbers):
+                    self._results.put(entry)
+                    if self._cancellation.wait(wait):
+                        break
+        except BaseException as error:
+            self._results.put(error)
+
+    def _play_next(self, table: Table, numbers: Iterator[int]) -> Entry | None:
+        with self._lock:  # openings are taken in the schedule's order
+            if (number := next(numbers, None)) is None:
+                return None
+            fixture = self._schedule.fixture(number)
+            place, board = self._openings.take(fixture.turn)
+        while True:
+            started, entry = time.monotonic(), table.play(fixture, place, board)
+            if entry.fault in (Fault.TIME, Fault.STALL):
+                time.sleep(0.15)  # for the main thread to hear of it
+            if self._continued_at < started:
+                return entry
+            # Time that passed while the match was suspended, as by Ctrl-Z, is no engine's fault.
+            with self._lock:
+                _, board = self._openings.take(fixture.turn)
+
+    def _note_continued(self, *_: object) -> None:
+        self._continued_at = time.monotonic()

@@ -1,0 +1,1 @@
+"""Engines as processes: starting, pinning, talking to and ending them."""

@@ -1,0 +1,1 @@
+"""What the games show: tallies, Elo, sequential tests and ratings."""
