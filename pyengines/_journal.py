@@ -39,7 +39,7 @@ class JournalFile(NamedTuple):
                 raise InputError(f"{self.path} is damaged at line 2, which holds the settings")
         return int(version), header
 
-    def entries(self, warn: Callable[[str], None]) -> Iterator[dict[str, Any]]:
+    def entries(self, warn: Callable[[str], None] = lambda _: None) -> Iterator[dict[str, Any]]:
         """Without a last one that is torn."""
         with self.path.open("rb") as file:
             for number, line in islice(enumerate(file, 1), 2, None):
@@ -50,83 +50,49 @@ class JournalFile(NamedTuple):
                 else:
                     yield fields
 
-    def start(self, header: Header, *, keep_entries: bool) -> None:
-        with staged(self.path) as partial, partial.open("wb") as new:
-            new.write(b"%s %d\n%s" % (self.magic, self.version, _encode(header)))
-            if keep_entries and self.path.exists():
-                with self.path.open("rb") as old:
-                    new.writelines(line for line in islice(old, 2, None) if line.endswith(b"\n"))
+    def start(self, header: Header, entries: Iterable[Mapping[str, Any]] = ()) -> None:
+        """Writes it afresh."""
+        with staged(self.path) as partial, partial.open("wb") as file:
+            file.write(b"%s %d\n%s" % (self.magic, self.version, _encode(header)))
+            file.writelines(map(_encode, entries))
 
-    def add(self, fields: Mapping[str, Any]) -> None:
-        append(self.path, _encode(fields))
+    def add(self, fields: Mapping[str, Any], texts: Mapping[Path, str]) -> None:
+        """Stores an entry, and then appends its text to each file. Until that is done, a note says
+        what is under way, so that a crash and the user's edit are never taken for each other."""
+        line = _encode(fields)
+        writes = [(_end_of(path, text), text) for path, text in texts.items()]
+        end = self.path.stat().st_size + len(line)
+        self._note.write_bytes(_encode({"journal_size": end, "writes": writes}))
+        _append(self.path, line)
+        for path, text in texts.items():
+            _append(path, raw(text))
+        self._note.unlink()
 
-    def drop_last(self) -> None:
-        with self.path.open("r+b") as file:
-            file.truncate(sum([len(line) for line in file if line.endswith(b"\n")][:-1]))
+    def recover(self, paths: Iterable[Path]) -> None:
+        """Finishes an `add` that was cut short. `paths` are in the order of its texts."""
+        note = _decode(self._note.read_bytes()) if self._note.exists() else None
+        if note and note["journal_size"] == self.path.stat().st_size:
+            for path, (offset, text) in zip(paths, note["writes"], strict=False):
+                if path.exists():
+                    _complete(path, offset, text)
+        self._note.unlink(missing_ok=True)
 
-
-class Bookmark(NamedTuple):
-    """Where a file stood when the work last started."""
-
-    size: int = 0
-    entries: int = 0
-
-
-def append(path: Path, data: bytes) -> None:
-    with path.open("ab") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def catch_up(path: Path, texts: Callable[[], Iterable[bytes]], bookmark: Bookmark) -> bool:
-    """Appends what a crash kept from the file, or everything if the file is gone. `texts` gives
-    one for each of the journal's entries. Returns whether the file now holds those and no more."""
-    path.open("ab").close()
-    if _continue(path, 0, texts()):
-        return True
-    _continue(path, bookmark.size, islice(texts(), bookmark.entries, None))
-    return False
+    @property
+    def _note(self) -> Path:
+        return self.path.with_suffix(".writing")
 
 
-def bookmark(path: Path, entries: int, ending: bytes) -> Bookmark:
-    """First gives the file its `ending` of line breaks, which an editor may have taken off."""
-    with path.open("a+b") as file:
-        if size := file.seek(0, os.SEEK_END):
-            file.seek(max(0, size - 2 * len(ending)))
-            tail = file.read().replace(b"\r", b"")
-            file.write(ending[len(tail) - len(tail.rstrip(b"\n")) :])
-        return Bookmark(file.seek(0, os.SEEK_END), entries)
+def restore(path: Path, texts: Iterable[str]) -> None:
+    """Writes a file again if it has been deleted."""
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with staged(path) as partial, partial.open("wb") as file:
+            file.writelines(map(raw, texts))
 
 
-def _continue(path: Path, offset: int, texts: Iterable[bytes]) -> bool:
-    """If the file from `offset` on is how the texts begin, appends the rest of them."""
-    if offset > path.stat().st_size:
-        return False
-    texts = iter(texts)
-    with path.open("rb") as file:
-        file.seek(offset)
-        for text in texts:
-            if (found := file.read(len(text))) != text:
-                break
-        else:
-            return not file.read(1)
-    if not text.startswith(found):
-        return False
-    with path.open("ab") as file:
-        file.write(text[len(found) :])
-        file.writelines(texts)
-    return True
-
-
-def _encode(fields: Mapping[str, Any]) -> bytes:
-    text = json.dumps(fields).encode()
-    return b"%08x %s\n" % (zlib.crc32(text), text)
-
-
-def _decode(line: bytes) -> dict[str, Any] | None:
-    checksum, _, text = line.rstrip(b"\r\n").partition(b" ")
-    return dict(json.loads(text)) if text and checksum == b"%08x" % zlib.crc32(text) else None
+def raw(text: str) -> bytes:
+    """A text may carry bytes that are not UTF-8."""
+    return text.encode(errors="surrogateescape")
 
 
 def differences(stored: Mapping[str, str], given: Mapping[str, str]) -> str:
@@ -137,3 +103,40 @@ def differences(stored: Mapping[str, str], given: Mapping[str, str]) -> str:
         if stored.get(name) != given.get(name)
     ]
     return "; ".join(changes[:4])
+
+
+def _append(path: Path, data: bytes) -> None:
+    with path.open("ab") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _end_of(path: Path, text: str) -> int:
+    """Where the text will go. An editor may have taken off the line breaks that come before it."""
+    wanted = len(text) - len(text.rstrip("\n"))
+    with path.open("a+b") as file:
+        if size := file.seek(0, os.SEEK_END):
+            file.seek(max(0, size - 2 * wanted))
+            tail = file.read().replace(b"\r", b"")
+            file.write(b"\n" * (wanted - (len(tail) - len(tail.rstrip(b"\n")))))
+        return file.seek(0, os.SEEK_END)
+
+
+def _complete(path: Path, offset: int, text: str) -> None:
+    content, whole = path.read_bytes(), raw(text)
+    if offset <= len(content) and whole.startswith(content[offset:]):
+        _append(path, whole[len(content) - offset :])
+    elif whole not in content:  # it has been edited since
+        _end_of(path, text)
+        _append(path, whole)
+
+
+def _encode(fields: Mapping[str, Any]) -> bytes:
+    text = json.dumps(fields).encode()
+    return b"%08x %s\n" % (zlib.crc32(text), text)
+
+
+def _decode(line: bytes) -> dict[str, Any] | None:
+    checksum, _, text = line.rstrip(b"\r\n").partition(b" ")
+    return dict(json.loads(text)) if text and checksum == b"%08x" % zlib.crc32(text) else None

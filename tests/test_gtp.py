@@ -261,12 +261,13 @@ def test_the_engine_beats_a_simple_opponent_in_a_match(tmp_path):
     [
         ("kata-set-param Model missing.nnue", "kata-set-param Model builtin"),
         ("loadsgf missing.sgf", "clear_board"),
+        ("boardsize 19", "boardsize 7"),
     ],
 )
 def test_no_move_is_made_in_place_of_what_was_refused(gtp, refused, mended):
     assert gtp.ask(refused).startswith("?")
     for request in ("genmove b", "lz-analyze 10", "kata-genmove_analyze b"):
-        assert re.match(r"\? no move until .*missing", gtp.ask(request))
+        assert re.match(r"\? no move until .*(missing|unacceptable)", gtp.ask(request))
     assert re.fullmatch("= [A-G]1", gtp.ask(f"{mended}; genmove b"))
 
 

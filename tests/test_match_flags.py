@@ -15,6 +15,7 @@ import psutil
 import pytest
 from command_line import (
     OUR_ENGINE,
+    PYENGINES,
     first_game_ends,
     heard,
     mock,
@@ -153,6 +154,24 @@ def test_the_policy_says_when_the_opening_changes(desk, policy, different):
     assert (openings[::2] == openings[1::2], len(set(openings))) == (True, different)
 
 
+def test_an_engine_without_setboard_is_given_no_rights_that_it_cannot_be_told(desk):
+    (desk / "book.epd").write_text("r3k3/8/8/8/8/8/8/R3K3 w Q -")
+    engines = "-engine cmd=old.exe proto=xboard -engine cmd=a.exe -st 1 -openings file=book.epd"
+    assert "lacks setboard" in refusal("match", "chess", *engines.split())
+
+
+@pytest.mark.parametrize(
+    ("game", "program", "setting"),
+    [
+        ("gomoku", "pbrain-pyengines", "option.Model=typo.nnue"),
+        ("chess", "pyengines-uci", "initstr=setoption name Model value typo.nnue"),
+    ],
+)
+def test_a_net_that_is_refused_only_at_a_move_costs_no_games(desk, game, program, setting):
+    engine = ["-engine", f"cmd={PYENGINES.with_name(program)}"]
+    assert "typo.nnue" in refusal("match", game, *engine, setting, *engine, *SHORT)
+
+
 def test_seeds_play_everyone_in_a_gauntlet(desk):
     engines = " ".join(f"-engine cmd=a.exe name={name}" for name in "ABCD")
     games = play(f"{engines} -each nodes=1 -maxmoves 1 -tournament gauntlet -seeds 2 -games 1")
@@ -223,6 +242,10 @@ def test_affinity_pins_each_games_engines(desk):
         ("-openings random=4 order=random", "cannot take order="),
         ("-seeds 1", "needs --tournament gauntlet"),
         ("-tbpieces 5", "needs --tb"),
+        ("-openings file=book.epd -log file=book.epd append=false", "uses for something else"),
+        ("-pgnout file=a.pgn -pgnout file=b.pgn", "takes one file"),
+        ("-pgnout file=a.pgn.gz", "plain text"),
+        ("-pgnout min=true nodes=true", "cannot take nodes"),
         ("-tb .", "no Syzygy tables"),
         ("-use-affinity 0 -concurrency 2", "needs 2 processors"),
         ("-openings file=book.epd -epdout book.epd", "uses for something else"),

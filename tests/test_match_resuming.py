@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import shutil
 import sys
 
@@ -71,7 +72,7 @@ def test_a_net_that_is_replaced_during_a_match_stops_it(tmp_path):
     os.replace(shutil.copy(ROOT / "tests/stored/1/chess/best.nnue", tmp_path), net)  # noqa: PTH105
     assert re.search("option.Model .* has changed during", match.communicate(timeout=60)[1])
     assert "option.Model" in refusal("match", "--out", tmp_path)
-    assert "engine 1's installation of pyengines" in (tmp_path / "match.journal").read_text()
+    assert "installed _core" in (tmp_path / "match.journal").read_text()
 
 
 def test_a_file_that_the_engine_writes_can_be_left_out(tmp_path):
@@ -97,16 +98,48 @@ def test_the_users_notes_survive_and_a_lost_file_comes_back(tmp_path):
     assert records.read_text().startswith(edited)
     assert rounds(records) == rounds(copy)[1:] == ["1.1", "1.2", "2.1", "2.2"]
 
-    whole = [path.read_text() for path in (records, copy)]
-    for path, text in zip((records, copy), whole, strict=True):
-        path.write_text(text[:-30])  # as a full disk leaves it
-    report("match", "--out", tmp_path, "--games", 6)
-    assert [
-        path.read_text()[: len(text)] for path, text in zip((records, copy), whole, strict=True)
-    ] == whole
+    records.write_text(shortened := records.read_text().rpartition("[Event")[0])
+    report("match", "--out", tmp_path)
+    assert records.read_text() == shortened
     records.unlink()
     report("match", "--out", tmp_path)
-    assert (len(rounds(records)), len(rounds(copy))) == (6, 7)
+    assert len(rounds(records)) == 4
+
+
+@pytest.mark.parametrize("note", ["", "{ Mine }"])
+def test_a_game_that_a_full_disk_kept_from_a_file_is_written_later(tmp_path, note):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    copy = tmp_path / "copy.pgn"
+    copy.write_text("\n" * (99_900 + 100 * bool(note)))
+    command = ["match", "chess", *mock(), *mock(), *SHORT, "--pgnout", copy, "--out", tmp_path]
+    assert run(*command, preexec_fn=limit).returncode == 1
+    copy.write_text(note + copy.read_text())
+    assert "resuming after 1 games" in run(*command).stderr
+    assert copy.read_text().removeprefix(note).lstrip() == (tmp_path / "games.pgn").read_text()
+
+
+def test_an_engine_behind_a_launcher_and_a_net_beside_a_log_are_known_too(tmp_path, monkeypatch):
+    (tmp_path / "nets").mkdir()
+    program, net = tmp_path / "my-engine", tmp_path / "nets" / "net"
+    program.write_text(f'#!/bin/sh\nexec {mock()[1].removeprefix("cmd=")} "$@"\n')
+    program.chmod(0o755)
+    for file in (net, log := net.with_name("log"), start_file := tmp_path / "start"):
+        file.write_text("one")
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    ours = [
+        "--engine",
+        f"cmd=nice my-engine --needs {net.parent} --log {log}",
+        f"initstr=load {start_file}",
+    ]
+    report("match", "chess", *ours, *mock(), *SHORT, "--out", tmp_path / "m")
+    for file in (program, net, start_file):
+        file.write_text((before := file.read_text()) + "#")
+        assert f"({file}) has changed" in refusal("match", "--out", tmp_path / "m", "--games", 4)
+        assert f"({file}) has changed" in run("match", "--out", tmp_path / "m").stderr
+        file.write_text(before)
+    assert report("match", "--out", tmp_path / "m", "--games", 4)["games"] == 4
 
 
 def test_a_bad_opening_deep_in_the_book_is_passed_over_and_none_is_played_twice(tmp_path):

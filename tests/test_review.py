@@ -140,8 +140,7 @@ def test_the_same_command_goes_on_and_keeps_the_users_notes(tmp_path, ending, no
     assert [game["number"] for game in json.loads(done.stdout)["games"]] == list(range(1, 13))
     assert out.read_text().split("[Event")[1:3] == kept
     events = [int(game.headers["Event"]) for game in pgn_games(out)]
-    # A game that Ctrl-C left half done is not taken out of a file that the user has changed.
-    assert (sorted(set(events)) if note else events) == list(range(12))
+    assert events == list(range(12))
 
 
 def test_an_earlier_review_is_overwritten_only_if_it_is_unchanged(tmp_path):

@@ -62,12 +62,17 @@ NAMES = {
     "utf-8": ["Dvořák", "é", "黒"],
 }
 
+TOO_SHORT_ALONE = {"cp1251": ["Шорт", "Адамс", "Ли"], "gbk": ["王玥", "韦奕"]}
 
-def test_each_game_of_a_joined_file_keeps_its_own_charset(tmp_path):
-    games = [PGN.format(name).encode(codec) for codec in NAMES for name in NAMES[codec]]
+
+@pytest.mark.parametrize("codec", NAMES)
+def test_names_come_out_right_alone_and_in_a_file_that_was_joined_to_utf8(tmp_path, codec):
+    for name in NAMES[codec]:
+        assert opened(tmp_path, PGN.format(name).encode(codec)).read(0).players[0] == name
+    names = NAMES[codec] + TOO_SHORT_ALONE.get(codec, [])
+    games = [PGN.format(name).encode(codec) for name in names] + [PGN.format("Łó黒").encode()]
     file = opened(tmp_path, b"".join(games))
-    names = [file.read(index).players[0] for index in file.indices()]
-    assert names == [name for each in NAMES.values() for name in each]
+    assert [file.read(index).players[0] for index in file.indices()] == [*names, "Łó黒"]
 
 
 def test_each_game_of_an_sgf_collection_is_decoded_by_its_own_ca(tmp_path):
@@ -138,12 +143,33 @@ def test_every_chess960_start_keeps_its_rights_in_either_notation(number, shredd
         ('[Event "x"]\n1. e4 { never closed\n', "line 7: this comment's { is never closed"),
         ('[Event "x"]\n1. e4 (1. d4\n', "line 7: this variation's ( is never closed"),
         ('[Event "x\n1. e4 *\n', "line 6: cannot read '[Event \"x'"),
-        ("Our club's games\n", "line 6: 'Our' is not a move; write one like e4, Nf3, g1f3 or O-O"),
+        ("1. e4 \0 *\n", "line 6: '\\x00' is not a move; write one like e4, Nf3, g1f3 or O-O"),
         ("1. f3 e5 2. g4 Qh4 3. -- *\n", "line 6: a null move cannot answer a check"),
     ],
 )
 def test_a_bad_pgn_game_ends_where_the_next_begins(tmp_path, bad, cause):
     assert list(outcomes(opened(tmp_path, PGN + bad + PGN))) == [4, cause, 4]
+
+
+def test_titles_odd_results_and_results_in_variations_are_kept_for_what_they_are(tmp_path):
+    lines = "1. e4 e5 (1... f6 2. d4 g5 3. Qh5# 1-0 {mate}) ({only words}) 2. Nf3"
+    text = f'Club games, 2024\n\n[Result "0-1"]\n{lines}\n{PGN}Round 2\n[Result "+/-"]\n\n*'
+    file = opened(tmp_path, text)
+    first, _, forfeit = map(file.read, file.indices())
+    assert (first.comment, first.points, first.plies[1].comment) == (
+        "Club games, 2024",
+        0,
+        "only words",
+    )
+    assert record_text(CHESS, forfeit).split()[-7:] == [
+        "[Result",
+        '"+/-"]',
+        "{",
+        "Round",
+        "2",
+        "}",
+        "*",
+    ]
 
 
 def test_a_bad_sgf_game_ends_where_the_next_begins(tmp_path):
@@ -173,10 +199,10 @@ def test_the_limit_is_on_the_unpacked_size(tmp_path, monkeypatch, suffix):
 
 
 def test_the_first_game_comes_without_reading_the_rest(tmp_path):
-    file = opened(tmp_path, PGN * 50_000 + "\0")
+    file = opened(tmp_path, gzip.compress(PGN.encode() * 50_000)[:-9], "g.gz")
     assert len(file.read(0).plies) == 4
     for _ in range(2):
-        with pytest.raises(InputError, match="not text"):
+        with pytest.raises(InputError, match="cannot read"):
             len(file)
 
 

@@ -62,10 +62,10 @@ class Referee(ServerWithOptions, ABC):
         if len(words) not in (1, 2) or not all(map(_COUNT.fullmatch, words)):
             raise InputError("syntax error")
         board = self.board.of_size(int(words[0]), int(words[-1]), "", self._usual_variant())
-        if board is None or (len(words) == 2 and board.height != int(words[1])):
-            raise InputError("unacceptable size")
+        with self.refusals.setting("BoardSize"):
+            if board is None or (len(words) == 2 and board.height != int(words[1])):
+                raise InputError("unacceptable size")
         self._knows_rectangles |= len(words) == 2
-        self.refusals.lift("BoardSize")
         self.start_game(board)
 
     @command("komi")

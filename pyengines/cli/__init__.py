@@ -47,8 +47,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdin, sys.stdout, sys.stderr) if os.name == "nt" else ():
-        if isinstance(stream, io.TextIOWrapper):  # a pipe or a file would get a legacy code page
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        # On Windows a pipe or a file would get a legacy code page, and ASCII cannot show a name.
+        if isinstance(stream, io.TextIOWrapper) and (os.name == "nt" or stream.encoding == "ascii"):
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     parser = _Parser(prog="pyengines", description="Self-taught game engines.", allow_abbrev=False)

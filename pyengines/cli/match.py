@@ -31,8 +31,9 @@ def run(arguments: argparse.Namespace) -> None:
     from pyengines.cli.match_settings import given_flags, read_settings
     from pyengines.match.display import Display
     from pyengines.match.faults import EngineGoneError
-    from pyengines.match.hall import Pace
+    from pyengines.match.journal import Journal
     from pyengines.match.log import LogSettings
+    from pyengines.match.resources import Resources
     from pyengines.match.tournament import Tournament
     from pyengines.match.words import read_group
 
@@ -43,24 +44,24 @@ def run(arguments: argparse.Namespace) -> None:
     if "game" not in flags:
         raise InputError(f"name the game: {', '.join(GAMES)} (see 'pyengines match --help')")
     settings = read_settings(flags)
-    pace = Pace(
+    resources = Resources(
         flags.get("concurrency", 1),
         flags.get("use_affinity"),
         flags.get("wait", 0) / 1000,
         "force_concurrency" in flags,
     )
     log = read_group("--log", LogSettings, flags.get("log"))
-    if log and not arguments.log:  # this is the same match's, so it goes on
+    if log and Journal(folder).header():  # this is the same match's, so it goes on
         log = dataclasses.replace(log, append=True)
     display = Display(bool(arguments.debug), flags.get("ratinginterval", 0), log, folder)
-    tournament = Tournament(settings, folder, display)
+    tournament = Tournament(settings, resources, folder, display)
+    if log:
+        tournament.outputs.check_unused("log", Path(log.file))
     alone = f"pyengines match --out {shlex.quote(str(folder))}"
     with resumable(folder, how="the same command resumes" if arguments.out else f"{alone} resumes"):
         try:
             with display:
-                tournament.run(
-                    flags, pace, flags.get("anchor", ""), names_engines=bool(arguments.engine)
-                )
+                tournament.run(flags, names_engines=bool(arguments.engine))
         except KeyboardInterrupt:
             _report(tournament, arguments.json)
             raise
@@ -77,7 +78,7 @@ def _stored_command(folder: Path, given: Flags) -> tuple[Path, Flags]:
 
     if (header := Journal(folder).header()) is None:
         raise InputError(f"{folder} holds no match; a new one needs two of --engine cmd=COMMAND")
-    if header.folder and Path(header.folder).is_dir() and not Path.cwd().samefile(header.folder):
+    if Path(header.folder).is_dir() and not Path.cwd().samefile(header.folder):
         folder = folder.absolute()
         os.chdir(header.folder)
     return folder, merged(header.flags, given)

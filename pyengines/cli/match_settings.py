@@ -42,6 +42,9 @@ def given_flags(arguments: argparse.Namespace) -> Flags:
         each.append(word)
     flags |= {"each": each} if each else {}
     flags |= {"engine": list(map(expand_conf, flags["engine"]))} if "engine" in flags else {}
+    for name in ("openings", "pgnout", "epdout", "log"):
+        if sum(word.startswith("file=") for word in flags.get(name, ())) > 1:
+            raise InputError(f"--{name} takes one file")
     keys = {word.partition("=")[0] for word in flags.get("openings", ["file"])}
     if not keys & {"file", "random"}:
         raise InputError("--openings needs file=FILE or random=PLIES")
@@ -59,8 +62,11 @@ def merged(stored: Flags, given: Flags) -> Flags:
         | given
         | {name: stored[name] + given[name] for name in _GROUPS if name in stored and name in given}
     )
-    if ("games" in given) != ("rounds" in given) and not ("rounds" in given and "rounds" in stored):
-        flags.pop("rounds" if "games" in given else "games", None)  # a new length, not a multiple
+    # One of the two alone is a new length, unless the match has always had both.
+    if "games" in given and "rounds" not in given:
+        flags.pop("rounds", None)
+    if "rounds" in given and "games" not in given and "rounds" not in stored:
+        flags.pop("games", None)
     return flags
 
 

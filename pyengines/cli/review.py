@@ -8,7 +8,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from pyengines import Engine, InputError, __version__
-from pyengines._digest import digest
+from pyengines._digest import digest, files_in
 from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.cli.resuming import resumable
@@ -49,10 +49,12 @@ def run(arguments: argparse.Namespace) -> None:
         with resumable(copy.path, f"{copy.path} holds the review so far"), copy.opened() as games:
             if games:
                 shared.say(f"resuming after game {len(games)}")
-            while file.has(index := len(games)):
-                games.append(_review_game(file, index, engine, arguments, copy))
-                len(file)  # after the first game, so that this need not wait for a large file
+            # Counting refuses a file that is too large, but the first game need not wait for it.
+            while not games or len(games) < len(file):
+                games.append(_review_game(file, len(games), engine, arguments, copy))
             copy.finish()
+    if file.guessed_charset:
+        shared.say(f"{file.path} is not all UTF-8; the rest was taken to be {file.guessed_charset}")
     refused = [game for game in games if "cause" in game]
     if arguments.json:
         reviewed = [game for game in games if "cause" not in game]
@@ -91,7 +93,10 @@ def _settings(file: GameFile, engine: Engine, arguments: argparse.Namespace) -> 
     }
     named |= {name: value for name, value in engine.options.items() if name != "Threads"}
     model = find_model(file.game.name, str(engine.options["Model"]))
-    named |= {"the game": file.game.name, "the net's checksum": model and digest(model)}
+    named |= {
+        "the game": file.game.name,
+        "the net's checksum": model and " ".join(map(digest, files_in(model))),
+    }
     return {name: str(value) for name, value in named.items() if value is not None}
 
 
@@ -104,20 +109,24 @@ def _review_game(
     except InputError as error:
         shared.warn(f"game {index + 1} is not reviewed: {error}")
         # Each SGF game names its own charset. The others have to be in that of the copy.
-        text = file.source(index) if file.format == "sgf" else file.text(index).encode()
-        copy.add(index, text.strip() + b"\n\n", summary := summary | {"cause": str(error)})
+        text = (
+            file.source(index).decode(errors="surrogateescape")
+            if file.format == "sgf"
+            else file.text(index)
+        )
+        copy.add(index, text.strip() + "\n\n", summary := summary | {"cause": str(error)})
         return summary
     for note in record.notes:
         shared.warn(note)
     try:
         findings = _annotate(game, record, engine, arguments, f"game {index + 1}")
     except KeyboardInterrupt:
-        copy.add(index, record_text(game, record).encode(), None)
+        copy.add(index, record_text(game, record), None)
         raise
     except InputError as error:
         raise InputError(f"game {index + 1}: {error}") from None
     summary |= _summary(game, record, findings)
-    copy.add(index, record_text(game, record).encode(), summary)
+    copy.add(index, record_text(game, record), summary)
     if not arguments.json:
         _show(plain_console(), game, record, findings)
     return summary

@@ -11,12 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from pyengines import InputError
-from pyengines._digest import digest
-from pyengines._journal import Bookmark, JournalFile, append, bookmark, catch_up, differences
+from pyengines._journal import JournalFile, differences, raw, restore
 from pyengines._storage import Header, locked
 from pyengines.cli import arguments as shared
 from pyengines.games.game_file import GameFile
-from pyengines.games.text_file import PACKED_SUFFIXES
+from pyengines.games.text_file import PACKED_SUFFIXES, check_text_name
 
 #: What `--json` says of one game.
 Summary = dict[str, Any]
@@ -31,7 +30,6 @@ class ReviewCopy:
         self._source = source
         self._settings = settings
         self._journal = JournalFile(path.with_name(f".{path.name}.journal"), b"PYENGREV", 1)
-        self._is_edited = False
 
     @classmethod
     def find(cls, given: Path | None, source: GameFile, settings: Mapping[str, str]) -> ReviewCopy:
@@ -51,6 +49,7 @@ class ReviewCopy:
         if self.path.exists() and self.path.samefile(self._source.path):
             raise InputError("--out is the file under review; give the copy another name")
         shared.check_writable(self.path)
+        check_text_name(self.path)
         lock = self._journal.path.with_suffix(".lock")
         with locked(lock, f"another review is writing {self.path}"):
             try:
@@ -59,15 +58,16 @@ class ReviewCopy:
                 with suppress(OSError):  # Windows cannot while it is held
                     lock.unlink()
 
-    def add(self, index: int, text: bytes, summary: Summary | None) -> None:
-        fields = {"source": self._checksum(index), "text": text.decode(errors="surrogateescape")}
-        self._journal.add(fields | {"summary": summary})
-        append(self.path, text)
+    def add(self, index: int, text: str, summary: Summary | None) -> None:
+        fields = {"source": self._checksum(index), "text": text, "summary": summary}
+        self._journal.add(fields, {self.path: text})
 
     def finish(self) -> None:
-        """All that is kept is what shows whether the user changes the copy later."""
-        written = "" if self._is_edited else digest(self.path)
-        self._journal.start({"finished": written}, keep_entries=False)
+        """All that is kept is what shows whether the user has changed the copy."""
+        written = hashlib.sha256()
+        for entry in self._journal.entries():
+            written.update(raw(entry["text"]))
+        self._journal.start({"finished": written.hexdigest()})
 
     def _header(self) -> Header:
         return self._journal.header()[1] if self._journal.path.exists() else {}
@@ -91,36 +91,32 @@ class ReviewCopy:
             if "settings" in header:
                 problem = f"holds another review, unfinished: {self._obstacle()}"
             elif "finished" in header:
-                unchanged = header["finished"] == digest(self.path)
+                unchanged = header["finished"] == hashlib.sha256(self.path.read_bytes()).hexdigest()
                 problem = "" if unchanged else "has been changed since its review"
             if problem:
                 raise InputError(f"{self.path} {problem}; delete it, or give the copy another name")
         self.path.write_bytes(b"")
-        self._start(Bookmark(), keep_entries=False)
+        self._journal.start({"settings": dict(self._settings)})
         return []
 
     def _resume(self) -> list[Summary]:
-        self._is_edited = not catch_up(
-            self.path, self._texts, Bookmark(*self._header()["bookmark"])
-        )
+        self._journal.recover([self.path])
         entries = list(self._journal.entries(shared.warn))
-        if entries and not entries[-1]["summary"] and not self._is_edited:
-            text = entries.pop()["text"].encode(errors="surrogateescape")
-            os.truncate(self.path, self.path.stat().st_size - len(text))
-            self._journal.drop_last()
-        self._start(bookmark(self.path, len(entries), b"\n\n"), keep_entries=True)
-        return [entry["summary"] for entry in entries if entry["summary"]]
-
-    def _start(self, place: Bookmark, *, keep_entries: bool) -> None:
-        header = {"settings": dict(self._settings), "bookmark": place}
-        self._journal.start(header, keep_entries=keep_entries)
+        restore(self.path, (entry["text"] for entry in entries))
+        if entries and not entries[-1]["summary"]:
+            content, half_done = self.path.read_bytes(), raw(entries.pop()["text"]).rstrip()
+            if content.rstrip().endswith(half_done):
+                os.truncate(self.path, len(content.rstrip()) - len(half_done))
+            else:
+                shared.warn(
+                    f"game {len(entries) + 1} was changed while half done, "
+                    "so it stays, and its review follows it"
+                )
+        self._journal.start(self._header(), entries)
+        return [entry["summary"] for entry in entries]
 
     def _done(self) -> Iterator[dict[str, Any]]:
-        return (entry for entry in self._journal.entries(lambda _: None) if entry["summary"])
-
-    def _texts(self) -> Iterator[bytes]:
-        entries = self._journal.entries(lambda _: None)
-        return (entry["text"].encode(errors="surrogateescape") for entry in entries)
+        return (entry for entry in self._journal.entries() if entry["summary"])
 
     def _checksum(self, index: int) -> str:
         return hashlib.sha256(self._source.source(index).strip()).hexdigest()[:16]

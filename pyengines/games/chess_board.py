@@ -49,6 +49,9 @@ class ChessBoard(Board):
 
     def __init__(self, start: str = "", variant: str = "") -> None:
         super().__init__(start, _variant_of(start, self.read_variant(variant)))
+        rights = "".join(start.split()[2:3])
+        if self.variant and not variant and len(rights) == 1 and not _FILES.search(rights):
+            self.notes.append(f"taken for Chess960, since only that allows the right {rights!r}")
         if self.start == chess.STARTING_FEN:
             self.start = ""
         #: The core has no null move, so each one starts a board. These are the boards before.

@@ -17,7 +17,7 @@ from pyengines.errors import InputError
 from pyengines.games import GAMES
 from pyengines.games.game import Game
 from pyengines.games.record import Record, TextError
-from pyengines.games.text_file import decode, read_blocks
+from pyengines.games.text_file import decode, detect_charset, read_blocks
 
 #: Each format's module has `split` and `read`, and PGN and SGF have `write`.
 FORMATS = {
@@ -33,6 +33,7 @@ _LARGEST_GAME_MIB = 16
 _BYTES_IN_MEMORY = 8 << 20
 #: An SGF file's first games may be bad ones, which do not say what was played.
 _GAMES_TO_GUESS_FROM = 20
+_GAMES_FOR_A_CHARSET = 300
 
 
 class GameFile:
@@ -56,6 +57,8 @@ class GameFile:
         self._starts = array("I", [0])
         #: Some offsets, each with its line's number.
         self._lines = [(0, 1)]
+        #: Of the games that are not UTF-8 and declare no charset, once one has been read.
+        self.guessed_charset = ""
         self._has_ended = False
         self._failure: InputError | None = None
         if not self.has(0):
@@ -89,7 +92,7 @@ class GameFile:
 
     def text(self, index: int) -> str:
         source = self.source(index)
-        return decode(source, self._reader.charset(source) if self.format == "sgf" else "")
+        return decode(source, self._own_charset(source) or self._files_charset(index))
 
     def read(self, index: int) -> Record:
         """An InputError is about this game alone, if `has` has found it."""
@@ -110,6 +113,19 @@ class GameFile:
         start = self._starts[index]
         offset, line = self._lines[bisect_right(self._lines, start, key=lambda at: at[0]) - 1]
         return f"{self.path}, line {line + self._between(offset, start).count(10) + later_lines}"
+
+    def _own_charset(self, source: bytes) -> str:
+        """Files get joined, so a game may differ from the rest: it declares one, or is UTF-8."""
+        declared: str = self._reader.charset(source) if self.format == "sgf" else ""
+        return declared or "utf-8" * (detect_charset(source) == "utf-8")
+
+    def _files_charset(self, index: int) -> str:
+        """That of the other games. One game's few letters are too little to go on."""
+        if not self.guessed_charset:
+            games = map(self.source, filter(self.has, range(index, index + _GAMES_FOR_A_CHARSET)))
+            sample = b"".join(game for game in games if not self._own_charset(game))
+            self.guessed_charset = detect_charset(sample)
+        return self.guessed_charset
 
     def _between(self, start: int, end: int) -> bytes:
         self._spool.seek(start)

@@ -15,6 +15,7 @@ import chess.pgn
 
 from pyengines.errors import InputError
 from pyengines.games.board import NULL_MOVE, Board
+from pyengines.games.pgn_split import HEADING
 from pyengines.games.pgn_split import split as split
 from pyengines.games.record import (
     DEEPEST_VARIATION,
@@ -74,14 +75,17 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_HEADING = re.compile(rf"\s*+ {HEADING}", re.VERBOSE)
 _NULL_MOVES = ("--", "Z0", "z0", "0000", "@@@@")
 _POINTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5, "1/2": 0.5, "½-½": 0.5}
-_OWN_TAGS = ("White", "Black", "Result", "FEN", "SetUp")
+_OWN_TAGS = ("White", "Black", "FEN", "SetUp")
 _KNOWN_TAGS = {name.lower(): name for name in (*chess.pgn.TAG_ROSTER, *_OWN_TAGS, "Variant")}
 
 
 def read(text: str, board_class: type[Board], variant: str) -> Record:
-    tokens = [token for token in _TOKEN.finditer(text) if token.lastgroup != "ignored"]
+    heading = _HEADING.match(text)
+    found = _TOKEN.finditer(text, heading.end() if heading else 0)
+    tokens = [token for token in found if token.lastgroup != "ignored"]
     header = list(takewhile(lambda token: token.lastgroup in ("tag", "comment"), tokens))
     tags, offsets = {}, {}
     for token in header:
@@ -102,15 +106,22 @@ def read(text: str, board_class: type[Board], variant: str) -> Record:
         board = board_class.read_position(tags.get("FEN", ""), named or variant)
     except InputError as error:
         raise TextError(place, error) from None
-    results = [token[0].replace("\u2013", "-") for token in tokens if token.lastgroup == "result"]
+    last = [token for token in tokens if token.lastgroup != "comment"][-1:]
+    result = _POINTS.get("".join(token[0].replace("\u2013", "-") for token in last))
+    tagged = _POINTS.get(tags.get("Result", ""))
+    if None not in (result, tagged) and result != tagged:
+        board.notes.append(f"the moves end in {last[0][0]}, so the Result tag is set to that")
+    # A Result such as +/- stays, though it gives no points.
+    own_tags = _OWN_TAGS + ("Result",) * (tagged is not None or tags.get("Result") == "*")
+    comments = [_comment(token) for token in header if token.lastgroup == "comment"]
     return Record(
         start=board.start,
         variant=board.variant,
         plies=_read_line(iter(tokens[len(header) :]), board, []),
         players=(tags.get("White", "?"), tags.get("Black", "?")),
-        points=_POINTS.get("".join(results[-1:]), _POINTS.get(tags.get("Result", ""))),
-        tags={name: value for name, value in tags.items() if name not in _OWN_TAGS},
-        comment=" ".join(_comment(token) for token in header if token.lastgroup == "comment"),
+        points=tagged if result is None else result,
+        tags={name: value for name, value in tags.items() if name not in own_tags},
+        comment=" ".join((heading[0].split() if heading else []) + comments),
         notes=board.notes,
     )
 
@@ -139,9 +150,12 @@ def _read_line(tokens: Iterator[re.Match[str]], board: Board, opened: list[int])
         elif kind == "open" and plies:
             with board.detour(back=1):
                 variation = _read_line(tokens, board, [*opened, token.start()])
-            plies[-1].variations += [variation] if variation else []
+            if variation and not variation[0].move:  # it has only a comment
+                plies[-1].add_comment(variation[0].comment)
+            elif variation:
+                plies[-1].variations.append(variation)
         elif kind == "close" and opened:
-            return plies
+            return plies or [Ply("", waiting.strip())]
         elif kind in ("open", "close"):
             raise TextError(token.start(), f"this {token[0]} belongs to no move")
     if opened:
@@ -175,6 +189,9 @@ def export(
 class _Exporter(chess.pgn.StringExporter):
     notation = "san"
 
+    def visit_result(self, result: str) -> None:
+        super().visit_result(result if result in _POINTS else "*")
+
     def visit_move(self, board: chess.Board, move: chess.Move) -> None:
         if self.notation == "san":
             super().visit_move(board, move)
@@ -189,7 +206,8 @@ def _tree(record: Record) -> chess.pgn.Game:
     game = chess.pgn.Game()
     tags = {"White": record.players[0], "Black": record.players[1], **record.tags}
     game.headers.update({name: one_line(value) for name, value in tags.items()})
-    game.headers["Result"] = result_text(record.points)
+    if record.points is not None:
+        game.headers["Result"] = result_text(record.points)
     game.setup(chess.Board(record.start or chess.STARTING_FEN, chess960=bool(record.variant)))
     if "Variant" in tags and not record.variant:  # a name for ordinary chess, which `setup` drops
         game.headers["Variant"] = one_line(tags["Variant"])

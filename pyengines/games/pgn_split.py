@@ -15,16 +15,21 @@ _TAG_REST = r"""(?: [^"\]\n]++ | "(?:[^"\\\n]|\\.)*+"? )*+ \]? (?: [^\n\[]*" \s*
 #: In UTF-8 and in Windows-1252, since the text is not decoded yet.
 _DASH, _HALF = r"(?:-|\x96|\xe2\x80\x93)", r"(?:1/2|\xc2?\xbd)"
 #: One that closes a variation does not end the game.
-_RESULT = (
-    rf"(?: 1{_DASH}0 | 0{_DASH}1 | {_HALF}(?:{_DASH}{_HALF})? | \* ) (?! [^\s{{;\[] | \s*+\) )"
-)
+_RESULT = rf"""
+    (?: 1{_DASH}0 | 0{_DASH}1 | {_HALF}{_DASH}{_HALF} | 1/2 | \* ) (?! [^\s{{;\[] | {_GAP}\) )
+"""
+#: Lines without a move that stand before a game's tags, such as a title.
+HEADING = r"""
+    (?: (?! [^\n]{0,200} \b[a-hA-HKQRBNx]*[a-hA-H][1-8] ) [^\n\[{;%*]{1,200}+ \n \s*+ ){1,20}+
+    (?=\[)
+"""
 #: The first tag's name comes again only in the next game, if this one has nothing but tags.
 _TAGS = rf"""
     {_TAG_START} (?P<first>\w++) {_TAG_REST} {_GAP}
     (?: {_TAG_START} (?!(?P=first)\b) {_TAG_REST} {_GAP} )*+
 """
 _MOVES = rf"(?: [^{{;%\[*01\xc2\xbd]++ | {_COMMENT} | (?! {_RESULT} | {_TAG_START} ) . )*+"
-_GAME = rf"(?P<game> (?:{_TAGS})?+ {_MOVES} (?:{_RESULT})?+ )"
+_GAME = rf"(?P<game> (?:(?:{HEADING})?+ {_TAGS})?+ {_MOVES} (?:{_RESULT})?+ )"
 _PATTERN = re.compile(f"{_GAP} {_GAME}".encode(), re.VERBOSE | re.MULTILINE)
 
 

@@ -15,6 +15,7 @@ from pyengines.errors import InputError, summary
 
 LARGEST_FILE_MIB = 256
 _BLOCK_BYTES = 1 << 18
+_BYTES_TO_KNOW_TEXT = 32
 _ZSTD = "compression.zstd" if version_info >= (3, 14) else "backports.zstd"
 #: By suffix, the module that unpacks it.
 _PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD}
@@ -31,13 +32,22 @@ _SUPERSETS = {
 }
 
 
-def decode(data: bytes, charset: str = "") -> str:
-    """`charset` is the one that the text declares, if it does."""
+def detect_charset(data: bytes) -> str:
     import chardetng_py
 
     # The domain breaks ties: a few accents are Western, not Central European.
-    codec = codecs.lookup(charset or chardetng_py.detect(data, allow_utf8=True, tld=b"fr")).name
-    return data.decode(_SUPERSETS.get(codec, codec), errors="replace")
+    return codecs.lookup(chardetng_py.detect(data, allow_utf8=True, tld=b"fr")).name
+
+
+def decode(data: bytes, charset: str = "") -> str:
+    charset = charset or detect_charset(data)
+    return data.decode(_SUPERSETS.get(charset, charset), errors="replace")
+
+
+def check_text_name(path: Path) -> None:
+    """For a file that is about to be written."""
+    if _suffix(path) in PACKED_SUFFIXES:
+        raise InputError(f"{path} would be plain text, so its name cannot end in {path.suffix}")
 
 
 def read_text(path: Path) -> str:
@@ -50,10 +60,10 @@ def read_blocks(path: Path) -> Iterator[tuple[str, bytes]]:
     with _named_errors(path), ExitStack() as stack:
         for suffix, stream in _unpacked(path, stack):
             for block in stream_blocks(stream):
-                _check_size(path, size := size + len(block))
-                if b"\0" in block:
+                if not size and b"\0" in block[:_BYTES_TO_KNOW_TEXT]:
                     packed = ", ".join(PACKED_SUFFIXES)
                     raise InputError(f"{path} is not text, nor named as packed ({packed})")
+                _check_size(path, size := size + len(block))
                 yield suffix, block
             yield suffix, b"\n"
 

@@ -19,7 +19,7 @@ from pyengines.games.board import Board
 from pyengines.games.game import Game
 from pyengines.games.game_file import GameFile, record_text
 from pyengines.games.record import Ply, Record, one_line, result_text
-from pyengines.games.text_file import PACKED_SUFFIXES, TEXT_SUFFIXES
+from pyengines.games.text_file import PACKED_SUFFIXES, TEXT_SUFFIXES, check_text_name
 from pyengines.gui import reading, shelf
 from pyengines.gui.charts import ChanceBar, EvaluationGraph
 from pyengines.gui.controls import button, choice, column, form, label, number, row
@@ -198,8 +198,7 @@ class AnalysisPage(EnginePage):
 
     def _write(self, path: Path) -> None:
         file = self._source.file
-        if path.suffix.lower() in PACKED_SUFFIXES:
-            raise InputError(f"a game is saved as text, so its name cannot end in {path.suffix}")
+        check_text_name(path)
         if file and self._source.games != 1 and path.resolve() == file.path.resolve():
             raise InputError(f"{path} holds other games too; give this one another name")
         write_file(path, record_text(self._game, self.tree.record()).encode())

@@ -24,18 +24,22 @@ class Verdict(NamedTuple):
 
 
 def play_game(
-    board: Board, players: Sequence[Player], adjudicator: Adjudicator, turn: int
+    board: Board, players: Sequence[Player], adjudicator: Adjudicator, opening_number: int
 ) -> tuple[list[Ply], Verdict]:
     """Plays on from the opening on `board`. `players` is by side."""
     plies = [Ply(move, "book") for move in board.moves]
-    verdict = _play_on(board, players, adjudicator, turn, plies)
+    verdict = _play_on(board, players, adjudicator, opening_number, plies)
     for player in players:
         player.end_game(verdict.outcome)
     return plies, verdict
 
 
 def _play_on(
-    board: Board, players: Sequence[Player], adjudicator: Adjudicator, turn: int, plies: list[Ply]
+    board: Board,
+    players: Sequence[Player],
+    adjudicator: Adjudicator,
+    opening_number: int,
+    plies: list[Ply],
 ) -> Verdict:
     clocks = [player.settings.tc and Clock(player.settings.tc) for player in players]
     side = 0
@@ -44,7 +48,7 @@ def _play_on(
             players[side].new_game(board)
         while True:
             side = board.side
-            ply = players[side].move(board, clocks, players[1 - side], turn)
+            ply = players[side].move(board, clocks, players[1 - side], opening_number)
             if ply is None:
                 return _verdict(board, Outcome(1 - side, "resignation"), "resignation")
             plies.append(ply)

@@ -18,12 +18,12 @@ from pyengines.match.settings import TablebaseRule
 from pyengines.match.words import path_text
 
 
-def book_move(book: str, moves: int, board: Board, draw: int) -> str | None:
+def book_move(book: str, moves: int, board: Board, seed: int) -> str | None:
     """By the book's weights, for as long as the game is within that many moves."""
     position = _position(board, "book=")
     try:
         with closing(chess.polyglot.open_reader(book)) as reader:
-            entry = reader.weighted_choice(position, random=random.Random(draw))
+            entry = reader.weighted_choice(position, random=random.Random(seed))
     except IndexError:
         return None
     except OSError as error:

@@ -18,10 +18,10 @@ from rich.text import Text
 from pyengines._terminal import plain_console
 from pyengines.engine.options import usable_cores
 from pyengines.games.record import one_line, result_text
-from pyengines.match.hall import Pace, cores_per_game
 from pyengines.match.journal import Entry
 from pyengines.match.log import LogFile, LogSettings
 from pyengines.match.processes.engine_process import Log
+from pyengines.match.resources import Resources, cores_per_game
 from pyengines.match.results.standings import Standing, Standings
 from pyengines.match.results.statistics import Sprt
 from pyengines.match.schedule import Schedule
@@ -96,14 +96,19 @@ class Display:
                 self._log = self._log or LogFile(self._log_settings)
                 self._log.write(level, one_line(text))
 
-    def begin(self, settings: MatchSettings, standings: Standings, book: int, pace: Pace) -> None:
+    def begin(
+        self, settings: MatchSettings, standings: Standings, book: int, resources: Resources
+    ) -> None:
         """`book` is how many openings the file has."""
         self._standings, self._played_before = standings, len(standings.played)
         self._began = self._drawn = time.monotonic()
         for line in _plan(settings, standings, self._folder):
             self.say(line)
-        cores, needed = pace.concurrency * cores_per_game(settings), Schedule(settings).openings
-        if cores > usable_cores() and not pace.forced:
+        cores, needed = (
+            resources.concurrency * cores_per_game(settings),
+            Schedule(settings).openings,
+        )
+        if cores > usable_cores() and not resources.forced:
             self.warn(
                 f"these games need {cores} cores and have {usable_cores()}; clocks will suffer"
             )

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import dataclasses
 import re
 import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -38,10 +37,10 @@ class Entry:
     plies: int
     slowest: Sequence[float]
     record: str
-    #: Its opening's place in the order of play.
+    #: Its opening's place in the book's order of play.
     opening: int
     #: By flag, its text for `--pgnout` and `--epdout`, where that is not the record.
-    copies: Mapping[str, str] = field(default_factory=dict)
+    copies: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -52,20 +51,19 @@ class Header:
     #: The command, and the folder in which it was given.
     flags: Flags
     folder: str
-    #: The checksums of the engines' files; None if they are not known.
-    files: Mapping[str, str] | None
-    #: For each file of games, its size and the journal's entries when play last started.
-    bookmarks: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    #: For each engine, its files' checksums. It is empty if they are not known.
+    files: Sequence[Mapping[str, str]]
 
 
 class Journal:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._file = JournalFile(folder / "match.journal", b"PYENGJNL", 2)
+        self.path = folder / "match.journal"
+        self._file = JournalFile(self.path, b"PYENGJNL", 2)
 
     def header(self) -> Header | None:
         """None if no match is here."""
-        if not self._file.path.exists():
+        if not self.path.exists():
             if self.folder.exists() and not self.folder.is_dir():
                 raise InputError(f"{self.folder} is not a folder")
             return None
@@ -75,26 +73,32 @@ class Journal:
     def locked(self) -> AbstractContextManager[None]:
         return locked(self.folder / "match.lock", f"another match is running in {self.folder}")
 
-    def entries(
-        self, pairings: int, warn: Callable[[str], None] = lambda _: None
-    ) -> Iterator[Entry]:
-        seen = set()
-        for fields in self._file.entries(warn) if self._file.path.exists() else ():
-            if (number := fields["number"]) not in seen:
-                seen.add(number)
-                # In version 1 no opening was passed over, and each round had the next.
-                yield Entry(**{"opening": number // (2 * pairings), **fields})
+    def entries(self, warn: Callable[[str], None] = lambda _: None) -> Iterator[Entry]:
+        if not self.path.exists():
+            return
+        (version, header), seen = self._file.header(), set()
+        for fields in self._file.entries(warn):
+            if fields["number"] not in seen:
+                seen.add(fields["number"])
+                yield Entry(**fields) if version > 1 else _entry_from_version_1(fields, header)
 
     def start(self, header: Header) -> None:
-        self._file.start(vars(header), keep_entries=True)
+        """Keeps the games so far."""
+        self._file.start(vars(header), map(vars, self.entries()))
 
-    def add(self, entry: Entry) -> None:
-        """The game counts once this has returned."""
-        self._file.add(dataclasses.asdict(entry))
+    def add(self, entry: Entry, texts: Mapping[Path, str]) -> None:
+        """The game counts once it is here. It is then appended to each file."""
+        self._file.add(vars(entry), texts)
+
+    def recover(self, paths: Iterable[Path]) -> None:
+        self._file.recover(paths)
 
 
 def _header_from_version_1(settings: dict[str, str], names: list[str]) -> Header:
     """It has no command, so one is made from the settings. They do not name the book."""
+    if "--openings random" in settings:  # these were accepted beside it, and did nothing
+        dead = [f"--openings {key}" for key in ("format", "order", "plies", "start")]
+        settings = {name: value for name, value in settings.items() if name not in dead}
     # Any limit that an engine has comes after this, and replaces it.
     flags: Flags = {"game": settings["the game"], "each": ["tc=inf"], "engine": [[] for _ in names]}
     for name, value in settings.items():
@@ -105,4 +109,12 @@ def _header_from_version_1(settings: dict[str, str], names: list[str]) -> Header
             flags.setdefault(grouped[1], []).append(f"{grouped[2]}={value}")
         elif name.startswith("--"):
             flags[name[2:]] = int(value) if name[2:] in ("games", "srand", "maxmoves") else value
-    return Header(settings, names, flags, folder="", files=None)
+    return Header(settings, names, flags, folder=".", files=[])
+
+
+def _entry_from_version_1(fields: dict[str, Any], header: dict[str, Any]) -> Entry:
+    """No opening was passed over, and each round had the next."""
+    engines = len(header["names"])
+    is_gauntlet = header["settings"].get("--tournament") == "gauntlet"
+    games_per_round = (engines - 1) * (2 if is_gauntlet else engines)
+    return Entry(**fields, opening=fields["number"] // games_per_round, copies={})

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from pyengines.errors import InputError
 from pyengines.games.board import Board, Setup, StoneBoard
 from pyengines.games.game import Game
 from pyengines.games.game_file import GameFile
+from pyengines.match.chance import random_numbers
 from pyengines.match.settings import MatchSettings
 
 #: This many openings are checked before the first game, and the others when their turn comes.
@@ -20,8 +21,8 @@ _MOST_WARNINGS = 20
 
 
 class Openings:
-    """A place is an opening's number in the order of play. A bad opening is passed over, so a
-    turn's place may be later than the turn. Use it from one thread at a time."""
+    """Openings are numbered as they are played. Each has a place in the book's order, which is
+    later than its number once a bad one has been passed over. Use it from one thread at a time."""
 
     def __init__(self, game: Game, settings: MatchSettings, warn: Callable[[str], None]) -> None:
         self._game = game
@@ -34,32 +35,38 @@ class Openings:
         self._file = GameFile(Path(own.file), game, own.format, self._variant) if own.file else None
         #: How many the file has.
         self.count = len(self._file or ())
-        #: By variant, an opening that each engine has to accept before the match begins.
-        self.samples: dict[str, Board] = {}
+        #: The good ones among the first, which each engine has to accept before the match begins.
+        self.checked: list[Board] = []
+        self._objections: Sequence[Callable[[Board], str]] = ()
         #: The same for files that differ only in how they are written.
         self.checksum = ""
         if self._file:
             self._stride, self._shift = self._order()
             self._check(self._file)
         else:
-            self.samples[""] = self._random(0)
+            self.checked.append(self._random(0))
+        self._variants = {board.variant for board in self.checked}
 
-    def remember(self, turn: int, place: int) -> None:
-        """Of a game that was played before."""
-        self._places[turn] = place
+    def require(self, objections: Sequence[Callable[[Board], str]]) -> None:
+        """Each says why an engine cannot play an opening, which is then passed over."""
+        self._objections, self.checked = objections, []
 
-    def take(self, turn: int) -> tuple[int, Board]:
-        """Its place, and a new board. Every earlier turn has been taken or remembered."""
+    def remember(self, places: Mapping[int, int]) -> None:
+        """Those of the games that were played before, by number."""
+        self._places |= places
+
+    def take(self, number: int) -> tuple[int, Board]:
+        """Its place, and a new board. Every earlier number has been taken or remembered."""
         if not self._file:
-            return turn, self._random(turn)
-        place = self._places.get(turn, self._places.get(turn - 1, -1) + 1)
+            return number, self._random(number)
+        place = self._places.get(number, self._places.get(number - 1, -1) + 1)
         while (board := self._playable(self._file, place)) is None:
             place += 1
-        self._places[turn] = place
+        self._places[number] = place
         return place, board
 
-    def _random(self, turn: int) -> Board:
-        numbers = draws(self._seed, turn)
+    def _random(self, number: int) -> Board:
+        numbers = random_numbers(self._seed, number)
         for _ in range(_TRIES):
             board = self._game.board_class().usual_start(self._variant, next(numbers))
             while len(board.moves) < self._settings.random and not board.outcome():
@@ -75,7 +82,7 @@ class Openings:
             raise InputError(f"--openings start is past the file's {self.count} openings")
         if self._settings.order != "random":
             return 1, 0
-        numbers = draws(self._seed, -1)
+        numbers = random_numbers(self._seed, -1)
         return next(draw for draw in numbers if math.gcd(draw, self.count) == 1), next(numbers)
 
     def _check(self, file: GameFile) -> None:
@@ -86,10 +93,12 @@ class Openings:
             except InputError as error:
                 errors.append(error)
                 continue
-            self.samples.setdefault(board.variant, board)
+            self.checked.append(board)
             digest.update(" ".join(["\n", board.variant, board.start, *board.moves]).encode())
-        if not self.samples:
+        if not self.checked:
             raise errors[0]
+        if self._settings.plies and not any(board.moves for board in self.checked):
+            self._warn("--openings plies does nothing, as this book has positions and no moves")
         for each in errors:
             self._report(f"{each}; this opening is passed over")
         self.checksum = digest.hexdigest()[:12]
@@ -97,9 +106,12 @@ class Openings:
     def _playable(self, file: GameFile, place: int) -> Board | None:
         try:
             board, notes = self._read(file, place)
-            if board.variant and board.variant not in self.samples:  # an engine may lack it
-                problem = f"the book's first openings are not for {board.variant}"
-                raise InputError(f"{file.place(self._index(place))}: {problem}")
+            problems = [f"an engine {text}" for each in self._objections if (text := each(board))]
+            # Only trying shows whether an engine takes another size or rule.
+            if isinstance(board, StoneBoard) and board.variant not in self._variants:
+                problems.append(f"the book's first openings are not for {board.variant}")
+            if problems:
+                raise InputError(f"{file.place(self._index(place))}: {problems[0]}")
         except InputError as error:
             self._report(f"{error}; this opening is passed over")
             return None
@@ -135,11 +147,3 @@ class Openings:
             self._warnings.append(text)
             is_last = len(self._warnings) == _MOST_WARNINGS
             self._warn(text + "; no more of this book's faults are named" * is_last)
-
-
-def draws(seed: int, index: object) -> Iterator[int]:
-    """Chance comes from a hash, so that a resumed match meets the same under any Python."""
-    digest = f"{seed} {index}".encode()
-    while True:
-        digest = hashlib.sha256(digest).digest()
-        yield int.from_bytes(digest[:8])

@@ -8,18 +8,20 @@ from contextlib import suppress
 from pyengines.errors import InputError
 from pyengines.games.board import NULL_MOVE, Board, Outcome
 from pyengines.games.record import Ply
+from pyengines.match.chance import random_numbers
 from pyengines.match.clients import CLIENTS
 from pyengines.match.clients.client import Client, Clocks, Reply
+from pyengines.match.clock import Clock, TimeControl
 from pyengines.match.engine_settings import EngineSettings
 from pyengines.match.faults import EngineGoneError, Fault, ForfeitError
-from pyengines.match.openings import draws
-from pyengines.match.outputs import remarks
+from pyengines.match.move_details import move_details
 from pyengines.match.processes.engine_process import Cancellation, EngineProcess, Log
 from pyengines.match.settings import MatchSettings
 
 #: An engine that moves this soon after its flag fell was slow; otherwise it has stalled.
 _SECONDS_TO_STALL = 1.0
 _STARTS = 3
+_SECONDS_FOR_A_TRIAL = 0.2
 
 
 class Player:
@@ -41,15 +43,24 @@ class Player:
         self._changed_file = changed_file
         self._client: Client | None = None
 
-    def audition(self, boards: Sequence[Board]) -> str:
-        """Raises InputError unless it can play on each with its settings. Returns its name."""
+    def check(self, boards: Sequence[Board]) -> Client:
+        """Raises InputError unless it can play each of those openings with its settings."""
         client = self._start(boards[0])
-        for board in boards[1:]:
-            client.check_plays(board)
+        if objection := next(filter(None, map(client.objection, boards)), ""):
+            raise InputError(objection)
+        for variant, board in {board.variant: board for board in boards}.items():
+            if variant != boards[0].variant:
+                self._prepare(client, board)
+        if self.settings.initstr or (self.settings.option and not client.CONFIRMS_OPTIONS):
+            self._try_a_move(client, boards[0])
         self._book_move(boards[0], 0)
         if self.settings.timemargin and not (self.settings.tc or self.settings.st):
             self._warn("has no time limit, so timemargin does nothing")
-        return client.name
+        return client
+
+    @property
+    def pondering_process(self) -> EngineProcess | None:
+        return self._client.process if self._client and self.settings.ponder else None
 
     def new_game(self, board: Board) -> None:
         if self._client and self._client.is_reusable and self.settings.restart != "on":
@@ -65,20 +76,19 @@ class Player:
         except InputError as error:
             raise ForfeitError(Fault.CRASH, f"failed to start a game (it {error})") from None
 
-    def move(self, board: Board, clocks: Clocks, opponent: Player, turn: int) -> Ply | None:
+    def move(
+        self, board: Board, clocks: Clocks, opponent: Player, opening_number: int
+    ) -> Ply | None:
         """Plays its move on the board and charges its clock. None if it resigns. Games of the
-        same `turn` follow the same line of a book."""
+        same `opening_number` follow the same line of a book."""
         client, clock = self._client, clocks[board.side]
         assert client is not None
-        if move := self._book_move(board, turn):
+        if move := self._book_move(board, opening_number):
             board.play(move)
             if clock:
                 clock.charge(0)
             return Ply(board.moves[-1], "book")
-        ponderer = (
-            opponent._client.process if opponent._client and opponent.settings.ponder else None
-        )
-        with client.process.attending(ponderer):
+        with client.process.draining(opponent.pondering_process):
             reply = self._reply(
                 client, board, clocks, clock.remaining if clock else self.settings.st
             )
@@ -99,7 +109,7 @@ class Player:
             clock.charge(client.process.seconds)
             ply.clock = clock.remaining
         if self._match.pgnout:
-            ply.comment = remarks(self._match.pgnout, ply, reply.info, reply.lines)
+            ply.comment = move_details(self._match.pgnout, ply, reply.info, reply.lines)
         if self.settings.ponder and reply.expected:
             with suppress(ForfeitError):  # the move stands; the fault shows on its next turn
                 client.ponder(board, clocks, reply.expected)
@@ -150,13 +160,25 @@ class Player:
         client.process.begin("get ready for a game", self.settings.timeout)
         client.new_game(board)
 
-    def _book_move(self, board: Board, turn: int) -> str | None:
+    def _try_a_move(self, client: Client, board: Board) -> None:
+        """An engine may say only now that it has refused a setting. It would lose every game."""
+        self._prepare(client, board)
+        client.process.begin("make a trial move", self.settings.timeout + (self.settings.st or 0))
+        client.ask(board, [Clock(TimeControl(_SECONDS_FOR_A_TRIAL))] * 2)
+        reply = client.answer()
+        try:
+            board.read_move(client.read_move(board, reply.move or ""))
+        except InputError:
+            said = " ".join([*reply.lines, reply.move or ""][-2:])
+            raise InputError(f"gives no move with its settings: {said[:400]!r}") from None
+
+    def _book_move(self, board: Board, opening_number: int) -> str | None:
         if not self.settings.book:
             return None
         from pyengines.match.chess_lookups import book_move
 
-        draw = next(draws(self._match.srand, (turn, len(board.moves))))
-        return book_move(self.settings.book, self.settings.bookdepth, board, draw)
+        seed = next(random_numbers(self._match.srand, (opening_number, len(board.moves))))
+        return book_move(self.settings.book, self.settings.bookdepth, board, seed)
 
     def _reply(self, client: Client, board: Board, clocks: Clocks, limit: float | None) -> Reply:
         process = client.process

@@ -16,7 +16,7 @@ class Fixture(NamedTuple):
     #: For the record's Round tag.
     name: str
     #: Games with the same one share an opening.
-    turn: int
+    opening_number: int
 
 
 class Schedule:
@@ -29,7 +29,7 @@ class Schedule:
     @property
     def openings(self) -> int:
         """How many it takes."""
-        return self.fixture(self.rounds * self._games_per_round - 1).turn + 1
+        return self.fixture(self.rounds * self._games_per_round - 1).opening_number + 1
 
     def __contains__(self, number: int) -> bool:
         """With an odd number of games, the last round has one colour only."""
@@ -42,5 +42,5 @@ class Schedule:
         round_index, place = divmod(number, self._games_per_round)
         first, second = self._pairings[place // 2]
         players = (first, second) if place % 2 == self._settings.reverse else (second, first)
-        turn = round_index if self._settings.openings.policy == "round" else number // 2
-        return Fixture(number, players, f"{round_index + 1}.{place + 1}", turn)
+        opening_number = round_index if self._settings.openings.policy == "round" else number // 2
+        return Fixture(number, players, f"{round_index + 1}.{place + 1}", opening_number)

@@ -93,6 +93,15 @@ class PgnOut(EpdOut):
     latency: bool = setting(switch, False)
     match_line: str = setting(_pattern, "")
 
+    def __post_init__(self) -> None:
+        details = [
+            name for name, _ in _changed(self) if name not in ("file", "append", "notation", "min")
+        ]
+        if self.min and details:
+            raise InputError(
+                f"--pgnout min leaves out the comments, and so it cannot take {details[0]}"
+            )
+
 
 @dataclass(frozen=True)
 class MatchSettings:

@@ -47,7 +47,7 @@ class Table:
         tags = self._tags(board, fixture.name, first, second)
         players = [self._players[first], self._players[second]]
         adjudicator = Adjudicator(self._settings, self._tablebases)
-        plies, verdict = play_game(board, players, adjudicator, fixture.turn)
+        plies, verdict = play_game(board, players, adjudicator, fixture.opening_number)
 
         names = self._names[first], self._names[second]
         tags |= {"Termination": verdict.termination, "PlyCount": str(len(plies))}

@@ -35,6 +35,8 @@ class Client(ABC):
     QUIT: ClassVar[str]
     #: Asks for the move now; empty if the protocol cannot.
     INTERRUPT: ClassVar[str] = ""
+    #: Whether an option that the engine refuses shows at once.
+    CONFIRMS_OPTIONS: ClassVar[bool] = True
     LINE_ENDING: ClassVar[str] = "\n"
 
     def __init__(
@@ -68,9 +70,9 @@ class Client(ABC):
     def read_move(self, board: Board, text: str) -> str:
         """Raises InputError, now or when the move is played, if it is not legal."""
 
-    def check_plays(self, board: Board) -> None:
-        """After the handshake: raises InputError unless it can play that board's variant."""
-        self.new_game(board)
+    def objection(self, board: Board) -> str:
+        """Why the engine cannot play that opening, as far as its handshake shows; or empty."""
+        return ""
 
     def settle(self, board: Board) -> None:
         """Waits, off the clock, until the engine can take a request about that board."""

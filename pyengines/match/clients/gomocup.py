@@ -20,6 +20,7 @@ _DEPTH = re.compile(r"\bdepth[ :=]+([0-9]{1,6})", re.IGNORECASE)
 
 class GomocupClient(Client):
     QUIT = "END"
+    CONFIRMS_OPTIONS = False
     LINE_ENDING = "\r\n"
     _listens_at = 0.0
 

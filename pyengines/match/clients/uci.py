@@ -84,10 +84,10 @@ class UciClient(Client):
         self._variant = "chess960" * (given.get("uci_chess960") == "true")
         if "uci_chess960" in given and self._variant != board.variant:
             self._warn("has option.UCI_Chess960 set by each opening; --variant sets it for all")
-        self._set_variant(board.variant)
 
-    def check_plays(self, board: Board) -> None:
-        self._set_variant(board.variant)
+    def objection(self, board: Board) -> str:
+        lacks_it = board.variant and "uci_chess960" not in self._options
+        return f"cannot play {board.variant}: it has no option UCI_Chess960" if lacks_it else ""
 
     def new_game(self, board: Board) -> None:
         self._set_variant(board.variant)
@@ -170,8 +170,6 @@ class UciClient(Client):
 
     def _set_variant(self, variant: str) -> None:
         if variant != self._variant:
-            if "uci_chess960" not in self._options:
-                raise InputError(f"cannot play {variant}: it has no option UCI_Chess960")
             self._set_option("UCI_Chess960", str(bool(variant)))
             self._variant = variant
 

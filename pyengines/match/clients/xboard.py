@@ -35,6 +35,8 @@ class XboardClient(Client):
             raise InputError(f"cannot play {board.GAME} over xboard")
         if self.settings.nodes:
             raise InputError("takes no node limit over xboard; give it a time or a depth")
+        if self.settings.st and not self.settings.st.is_integer():
+            raise InputError("takes st only in whole seconds over xboard; give it a tc")
         self._features: dict[str, str] = {}
         self._options: dict[str, str] = {}
         self._pings = count(1)
@@ -43,15 +45,20 @@ class XboardClient(Client):
         self.is_reusable = self._features.get("reuse") != "0"
         for name, value in self.settings.option.items():
             self._set_option(name, value)
-        self.check_plays(board)
         self._synchronise()
 
-    def check_plays(self, board: Board) -> None:
+    def objection(self, board: Board) -> str:
         if board.variant and "fischerandom" not in self._features.get("variants", ""):
-            raise InputError(f"cannot play {board.variant}: its variants lack fischerandom")
+            return f"cannot play {board.variant}: its variants lack fischerandom"
+        if board.start and self._features.get("setboard") != "1":
+            # With `edit`, a king and a rook on their usual squares may castle, and that is all.
+            with board.detour(back=len(board.moves)):
+                implied = board.arranged(board.diagram().pieces, board.side).position_text
+            if implied.split()[2:4] != board.start.split()[2:4]:
+                return f"lacks setboard, so it cannot be told the rights in {board.start}"
+        return ""
 
     def new_game(self, board: Board) -> None:
-        self.check_plays(board)
         self.process.send("new", *["variant fischerandom"] * bool(board.variant), "force")
         if board.start:
             with board.detour(back=len(board.moves)):
@@ -129,8 +136,6 @@ class XboardClient(Client):
             minutes, seconds = divmod(max(1, int(control.seconds)), 60)
             base = f"{minutes}:{seconds:02}" if seconds else str(minutes)
             return [*lines, f"level {control.moves} {base} {control.increment:g}"]
-        if settings.st and not settings.st.is_integer():
-            self._warn("may read st in whole seconds over xboard, but will be held to it")
         return [*lines, f"st {settings.st or int(max(1, settings.timeout / 2)):g}"]
 
     def _send_start(self, board: Board) -> None:

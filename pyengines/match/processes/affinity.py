@@ -13,7 +13,9 @@ from pyengines.errors import InputError
 def share_processors(listed: str, games: int, each: int) -> list[Sequence[int]]:
     """`listed` is like 3,5,7-11, or empty for all that this process may use."""
     if not hasattr(os, "sched_setaffinity"):
-        raise InputError("--use-affinity needs Linux; elsewhere, pin each engine in its own cmd")
+        raise InputError(
+            "--use-affinity needs Linux; elsewhere, pin the whole match as you start it"
+        )
     usable = os.sched_getaffinity(0)
     processors = _read_list(listed) if listed else sorted(usable, key=_place_on_its_core)
     if lacking := [number for number in processors if number not in usable]:

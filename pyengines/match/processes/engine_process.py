@@ -130,7 +130,7 @@ class EngineProcess:
         return bool(self._lines)
 
     @contextmanager
-    def attending(self, other: EngineProcess | None) -> Iterator[None]:
+    def draining(self, other: EngineProcess | None) -> Iterator[None]:
         """Meanwhile also reads from an engine that ponders, or its full pipe would stop it."""
         streams = (other._child.output, other._child.errors) if other else ()
         for stream in streams:
@@ -187,7 +187,7 @@ class EngineProcess:
             if key.fileobj is self._cancellation.signal:
                 raise CancelledError
             if key.data:
-                if not key.data._overhear(key.fileobj):
+                if not key.data._drain(key.fileobj):
                     self._selector.unregister(key.fileobj)
             elif key.fileobj is self._child.input:
                 self._write()
@@ -201,7 +201,7 @@ class EngineProcess:
             raise ForfeitError(Fault.FLOOD, f"flooded its output ({size} for one request)")
         return bool(events)
 
-    def _overhear(self, stream: object) -> bool:
+    def _drain(self, stream: object) -> bool:
         """Reads on another's time, and keeps only the latest. Returns whether to go on."""
         if stream is self._child.errors:
             return self._read_errors()

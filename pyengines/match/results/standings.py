@@ -71,9 +71,11 @@ class Standing:
 
 
 class Standings:
-    def __init__(self, settings: MatchSettings, names: Sequence[str], anchor: str = "") -> None:
-        """`anchor` is NAME=ELO, or empty."""
-        self.anchor = _read_anchor(anchor, names) if anchor else None
+    def __init__(
+        self, settings: MatchSettings, names: Sequence[str], anchor: tuple[int, float] | None
+    ) -> None:
+        """`anchor` is an engine and its fixed rating."""
+        self.anchor = anchor
         self.sprt = settings.sprt
         self.engines = [Standing(name) for name in names]
         #: Each for the engine that was given first.
@@ -157,7 +159,7 @@ class Standings:
         }
 
 
-def _read_anchor(text: str, names: Sequence[str]) -> tuple[int, float]:
+def read_anchor(text: str, names: Sequence[str]) -> tuple[int, float]:
     name, _, rating = text.rpartition("=")
     if name not in names:
         raise InputError(f"--anchor takes NAME=ELO, and the names are {', '.join(names)}")

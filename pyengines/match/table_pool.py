@@ -10,45 +10,20 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
-from typing import NamedTuple
 
 from pyengines.match.faults import CancelledError, Fault
 from pyengines.match.journal import Entry
 from pyengines.match.openings import Openings
-from pyengines.match.processes.affinity import share_processors
 from pyengines.match.processes.engine_process import Cancellation
 from pyengines.match.results.standings import Standings
 from pyengines.match.schedule import Schedule
-from pyengines.match.settings import MatchSettings
 from pyengines.match.table import Table
 
 #: How long one game's bookkeeping may keep another's move unread, and so on its clock.
 _SWITCH_SECONDS = 0.0002
 
 
-class Pace(NamedTuple):
-    """How the machine is used. It may change when a match is resumed."""
-
-    concurrency: int = 1
-    #: The processors to pin games to, as `--use-affinity` lists them; None for no pinning.
-    affinity: str | None = None
-    wait_seconds: float = 0
-    #: Whether more games than cores are meant.
-    forced: bool = False
-
-    def processors(self, settings: MatchSettings) -> list[Sequence[int]]:
-        """For each table; empty without pinning."""
-        if self.affinity is None:
-            return [()] * self.concurrency
-        return share_processors(self.affinity, self.concurrency, cores_per_game(settings))
-
-
-def cores_per_game(settings: MatchSettings) -> int:
-    engines = settings.engines
-    return max(each.threads for each in engines) * (1 + any(each.ponder for each in engines))
-
-
-class Hall:
+class TablePool:
     """Each table has a thread. The calling thread, which must be the main one, counts the games."""
 
     def __init__(
@@ -70,17 +45,17 @@ class Hall:
         self,
         standings: Standings,
         count: Callable[[Entry], None],
-        pace: Pace,
         processors: Sequence[Sequence[int]],
+        wait_seconds: float,
     ) -> None:
-        """Until `count` has finished the standings."""
+        """Until `count` has finished the standings. `processors` has a list for each table."""
         sys.setswitchinterval(_SWITCH_SECONDS)
         if sys.platform != "win32":
             signal.signal(signal.SIGCONT, self._note_continued)
         played = frozenset(standings.played)
         numbers = (number for number in self._schedule if number not in played)
         threads = [
-            threading.Thread(target=self._host, args=(numbers, own, pace.wait_seconds))
+            threading.Thread(target=self._work, args=(numbers, own, wait_seconds))
             for own in processors[: standings.total - len(played)]
         ]
         try:
@@ -97,7 +72,7 @@ class Hall:
             for thread in filter(threading.Thread.is_alive, threads):
                 thread.join()
 
-    def _host(self, numbers: Iterator[int], processors: Sequence[int], wait: float) -> None:
+    def _work(self, numbers: Iterator[int], processors: Sequence[int], wait: float) -> None:
         try:
             if processors and sys.platform == "linux":  # this thread's engines inherit them
                 os.sched_setaffinity(0, processors)
@@ -114,7 +89,7 @@ class Hall:
             if (number := next(numbers, None)) is None:
                 return None
             fixture = self._schedule.fixture(number)
-            place, board = self._openings.take(fixture.turn)
+            place, board = self._openings.take(fixture.opening_number)
         while True:
             started, entry = time.monotonic(), table.play(fixture, place, board)
             if entry.fault in (Fault.TIME, Fault.STALL):
@@ -123,7 +98,7 @@ class Hall:
                 return entry
             # Time that passed while the match was suspended, as by Ctrl-Z, is no engine's fault.
             with self._lock:
-                _, board = self._openings.take(fixture.turn)
+                _, board = self._openings.take(fixture.opening_number)
 
     def _note_continued(self, *_: object) -> None:
         self._continued_at = time.monotonic()
