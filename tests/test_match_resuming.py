@@ -38,7 +38,7 @@ def test_the_folder_alone_extends_a_match_from_anywhere_or_shows_its_result(tmp_
     [
         ("engine", "engine 1's program"),
         ("net", "engine 1's argument net"),
-        ("model/variables/data", "engine 2's argument model"),
+        ("model/variables/data", "engine 2's argument model/variables/data"),
     ],
 )
 def test_a_changed_program_or_file_is_refused_by_name(tmp_path, changed, name):
