@@ -21,8 +21,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(Threads REQUIRED)
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     cpp/games/*.cpp cpp/nnue/*.cpp cpp/tactics/*.cpp cpp/search/*.cpp cpp/selfplay/*.cpp)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
+file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp cpp/games/*/bindings.cpp)
+# The Cython loader needs this one too, and it has no Python in it.
+list(FILTER binding_sources EXCLUDE REGEX "record_readers\\.cpp$")
+list(REMOVE_ITEM core_sources ${binding_sources})
 list(FILTER core_sources EXCLUDE REGEX "kernels_(avx[0-9]+|neon)\\.cpp$")
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC cpp)
@@ -77,14 +80,9 @@ if(PYENGINES_SANITIZE)
 endif()
 
 if(PYENGINES_PYTHON)
-  if(NOT IS_DIRECTORY ${PROJECT_SOURCE_DIR}/pyengines/protocols)
-    message(FATAL_ERROR "pyengines/protocols must be a symbolic link. Clone again with "
-                        "`git clone -c core.symlinks=true` (on Windows, in Developer Mode).")
-  endif()
   find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(pybind11 CONFIG REQUIRED)
 
-  file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
   pybind11_add_module(_core NO_EXTRAS ${binding_sources})
   target_link_libraries(_core PRIVATE core)
   install(TARGETS _core DESTINATION pyengines)

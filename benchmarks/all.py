@@ -118,7 +118,11 @@ def main() -> None:
     parser.add_argument(
         "--data", type=Path, default=Path("data"), help="has a folder for each game"
     )
+    parser.add_argument("--list", action="store_true", help="print the commands, and run none")
     arguments = parser.parse_args()
+    if arguments.list:
+        print(*(command for name in arguments.only for command, _ in MEASURES[name]), sep="\n")
+        return
     failed = [
         command
         for section in arguments.only

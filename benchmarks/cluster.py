@@ -21,17 +21,17 @@ from pyengines.games import GAMES
 from pyengines.games.game import Game
 from pyengines.nets import saved_model
 from pyengines.nets.net_file import identity, shipped_net
-from pyengines.training.courses import COURSES
-from pyengines.training.crew import Crew, LocalCrew
-from pyengines.training.harvest import Harvest
 from pyengines.training.learner import Learner
+from pyengines.training.plan import plan_of
 from pyengines.training.players import Teacher
 from pyengines.training.self_play_recipe import untrained_net
 from pyengines.training.self_play_settings import Settings
+from pyengines.training.shard_writer import ShardWriter
 from pyengines.training.shards import ShardStore
+from pyengines.training.worker_pool import LocalWorkerPool, WorkerPool
 
 if TYPE_CHECKING:
-    from pyengines.cluster.crew import ClusterCrew
+    from pyengines.cluster.worker_pool import ClusterWorkerPool
 
 Figures = dict[str, float]
 
@@ -39,14 +39,14 @@ WARM_UP_SECONDS = 4
 
 
 @contextmanager
-def cluster_crew(settings: Settings) -> Iterator["ClusterCrew"]:
+def cluster_workers(settings: Settings) -> Iterator["ClusterWorkerPool"]:
     with connected("local", settings.threads):
-        from pyengines.cluster.crew import ClusterCrew
+        from pyengines.cluster.worker_pool import ClusterWorkerPool
 
-        with ClusterCrew(settings, print) as crew:
-            while crew.census().workers < settings.threads:
+        with ClusterWorkerPool(settings, print) as workers:
+            while workers.status().workers < settings.threads:
                 time.sleep(0.1)
-            yield crew
+            yield workers
 
 
 def own_cpu() -> float:
@@ -80,7 +80,7 @@ def rates(read: Callable[[], Figures], seconds: float) -> Figures:
 
 
 def self_play_rates(
-    crew: Crew, game: Game, settings: Settings, shards: ShardStore, seconds: float
+    workers: WorkerPool, game: Game, settings: Settings, shards: ShardStore, seconds: float
 ) -> Figures:
     counts = {"games": 0.0, "positions": 0.0}
 
@@ -88,8 +88,8 @@ def self_play_rates(
         counts["games"] += games
         counts["positions"] += positions
 
-    stream = crew.self_play(game, Teacher(str(shipped_net(game.name)), "shipped"), settings, 1)
-    with closing(Harvest(stream, shards, 1, 10**12, count)):
+    stream = workers.self_play(game, Teacher(str(shipped_net(game.name)), "shipped"), settings, 1)
+    with closing(ShardWriter(stream, shards, 1, 10**12, count)):
         return rates(lambda: counts | {"cpu": all_cpu_seconds(), "own cpu": own_cpu()}, seconds)
 
 
@@ -112,9 +112,9 @@ def learning_rates(game: Game, settings: Settings, shards: ShardStore, seconds: 
 def workers(game: Game, settings: Settings, folder: Path, seconds: float) -> Figures:
     """The shipped net plays itself in this process, and then in as many workers."""
     shards = ShardStore(folder, game, print)
-    local = self_play_rates(LocalCrew(settings.threads), game, settings, shards, seconds)
-    with cluster_crew(settings) as crew:
-        spread = self_play_rates(crew, game, settings, shards, seconds)
+    local = self_play_rates(LocalWorkerPool(settings.threads), game, settings, shards, seconds)
+    with cluster_workers(settings) as workers:
+        spread = self_play_rates(workers, game, settings, shards, seconds)
     learning = learning_rates(game, settings, shards, seconds / 4)
     stored = sum(shard.path.stat().st_size for shard in shards.shards)
     return {
@@ -156,18 +156,21 @@ def server(game: Game, settings: Settings, folder: Path, seconds: float) -> Figu
         return {"positions": judged / (time.monotonic() - started), "cost": cost}
 
     before = alone()
-    with cluster_crew(settings) as crew:
+    with cluster_workers(settings) as workers:
 
         def read() -> Figures:
-            assert crew.server
-            load, cpu_seconds, *_ = crew.server.totals
+            assert workers.server
+            load, cpu_seconds, *_ = workers.server.totals
             counts = {"positions": load.positions, "batches": load.batches, "server": cpu_seconds}
             traffic = psutil.net_io_counters(pernic=True)["lo"].bytes_sent
-            return counts | {"bytes": traffic, "clients": crew.census().cpu_seconds - cpu_seconds}
+            return counts | {
+                "bytes": traffic,
+                "clients": workers.status().cpu_seconds - cpu_seconds,
+            }
 
-        stream = crew.self_play(game, Teacher(folder, "untrained"), settings, 1)
+        stream = workers.self_play(game, Teacher(folder, "untrained"), settings, 1)
         shards = ShardStore(folder / "shards", game, print)
-        with closing(Harvest(stream, shards, 1, 10**12, lambda *_: None)):
+        with closing(ShardWriter(stream, shards, 1, 10**12, lambda *_: None)):
             served = rates(read, seconds)
     own = {name: (before[name] + after) / 2 for name, after in alone().items()}
     positions = served["positions"]
@@ -198,7 +201,7 @@ def main() -> None:
         own.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     given = {name: value for name, value in vars(arguments).items() if name in Settings.fields()}
-    settings = Settings(**{**COURSES[arguments.game].defaults({}), **given})
+    settings = Settings(**{**plan_of(arguments.game).defaults({}), **given})
 
     rounds = []
     for _ in range(arguments.rounds):

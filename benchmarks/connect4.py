@@ -16,12 +16,12 @@ from rounds import print_medians
 from tasks import TaskParser
 
 from pyengines import Engine, Limits, _core
-from pyengines.games.board import Setup
+from pyengines.engine.options import read_assignment
 from pyengines.games.connect4 import GAME
+from pyengines.games.connect4.nets.book_file import shipped_entries
 from pyengines.match.results.statistics import PairScores
-from pyengines.nets.book_file import shipped_entries
 from pyengines.nets.model import Model, find_model
-from pyengines.protocols.arguments import read_assignment
+from pyengines.records.board import Setup
 
 Mover = Callable[[str], str]
 
@@ -65,11 +65,12 @@ def sampled_lines(file: Path, arguments: argparse.Namespace) -> list[str]:
 
 
 def alpha4_nets(options: Mapping[str, object], batch_size: int, *names: str) -> list[Any]:
-    from pyengines.nets import alpha4, saved_model
+    from pyengines.games.connect4.nets import split_model
+    from pyengines.nets import saved_model
 
     folder = find_model(GAME.name, str(options.get("Model", "alpha4")))
     assert folder
-    example = {"planes": _core.connect4.planes(alpha4.empty_boards(batch_size))}
+    example = {"planes": _core.connect4.planes(split_model.empty_boards(batch_size))}
     return [saved_model.signature(folder / name, example) for name in names]
 
 
@@ -126,7 +127,7 @@ def solver(arguments: argparse.Namespace) -> None:
 def scores(arguments: argparse.Namespace) -> None:
     """Pons's sets, with the book and without a peer."""
     player = _core.Player()
-    player.set_book(shipped_entries(GAME.name))
+    _core.connect4.settings(player).set_book(shipped_entries())
     for file in arguments.files:
         prover, started = _core.connect4.Prover(64 << 20, player), time.process_time()
         cases = [line.split() for line in sampled_lines(file, arguments)]
@@ -139,15 +140,15 @@ def scores(arguments: argparse.Namespace) -> None:
 
 def policy(arguments: argparse.Namespace) -> None:
     """Alpha4's policy net alone, against each simple opponent, with colours in turn."""
-    from pyengines.nets import alpha4
-    from pyengines.training.alpha4 import games
+    from pyengines.games.connect4.nets import split_model
+    from pyengines.games.connect4.training.alpha4 import games
 
     (net,) = alpha4_nets(dict(map(read_assignment, arguments.set)), 1, "policy")
 
-    def likeliest(positions: alpha4.Positions, _: object) -> Any:
+    def likeliest(positions: split_model.Positions, _: object) -> Any:
         planes = _core.connect4.planes(positions)
         logits = net(planes=planes)["policy"].numpy()
-        return np.where(alpha4.legal_columns(planes), logits, -np.inf).argmax(1)
+        return np.where(split_model.legal_columns(planes), logits, -np.inf).argmax(1)
 
     count, chance = arguments.games, np.random.default_rng(1)
     schedule = (np.arange(count)[:, None] + np.arange(42)) % 2
@@ -163,7 +164,7 @@ def transpositions(arguments: argparse.Namespace) -> None:
     with Model(GAME, str(options["Model"])) as model:
         shared, plain = model.player(), model.player()
         plain.transpositions = False
-        duel = GAME.core.Duel(shared, plain, int(options["Nodes"]) or 1000)
+        duel = GAME.core.GatingMatch(shared, plain, int(options["Nodes"]) or 1000)
         for pair in range(arguments.games // 2):
             scores.add(duel.play_pair(pair, 6, _core.Flag()) or 0)
     print(f"{scores.score:.1%}, {scores.elo:+.0f} ± {scores.elo_margin:.0f} Elo")
@@ -171,15 +172,15 @@ def transpositions(arguments: argparse.Namespace) -> None:
 
 def serving(arguments: argparse.Namespace) -> None:
     """Net evaluations a second within a search by alpha4's nets, as a share of the net's alone."""
-    from pyengines.nets import alpha4
+    from pyengines.games.connect4.nets import split_model
 
     arguments.set[:0] = ["Model=alpha4", "Tactics=false", "RolloutMix=0"]
     player = engine(arguments)
     size = int(player.options["BatchSize"])
-    batch = {"planes": _core.connect4.planes(alpha4.empty_boards(size))}
+    batch = {"planes": _core.connect4.planes(split_model.empty_boards(size))}
     nets = alpha4_nets(player.options, size, "policy", "value")
 
-    sizes, legal_columns = [], alpha4.legal_columns
+    sizes, legal_columns = [], split_model.legal_columns
 
     def counted(planes: Any) -> Any:
         sizes.append(len(planes))
@@ -198,7 +199,7 @@ def serving(arguments: argparse.Namespace) -> None:
         player.new_game()
         # Playouts that end in a known position ask no net, so count what the servers answer.
         sizes.clear()
-        with mock.patch.object(alpha4, "legal_columns", counted):
+        with mock.patch.object(split_model, "legal_columns", counted):
             seconds = player.search(Limits(time=2), position).time
         served = sum(sizes) / len(nets)
         return {"positions a second, alone": alone, "searching / alone": served / seconds / alone}

@@ -26,15 +26,15 @@ class Duel:
         opening = self._opening(other, random.Random(seed))
         return 2 + self._play(opening.copy(), one, other) - self._play(opening, other, one)
 
-    def _opening(self, judge: _core.Searcher, chance: random.Random) -> _core.Board:
+    def _opening(self, searcher: _core.Searcher, chance: random.Random) -> _core.Board:
         glance = _core.SearchLimits()
-        glance.playouts = 300
+        glance.nodes = 300
         while True:
             board = self._game.core.parse("", self._variant)[0]
             for ply in range(chance.randint(3, 6)):
                 if board.result() is None:
                     board.play(chance.choice(board.candidates() if ply else board.legal_moves()))
-            if board.result() is None and abs(_best(judge, board, glance).score) < _EVEN:
+            if board.result() is None and abs(_best(searcher, board, glance).score) < _EVEN:
                 return board
 
     def _play(self, board: _core.Board, *searchers: _core.Searcher) -> int:

@@ -12,7 +12,7 @@ from duels import summary
 from move_times import TimedMove, describe_times
 from peers import find
 
-from pyengines.games.gomoku import GomokuBoard
+from pyengines.games.gomoku.board import GomokuBoard
 from pyengines.match.results.statistics import PairScores
 
 

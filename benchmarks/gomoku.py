@@ -18,15 +18,15 @@ from rounds import print_medians
 from tasks import TaskParser
 
 from pyengines import Engine, _core
-from pyengines.games.game_file import GameFile
+from pyengines.engine.options import read_assignment
 from pyengines.games.gomoku import GAME
 from pyengines.match.results.statistics import PairScores
 from pyengines.nets.model import BUILTIN, Model, find_model
 from pyengines.nets.quantise import read_nnue, write_nnue
-from pyengines.protocols.arguments import read_assignment
+from pyengines.records.game_file import GameFile
 
-#: The first of a move's traits, which are the values of the clusters that it touches.
-_CLUSTER_TRAITS = 64
+#: The first of a move's features, which are the values of the clusters that it touches.
+_CLUSTER_FEATURES = 64
 #: It wins or blocks at once, and otherwise takes the point with the best line patterns.
 _LOOKAHEAD = ["Model=builtin", "Tactics=false", "Nodes=1"]
 
@@ -106,7 +106,7 @@ def parts(arguments: argparse.Namespace) -> None:
     assert net
     with tempfile.TemporaryDirectory() as folder:
         weights = read_nnue(net, GAME)[1]
-        weights["trait_biases"][:_CLUSTER_TRAITS] = 0
+        weights["trait_biases"][:_CLUSTER_FEATURES] = 0
         write_nnue(Path(folder, "net.nnue"), GAME, weights, {})
         without = {
             "clusters": Model(GAME, Path(folder, "net.nnue")).player(),
@@ -117,7 +117,7 @@ def parts(arguments: argparse.Namespace) -> None:
     without["threat search"].tactics = False
     full = whole._player(whole.options)
     for name, player in without.items():
-        player.move_shares = full.move_shares
+        _core.gomoku.settings(player).move_shares = _core.gomoku.settings(full).move_shares
         print(f"{name}: {_duel(full, player, arguments)}", flush=True)
 
 
@@ -126,7 +126,7 @@ def shares(arguments: argparse.Namespace) -> None:
     model = Model(GAME, str(engine(arguments).options["Model"]))
     for pair in arguments.name.split(","):
         pruning = model.player()
-        pruning.move_shares = [int(share) / 100 for share in pair.split("/")]
+        _core.gomoku.settings(pruning).move_shares = [int(share) / 100 for share in pair.split("/")]
         print(f"{pair}: {_duel(pruning, model.player(), arguments)}", flush=True)
 
 

@@ -14,12 +14,12 @@ from peers import find
 from rounds import print_medians
 from tasks import TaskParser
 
+from pyengines.games.hatetris.nets.well_net import WellShape
+from pyengines.games.hatetris.training.beams import Beams
+from pyengines.games.hatetris.training.settings import HatetrisSettings
 from pyengines.nets.model import find_model
 from pyengines.nets.net_file import NET
-from pyengines.nets.well_net import WellShape
-from pyengines.training.crew import LocalCrew
-from pyengines.training.hatetris.beams import Beams
-from pyengines.training.hatetris.settings import HatetrisSettings
+from pyengines.training.worker_pool import LocalWorkerPool
 
 HEURISTIC = "builtin"
 
@@ -86,7 +86,9 @@ def openings(arguments: argparse.Namespace) -> None:
     for width in arguments.widths:
         settings = HatetrisSettings(**shape, gate_width=width)
         play = Beams(bytes(weights), settings, header["quiescence"]).gate_score
-        scores = list(LocalCrew(arguments.threads).map(play, range(arguments.games), lambda: False))
+        scores = list(
+            LocalWorkerPool(arguments.threads).map(play, range(arguments.games), lambda: False)
+        )
         margin = 1.96 * statistics.stdev(scores) / len(scores) ** 0.5
         print(f"width {width:,}: {statistics.fmean(scores):.1f} ± {margin:.1f} lines", flush=True)
 

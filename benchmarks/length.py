@@ -1,5 +1,6 @@
 """What a game of ten times the usual length costs, as a ratio to a usual one."""
 
+import argparse
 import random
 import subprocess
 import tempfile
@@ -13,10 +14,9 @@ import chess.pgn
 from peers import find
 from rounds import print_medians
 
-from pyengines.games.board import StoneBoard
 from pyengines.games.gomoku import GAME
+from pyengines.records.board import StoneBoard
 
-_ROUNDS = 3
 _QUICK = ["--set=Nodes=1", "--set=Hash=4", "--set=Tactics=false"]
 
 
@@ -88,17 +88,26 @@ def review(plies: int) -> float:
         return time.perf_counter() - started
 
 
-def ratio(seconds: Callable[[int], float], usual_plies: int) -> float:
-    return seconds(10 * usual_plies) / seconds(usual_plies)
+def ratio(seconds: Callable[[int], float], usual_plies: int, factor: int) -> float:
+    return seconds(factor * usual_plies) / seconds(usual_plies)
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--factor", type=int, default=10, help="of the usual length")
+    arguments = parser.parse_args()
     measures = {
         "chess over UCI, 150 plies": partial(ratio, uci, 150),
         "reviewing chess, 150 plies": partial(ratio, review, 150),
         "Gomoku over GTP, 40 plies": partial(ratio, gtp, 40),
     }
-    print_medians([{name: measure() for name, measure in measures.items()} for _ in range(_ROUNDS)])
+    print_medians(
+        [
+            {name: measure(arguments.factor) for name, measure in measures.items()}
+            for _ in range(arguments.rounds)
+        ]
+    )
 
 
 if __name__ == "__main__":

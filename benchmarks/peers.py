@@ -5,11 +5,9 @@ import shutil
 import sys
 import sysconfig
 
-PROGRAMS = {
-    "chess": "pyengines-uci",
-    "connect4": "pyengines-connect4",
-    "gomoku": "pyengines-gomoku",
-}
+from pyengines.games import GAMES
+
+PROGRAMS = {name: f"pyengines-{name}" for name in GAMES} | {"chess": "pyengines-uci"}
 
 
 def locate(name: str) -> str | None:

@@ -32,6 +32,8 @@ def cost(command: list[str], records: Path) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--pairs", default="100", help="of games, in each round")
+    arguments = parser.parse_args()
     engines = [
         word for name in "ab" for word in ("-engine", f"cmd={find('stockfish')}", f"name={name}")
     ]
@@ -44,14 +46,14 @@ def main() -> None:
         "-games",
         "2",
         "-rounds",
-        "100",
+        arguments.pairs,
     ]
     managers = {
         "pyengines": [find("pyengines"), "match", "chess", "--out", ".", *shared],
         "fastchess": [find("fastchess"), "-pgnout", "file=games.pgn", *shared],
     }
     costs: dict[str, list[tuple[float, float]]] = {name: [] for name in managers}
-    for _ in range(parser.parse_args().rounds):
+    for _ in range(arguments.rounds):
         for name, command in managers.items():
             with tempfile.TemporaryDirectory() as folder:
                 costs[name].append(cost(command, Path(folder, "games.pgn")))

@@ -45,12 +45,12 @@ def perft_seconds(name: str) -> float:
     return seconds
 
 
-def bench(threads: int) -> Any:
+def bench(threads: int, nodes: int) -> Any:
     command = [
         find("pyengines"),
         "bench",
         "--json",
-        f"--nodes={100_000 * threads}",
+        f"--nodes={nodes * threads}",
         f"--set=Threads={threads}",
     ]
     return json.loads(subprocess.check_output(command))
@@ -70,12 +70,15 @@ def response_times() -> dict[str, float]:
     return {"launch to uciok, ms": 1000 * launch, "slowest stop to bestmove, ms": 1000 * max(stops)}
 
 
-def one_round() -> dict[str, float]:
+def one_round(nodes: int, depth: int) -> dict[str, float]:
     report = subprocess.run(
-        [find("stockfish"), "bench"], capture_output=True, text=True, check=True
+        [find("stockfish"), "bench", "16", "1", str(depth)],
+        capture_output=True,
+        text=True,
+        check=True,
     )
     stockfish = int(re.findall(r"Nodes/second\D+(\d+)", report.stderr)[0])
-    one, two, deep = bench(1), bench(2), "alpha_beta_nodes_per_second"
+    one, two, alpha_beta = bench(1, nodes), bench(2, nodes), "alpha_beta_nodes_per_second"
     kernels = list(one["evaluations_per_second"].values())
     gain = {kind: max(k[kind] for k in kernels) / slow for kind, slow in kernels[-1].items()}
     return {
@@ -83,8 +86,8 @@ def one_round() -> dict[str, float]:
         "thousand playouts a second": one["playouts_per_second"] / 1000,
         "playouts / Stockfish's nodes": one["playouts_per_second"] / stockfish,
         "two threads / one": two["playouts_per_second"] / one["playouts_per_second"],
-        "alpha-beta's nodes / Stockfish's": one[deep] / stockfish,
-        "alpha-beta, two threads / one": two[deep] / one[deep],
+        "alpha-beta's nodes / Stockfish's": one[alpha_beta] / stockfish,
+        "alpha-beta, two threads / one": two[alpha_beta] / one[alpha_beta],
         "best kernel / portable": gain["alone"],
         "the same, with moves": gain["with_moves"],
         **response_times(),
@@ -94,7 +97,10 @@ def one_round() -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
-    print_medians([one_round() for _ in range(parser.parse_args().rounds)])
+    parser.add_argument("--nodes", type=int, default=100_000, help="for `pyengines bench`")
+    parser.add_argument("--depth", type=int, default=13, help="for Stockfish's `bench`")
+    arguments = parser.parse_args()
+    print_medians([one_round(arguments.nodes, arguments.depth) for _ in range(arguments.rounds)])
 
 
 if __name__ == "__main__":

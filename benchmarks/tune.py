@@ -23,15 +23,16 @@ _SAVED_EVERY = 50
 
 
 class Subject:
-    """The margins of the game's alpha-beta if it has one, or else the playouts' parameters."""
+    """The margins of the game's alpha-beta if it has any, or else MCTS's parameters."""
 
     def __init__(self, arguments: argparse.Namespace) -> None:
         game = GAMES[arguments.game]
         self._model = Model(game, arguments.model)
         self._tactics = arguments.tactics
         self._limits = _core.SearchLimits()
-        self._limits.alpha_beta = game.core.has_alpha_beta
-        self._limits.playouts = arguments.nodes
+        if game.core.has_alpha_beta and game.core.margins:
+            self._limits.method = _core.Method.alphabeta
+        self._limits.nodes = arguments.nodes
         # Never reached, but a search chooses its move as it does in timed games.
         self._limits.time.move_time = 3600
         self._duel = Duel(game, self._limits, arguments.variant)
@@ -40,7 +41,7 @@ class Subject:
         # The solver's work is not counted in nodes, so more of it would always seem to gain.
         names.remove("solver_share")
         self.defaults: Values = {name: getattr(own, name) for name in names}
-        if game.core.has_alpha_beta:
+        if self._limits.method == _core.Method.alphabeta:
             self.defaults = dict(game.core.margins)
 
     def lead(self, first: Values, second: Values, seed: int) -> int:
@@ -50,7 +51,7 @@ class Subject:
     def _player(self, values: Values) -> _core.Player:
         player = self._model.player()
         player.tactics = self._tactics
-        if self._limits.alpha_beta:
+        if self._limits.method == _core.Method.alphabeta:
             player.margins = {name: round(value) for name, value in values.items()}
         else:
             for name, value in values.items():

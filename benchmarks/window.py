@@ -1,5 +1,6 @@
 """The longest that the window keeps a key or a click waiting, under each kind of load."""
 
+import argparse
 import itertools
 import os
 import sys
@@ -12,7 +13,6 @@ from PySide6.QtWidgets import QApplication, QComboBox, QPushButton, QSpinBox
 from pyengines.gui.app import SWITCH_SECONDS
 from pyengines.gui.window import Window
 
-SECONDS = 6
 #: A game, the fields to set on a page, and the button that starts the work.
 LOADS: dict[str, tuple[str, str, dict[str, int], str]] = {
     "analysis": ("chess", "Analyse", {}, ""),
@@ -35,7 +35,7 @@ def press(window: Window, text: str) -> None:
     next(each for each in window.findChildren(QPushButton) if each.text() == text).click()
 
 
-def measure(game: str, page: str, fields: dict[str, int], start: str) -> float:
+def measure(game: str, page: str, fields: dict[str, int], start: str, seconds: float) -> float:
     window = Window(game, "light", threats=False)
     window.show()
     press(window, page)
@@ -48,19 +48,22 @@ def measure(game: str, page: str, fields: dict[str, int], start: str) -> float:
     longest_gap(0.5)
     if start:
         press(window, start)
-    gap = longest_gap(SECONDS * (4 if page == "Training" else 1))
+    gap = longest_gap(seconds * (4 if page == "Training" else 1))
     window.close()
     return gap
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=6, help="for each load")
+    seconds = parser.parse_args().seconds
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"XDG_DATA_HOME": home, "XDG_CONFIG_HOME": home}
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         app = QApplication([])
         sys.setswitchinterval(SWITCH_SECONDS)
         for name, load in LOADS.items():
-            print(f"{name:<22} {1000 * measure(*load):4.0f} ms")
+            print(f"{name:<22} {1000 * measure(*load, seconds):4.0f} ms")
         app.shutdown()
 
 

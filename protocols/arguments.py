@@ -8,13 +8,7 @@ from pathlib import Path
 
 import pyengines
 from pyengines import InputError, __version__, _core
-
-
-def read_assignment(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise InputError(f"--set needs Name=value, not {text!r}")
-    return name, value
+from pyengines.engine.options import read_assignment
 
 
 def apply_arguments(description: str, set_option: Callable[[str, str], None]) -> None:
@@ -30,9 +24,10 @@ def apply_arguments(description: str, set_option: Callable[[str, str], None]) ->
     arguments, unknown = parser.parse_known_args()
     if arguments.files:
         package = Path(pyengines.__file__).parent
-        folders = (package / name for name in ("engine", "games", "nets", "protocols"))
+        folders = (package / name for name in ("engine", "games", "nets"))
         sys.stdout.buffer.writelines(
-            os.fsencode(at) + b"\n" for at in [Path(_core.__file__), *folders]
+            os.fsencode(at) + b"\n"
+            for at in [Path(_core.__file__), *folders, Path(__file__).parent]
         )
         parser.exit()
     try:

@@ -7,14 +7,15 @@ from collections.abc import Mapping
 
 from pyengines import InputError
 from pyengines._core import hatetris as core
-from pyengines.engine.beam_search import choose_move, fitted
 from pyengines.engine.options import OPTIONS, Option, OptionValue, find_option
 from pyengines.games.hatetris import replay
+from pyengines.games.hatetris.beam_search import choose_move, fitted
 from pyengines.games.hatetris.game import STANDARD, Hatetris, Landing, Rows
-from pyengines.nets.well_net import open_model
-from pyengines.protocols.gtp.parameters import ServerWithOptions
-from pyengines.protocols.gtp.server import command
-from pyengines.protocols.program import engine_program
+from pyengines.games.hatetris.nets.well_net import open_model
+
+from .gtp.parameters import ServerWithOptions
+from .gtp.server import command
+from .program import engine_program
 
 HATETRIS_OPTIONS = (
     *(find_option(name, OPTIONS) for name in ("Threads", "Model", "MoveTime")),

@@ -7,7 +7,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 
-from pyengines.games.record import printable
+from pyengines.records.record import printable
 
 #: Ten times the longest line that a game of chess can need.
 LONGEST_LINE = 1 << 20

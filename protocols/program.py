@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from pyengines.protocols.arguments import apply_arguments
-from pyengines.protocols.pipes import Output
+from .arguments import apply_arguments
+from .pipes import Output
 
 
 @contextmanager

@@ -36,4 +36,5 @@ class Refusals:
     def check(self) -> None:
         """Before a search."""
         for subject, cause in self._causes.items():
-            raise InputError(f"no move until a good {subject} is given: {cause}")
+            wanted = "board size" if subject == "BoardSize" else subject  # not always an option
+            raise InputError(f"no move until a good {wanted} is given: {cause}")

@@ -1,6 +1,6 @@
-# The C++ core; see cpp/bindings. Each game has its own Board, Searcher, SelfPlay and Duel.
+# The C++ core; see cpp/bindings. Each game has its own Board, Searcher, SelfPlay and GatingMatch.
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 
@@ -8,7 +8,7 @@ ACTIVATION_ONE: int
 WEIGHT_ONE: int
 POLICY_ONE: int
 POLICY_CEILING: int
-TRAIT_ONE: int
+MOVE_FEATURE_ONE: int
 CELLS_PER_POOL: int
 INPUTS_PER_CELL: int
 FAR_LOGIT: float
@@ -58,9 +58,9 @@ class FeatureShape:
     height: int
     width: int
     input_planes: int
-    clues: int
+    threat_inputs: int
     move_planes: int
-    traits: int
+    move_features: int
     buckets: int
     has_cells: bool
     inputs: int
@@ -82,23 +82,21 @@ class EvalQueue:
     def answer(self, value_logits: NDArray[Any], move_logits: NDArray[Any], /) -> None: ...
     def close(self) -> None: ...
 
+class SearchParameters:  # those of cpp/search/parameters.h
+    def __getattr__(self, name: str) -> float: ...
+    def __setattr__(self, name: str, value: float) -> None: ...
+
 class Player:
     network: Network | None
     cell_network: CellNetwork | None
     queue: EvalQueue | None
-    value_queue: EvalQueue | None
-    rollout_queue: EvalQueue | None
-    rollout_mix: float
-    rollout_temperature: float
     transpositions: bool
     candidates: bool
-    move_shares: Sequence[float]
     batch_size: int
     tactics: bool
     kernel: str
-    parameters: Any
+    parameters: SearchParameters
     margins: dict[str, int]
-    def set_book(self, entries: bytes, /) -> None: ...
 
 class TimeControl:
     move_time: float | None
@@ -107,10 +105,16 @@ class TimeControl:
     moves_to_go: int
     overhead: float
 
+class Method:
+    mcts: ClassVar[Method]
+    alphabeta: ClassVar[Method]
+    name: str
+    value: int
+
 class SearchLimits:
     time: TimeControl
-    playouts: int
-    alpha_beta: bool
+    nodes: int
+    method: Method
     depth: int
     win_plies: int
     infinite: bool
@@ -131,19 +135,13 @@ class Line:
     proof: tuple[int, int] | None  # the outcome (1, 0 or -1) and its plies
     proven: bool
 
-class Trap:
-    move: int
-    plan: list[int]
-    difficulty: int
-    chance: float
-
 class Report:
     lines: list[Line]
-    playouts: int
+    nodes: int
     seconds: float
     depth: int
-    deepest: int
-    usage: int
+    seldepth: int
+    hashfull: int
 
 class GumbelSettings:
     playouts: int
@@ -153,6 +151,7 @@ class SelfPlaySettings:
     random_plies: int
     opening_tries: int
     variant: str
+    parameters: SearchParameters
 
 class PlayedGames:
     records: bytes
@@ -191,12 +190,12 @@ class SelfPlay:
     def advance(self, moves: int, cancel: Flag, /) -> PlayedGames: ...
     def board(self) -> Board | None: ...
 
-class Duel:
+class GatingMatch:
     def play_pair(self, seed: int, opening_plies: int, cancel: Flag, /) -> int | None: ...
 
 _Searcher = Searcher
 _SelfPlay = SelfPlay
-_Duel = Duel
+_GatingMatch = GatingMatch
 
 class Game:
     shape: FeatureShape
@@ -205,7 +204,6 @@ class Game:
     has_alpha_beta: bool
     margins: dict[str, int]  # only with alpha-beta
     has_candidates: bool
-    def traps(self, player: Player, board: Board, /) -> list[Trap]: ...
     def parse(self, text: str | bytes, variant: str | bytes, /) -> tuple[Board, list[str]]: ...
     def evaluate(
         self, player: Player, board: Board, /
@@ -213,13 +211,15 @@ class Game:
     def exercise_evaluator(self, player: Player, board: Board, positions: int, /) -> int: ...
     def Searcher(self, player: Player, threads: int, size: int, /) -> _Searcher: ...  # noqa: N802
     def SelfPlay(self, player: Player, settings: SelfPlaySettings, seed: int, /) -> _SelfPlay: ...  # noqa: N802
-    def Duel(self, first: Player, second: Player, playouts: int, variant: str = "", /) -> _Duel: ...  # noqa: N802
+    def GatingMatch(  # noqa: N802
+        self, first: Player, second: Player, playouts: int, variant: str = "", /
+    ) -> _GatingMatch: ...
 
 class RowTable:
     def __init__(self, weights: NDArray[Any], limit: float, /) -> None: ...
     def sums(self, inputs: NDArray[Any], owners: NDArray[Any], samples: int, /) -> NDArray[Any]: ...
     def descend(
-        self, inputs: NDArray[Any], owners: NDArray[Any], slopes: NDArray[Any], rate: float, /
+        self, inputs: NDArray[Any], owners: NDArray[Any], gradients: NDArray[Any], rate: float, /
     ) -> None: ...
     def weights(self) -> NDArray[Any]: ...
 
@@ -227,6 +227,13 @@ class connect4:  # noqa: N801 (a submodule)
     PLANES: int
     PLANES_VERSION: int
     PLAYABLE_PLANE: int
+
+    class Settings:
+        value_queue: EvalQueue | None
+        rollout_queue: EvalQueue | None
+        rollout_mix: float
+        rollout_temperature: float
+        def set_book(self, entries: bytes, /) -> None: ...
 
     class Prover:
         def __init__(self, size: int, player: Player, /) -> None: ...
@@ -237,6 +244,8 @@ class connect4:  # noqa: N801 (a submodule)
         def note_results(self, nodes: int, /) -> None: ...
         def take_notes(self) -> list[int]: ...
 
+    @staticmethod
+    def settings(player: Player, /) -> connect4.Settings: ...
     @staticmethod
     def book_entry(board: Board, low: int, high: int, /) -> int: ...
     @staticmethod
@@ -253,6 +262,19 @@ class connect4:  # noqa: N801 (a submodule)
     ) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]: ...
 
 class gomoku:  # noqa: N801 (a submodule)
+    class Settings:
+        move_shares: Sequence[float]
+
+    class Trap:
+        move: int
+        plan: list[int]
+        difficulty: int
+        chance: float
+
+    @staticmethod
+    def settings(player: Player, /) -> gomoku.Settings: ...
+    @staticmethod
+    def traps(player: Player, board: Board, /) -> list[gomoku.Trap]: ...
     @staticmethod
     def rules(board: Board, /) -> str: ...
     @staticmethod

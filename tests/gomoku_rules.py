@@ -56,7 +56,7 @@ def fours(stones, at, direction, size):
     return [frozenset(line - {end}) for end, line in lines if len(line) == 5 and end in line]
 
 
-def is_foul(stones, at, size):
+def is_forbidden(stones, at, size):
     stones = stones | {at: 0}
     if wins(stones, at, "renju"):
         return False
@@ -77,7 +77,7 @@ def is_foul(stones, at, size):
         return False
     real = [
         any(
-            not wins(stones | {end: 0}, end, "renju") and not is_foul(stones, end, size)
+            not wins(stones | {end: 0}, end, "renju") and not is_forbidden(stones, end, size)
             for end in ends
         )
         for ends in threes

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from test_nets import random_boards
+from random_games import random_boards
 
 from pyengines.cluster.connection import connected
 from pyengines.games import GAMES

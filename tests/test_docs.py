@@ -3,16 +3,13 @@
 import json
 import os
 import re
+import runpy
 import subprocess
 
 import chess.engine
 import pytest
 from command_line import PYENGINES
 from conftest import ROOT
-
-from pyengines.engine.options import options_of
-from pyengines.games import GAMES
-from pyengines.protocols.uci.commands import ALL_OPTIONS
 
 
 def example(page, language):
@@ -57,17 +54,17 @@ def test_the_python_examples_print_a_move(page, capsys):
     assert re.search(r"\b[a-h][12][a-h][34]\b", capsys.readouterr().out)
 
 
-OPTIONS = [("uci", option) for option in ALL_OPTIONS] + [
-    (name, option)
-    for name, game in GAMES.items()
-    for option in options_of(game)
-    if option not in ALL_OPTIONS
-]
+@pytest.mark.parametrize("page", ["options.md", "training-settings.md"])
+def test_the_reference_tables_match_the_declarations(page):
+    """`tools/reference.py` rewrites them."""
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    without_tables = re.sub(r"(?m)^\|.*\n", "", text)
+    refresh = runpy.run_path(ROOT / "tools" / "reference.py")["with_fresh_tables"]
+    assert refresh(without_tables) == text != without_tables
 
 
-@pytest.mark.parametrize(("name", "option"), OPTIONS, ids=lambda each: getattr(each, "name", each))
-def test_the_options_table_matches_the_declarations(name, option):
-    page = (ROOT / "docs" / f"{name}.md").read_text("utf-8")
-    (row,) = re.findall(rf"^\| `{option.name}` \| (.*) \| (.*) \| (.*) \|$", page, re.MULTILINE)
-    assert (row[0], row[2]) == (str(option.default).lower() or "empty", option.help)
-    assert not option.high or row[1] == f"{option.low} to {option.high}"
+@pytest.mark.parametrize("page", [*ROOT.glob("docs/*.md")], ids=lambda page: page.name)
+def test_every_source_file_that_is_named_exists(page):
+    pattern = r"`((?:cpp|pyengines|protocols|tests|tools|benchmarks)/[a-z0-9_./]+)`"
+    paths = re.findall(pattern, page.read_text("utf-8"))
+    assert [path for path in paths if not (ROOT / path).exists()] == []

@@ -1,10 +1,10 @@
 #include "bindings/bindings.h"
-#include "games/perft.h"
+#include "bindings/game_searcher.h"
+#include "bindings/registry.h"
+#include "game/perft.h"
 #include "search/probes.h"
-#include "search/searcher.h"
-#include "selfplay/duel.h"
-#include "selfplay/registry.h"
-#include "selfplay/self_play.h"
+#include "training/gating_match.h"
+#include "training/self_play.h"
 
 namespace pyengines::bindings {
 namespace {
@@ -84,21 +84,8 @@ void bind_game(py::module_& module) {
     module.attr("has_exact_solver") = HasExactSolver<G>;
     module.attr("has_alpha_beta") = HasAlphaBeta<G>;
     module.attr("has_candidates") = HasCandidates<G>;
-    if constexpr (HasAlphaBeta<G>)
-        module.attr("margins") = Tactics<G>::AlphaBeta::Margins::defaults();
+    if constexpr (HasAlphaBeta<G>) module.attr("margins") = Tactics<G>::Pvs::default_margins();
     bind_board<G>(module);
-    module.def(
-        "traps",
-        [](const Player& player, const TreeBoard<G>& start) {
-            if constexpr (HasTraps<G>) {
-                TreeBoard<G> board = start;
-                return Tactics<G>::traps(board, board.candidates(), *player.make_evaluator<G>(),
-                                         true);
-            } else {
-                return std::vector<Trap>();
-            }
-        },
-        WithoutGil());
     module.def(
         "evaluate",
         [](const Player& player, TreeBoard<G> board) {
@@ -108,17 +95,17 @@ void bind_game(py::module_& module) {
         WithoutGil());
     module.def("exercise_evaluator", &exercise_evaluator<G>, WithoutGil());
 
-    py::class_<Searcher<G>>(module, "Searcher", py::release_gil_before_calling_cpp_dtor())
+    py::class_<GameSearcher<G>>(module, "Searcher", py::release_gil_before_calling_cpp_dtor())
         .def(py::init([](const Player& player, int threads, std::size_t bytes) {
             const py::gil_scoped_release released;
-            return std::make_unique<Searcher<G>>(player, threads, bytes);
+            return std::make_unique<GameSearcher<G>>(player, threads, bytes);
         }))
-        .def("clear", &Searcher<G>::clear, WithoutGil())
-        .def("start", &Searcher<G>::start, WithoutGil())
-        .def("stop", &Searcher<G>::stop, WithoutGil())
-        .def("ponder_hit", &Searcher<G>::ponder_hit, WithoutGil())
-        .def("wait", &Searcher<G>::wait, WithoutGil())
-        .def("report", &Searcher<G>::report, WithoutGil());
+        .def("clear", &GameSearcher<G>::clear, WithoutGil())
+        .def("start", &GameSearcher<G>::start, WithoutGil())
+        .def("stop", &GameSearcher<G>::stop, WithoutGil())
+        .def("ponder_hit", &GameSearcher<G>::ponder_hit, WithoutGil())
+        .def("wait", &GameSearcher<G>::wait, WithoutGil())
+        .def("report", &GameSearcher<G>::report, WithoutGil());
 
     py::class_<SelfPlay<G>>(module, "SelfPlay")
         .def(py::init<const Player&, const SelfPlaySettings&, std::uint64_t>())
@@ -126,21 +113,26 @@ void bind_game(py::module_& module) {
         .def("advance", &SelfPlay<G>::advance, WithoutGil())
         .def("board", &SelfPlay<G>::board);
 
-    py::class_<Duel<G>>(module, "Duel")
+    py::class_<GatingMatch<G>>(module, "GatingMatch")
         .def(py::init<const Player&, const Player&, int, std::string>(), py::arg(), py::arg(),
              py::arg(), py::arg() = "")
-        .def("play_pair", &Duel<G>::play_pair, WithoutGil());
+        .def("play_pair", &GatingMatch<G>::play_pair, WithoutGil());
 }
 
 }  // namespace
 
 void bind_games(py::module_& module) {
     const py::dict games;
-    for_each_game([&]<class G>(std::type_identity<G>) {
+    for_each_game([&]<class G>(std::type_identity<G> game) {
         const std::string name(G::kName);
         py::module_ submodule = module.def_submodule(name.c_str());
         bind_game<G>(submodule);
+        if constexpr (requires { bind_own(submodule, game); }) bind_own(submodule, game);
         games[name.c_str()] = submodule;
+    });
+    for_each_game<OtherGames>([&]<class G>(std::type_identity<G> game) {
+        py::module_ submodule = module.def_submodule(std::string(G::kName).c_str());
+        bind_own(submodule, game);
     });
     module.attr("games") = games;
 }

@@ -1,8 +1,7 @@
 #include "bindings/bindings.h"
 #include "search/probes.h"
-#include "search/searcher.h"
-#include "selfplay/self_play.h"
-#include "tactics/trap.h"
+#include "search/report.h"
+#include "training/self_play.h"
 
 namespace pyengines::bindings {
 namespace {
@@ -30,7 +29,7 @@ void bind_nets(py::module_& module) {
     module.attr("WEIGHT_ONE") = nnue::kWeightOne;
     module.attr("POLICY_ONE") = nnue::kPolicyOne;
     module.attr("POLICY_CEILING") = nnue::kPolicyCeiling;
-    module.attr("TRAIT_ONE") = nnue::kTraitOne;
+    module.attr("MOVE_FEATURE_ONE") = nnue::kMoveFeatureOne;
     module.attr("CELLS_PER_POOL") = nnue::kCellsPerPool;
     module.attr("INPUTS_PER_CELL") = nnue::kInputsPerCell;
     module.attr("FAR_LOGIT") = kFarLogit;
@@ -46,10 +45,10 @@ void bind_nets(py::module_& module) {
         .def_readonly("width", &FeatureShape::width)
         .def_readonly("input_planes", &FeatureShape::input_planes)
         .def_readonly("move_planes", &FeatureShape::move_planes)
-        .def_readonly("traits", &FeatureShape::traits)
+        .def_readonly("move_features", &FeatureShape::move_features)
         .def_readonly("buckets", &FeatureShape::buckets)
         .def_readonly("has_cells", &FeatureShape::has_cells)
-        .def_readonly("clues", &FeatureShape::clues)
+        .def_readonly("threat_inputs", &FeatureShape::threat_inputs)
         .def_property_readonly("inputs", &FeatureShape::inputs)
         .def_property_readonly("move_outputs", &FeatureShape::move_outputs);
 
@@ -92,21 +91,10 @@ void bind_search(py::module_& module) {
         .def_readwrite("network", &Player::network)
         .def_readwrite("cell_network", &Player::cell_network)
         .def_readwrite("queue", &Player::queue)
-        .def_readwrite("value_queue", &Player::value_queue)
-        .def_readwrite("rollout_queue", &Player::rollout_queue)
-        .def_readwrite("rollout_mix", &Player::rollout_mix)
-        .def_readwrite("rollout_temperature", &Player::rollout_temperature)
         .def_readwrite("transpositions", &Player::transpositions)
         .def_readwrite("candidates", &Player::candidates)
-        .def_readwrite("move_shares", &Player::move_shares)
         .def_readwrite("batch_size", &Player::batch_size)
         .def_readwrite("tactics", &Player::tactics)
-        .def("set_book",
-             [](Player& player, std::string_view entries) {
-                 Book book(entries.size() / sizeof(Book::value_type));
-                 entries.copy(reinterpret_cast<char*>(book.data()), std::span(book).size_bytes());
-                 player.book = std::make_shared<const Book>(std::move(book));
-             })
         .def_readwrite("parameters", &Player::parameters)
         .def_readwrite("margins", &Player::margins)
         .def_property(
@@ -124,11 +112,15 @@ void bind_search(py::module_& module) {
         .def_readwrite("moves_to_go", &TimeControl::moves_to_go)
         .def_readwrite("overhead", &TimeControl::overhead);
 
+    py::enum_<Method>(module, "Method")
+        .value("mcts", Method::kMcts)
+        .value("alphabeta", Method::kAlphaBeta);
+
     py::class_<SearchLimits>(module, "SearchLimits")
         .def(py::init())
         .def_readwrite("time", &SearchLimits::time)
-        .def_readwrite("playouts", &SearchLimits::playouts)
-        .def_readwrite("alpha_beta", &SearchLimits::alpha_beta)
+        .def_readwrite("nodes", &SearchLimits::nodes)
+        .def_readwrite("method", &SearchLimits::method)
         .def_readwrite("depth", &SearchLimits::depth)
         .def_readwrite("win_plies", &SearchLimits::win_plies)
         .def_readwrite("infinite", &SearchLimits::infinite)
@@ -157,19 +149,13 @@ void bind_search(py::module_& module) {
                              line.proof.plies());
         });
 
-    py::class_<Trap>(module, "Trap")
-        .def_readonly("move", &Trap::move)
-        .def_readonly("plan", &Trap::plan)
-        .def_readonly("difficulty", &Trap::difficulty)
-        .def_readonly("chance", &Trap::chance);
-
     py::class_<Report>(module, "Report")
         .def_readonly("lines", &Report::lines)
-        .def_readonly("playouts", &Report::playouts)
+        .def_readonly("nodes", &Report::nodes)
         .def_readonly("seconds", &Report::seconds)
         .def_readonly("depth", &Report::depth)
-        .def_readonly("deepest", &Report::deepest)
-        .def_readonly("usage", &Report::usage);
+        .def_readonly("seldepth", &Report::seldepth)
+        .def_readonly("hashfull", &Report::hashfull);
 }
 
 void bind_self_play(py::module_& module) {

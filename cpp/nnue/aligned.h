@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "games/pages.h"
+#include "base/memory.h"
 
 namespace pyengines::nnue {
 

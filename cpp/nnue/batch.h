@@ -12,9 +12,10 @@ struct Batch {
     static constexpr int kMoveColumns = 5;
 
     std::vector<std::int32_t> inputs;
-    std::vector<std::int32_t> input_owners;  // 2 * position, plus 1 for the waiting side's view
+    std::vector<std::int32_t>
+        input_owners;  // 2 * position, plus 1 for the waiting side's perspective
     std::vector<std::int32_t> buckets;
-    std::vector<std::int32_t> moves;  // MoveFeatures: two outputs, then three traits
+    std::vector<std::int32_t> moves;  // PolicyIndices: two outputs, then three move features
     std::vector<std::int32_t> move_owners;
     /// The positions themselves, for a net with other inputs.
     std::vector<std::uint8_t> packed;
@@ -29,16 +30,16 @@ struct Batch {
 
     template <Game G>
     void add(const G& position, const typename G::MoveList& legal) {
-        PerMove<G, MoveFeatures> features;
+        PerMove<G, PolicyIndices> features;
         Features<G>::describe(position, legal, features.data());
         if constexpr (HasCells<G>) {
             add_cells(position, std::span(features).first(legal.size()));
         } else {
-            add_views(position);
+            add_perspectives(position);
         }
         for (int i = 0; i < legal.size(); ++i) {
             for (const int output : features[i].outputs) moves.push_back(output);
-            for (const int trait : features[i].traits) moves.push_back(trait);
+            for (const int move_feature : features[i].move_features) moves.push_back(move_feature);
         }
         move_owners.resize(move_owners.size() + legal.size(), size());
         buckets.push_back(Features<G>::bucket(position));
@@ -57,15 +58,15 @@ struct Batch {
 
 private:
     template <Game G>
-    void add_views(const G& position) {
+    void add_perspectives(const G& position) {
         for (const int waiting : {0, 1}) {
             FeatureList active;
             Features<G>::active(position, position.side() ^ waiting, active);
             inputs.insert(inputs.end(), active.begin(), active.end());
-            if constexpr (HasClues<G>) {
-                FeatureList clues;
-                if (!waiting) Features<G>::clues(position, clues);
-                inputs.insert(inputs.end(), clues.begin(), clues.end());
+            if constexpr (HasThreatInputs<G>) {
+                FeatureList threat_inputs;
+                if (!waiting) Features<G>::threat_inputs(position, threat_inputs);
+                inputs.insert(inputs.end(), threat_inputs.begin(), threat_inputs.end());
             }
             input_owners.resize(inputs.size(), 2 * size() + waiting);
         }
@@ -74,7 +75,7 @@ private:
     /// Each cell's inputs and then the base input. A move's first output becomes its cell's place
     /// among the position's.
     template <Game G>
-    void add_cells(const G& position, std::span<MoveFeatures> features) {
+    void add_cells(const G& position, std::span<PolicyIndices> features) {
         typename G::MoveList cells;
         Features<G>::cells(position).list(cells);
         std::array<std::uint16_t, nnue::kInputsPerCell * G::MoveList::kCapacity> own;
@@ -89,7 +90,7 @@ private:
             places[cells[i]] = static_cast<std::uint16_t>(i);
         }
         input_owners.resize(inputs.size(), 2 * size());
-        for (MoveFeatures& move : features) move.outputs[0] = places[move.outputs[0]];
+        for (PolicyIndices& move : features) move.outputs[0] = places[move.outputs[0]];
     }
 };
 

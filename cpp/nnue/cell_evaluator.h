@@ -17,7 +17,7 @@ public:
     CellEvaluator(std::shared_ptr<const CellNetwork> network, const Kernels& kernels)
         : network_(std::move(network)),
           kernels_(kernels),
-          views_{{{*network_, kernels}, {*network_, kernels}}},
+          perspectives_{{{*network_, kernels}, {*network_, kernels}}},
           pool_(network_->hidden),
           first_(network_->units),
           second_(network_->units),
@@ -40,20 +40,22 @@ public:
         run_trunk(board);
         run(network_->move, first_, worths_, -INT16_MAX, INT16_MAX);
 
-        PerMove<G, MoveFeatures> features;
+        PerMove<G, PolicyIndices> features;
         Features<G>::describe(board.position(), moves, features.data());
         std::array<std::uint16_t, G::MoveList::kCapacity + 3> rows;
         std::array<std::int32_t, G::MoveList::kCapacity + 3> sums;
         int count = 0;
         for (; count < moves.size(); ++count) rows[count] = features[count].outputs[0];
         while (count % 4 != 0) rows[count++] = 0;
-        kernels_.dot(sums.data(), worths_.data(), views_[board.position().side()].activations(),
-                     network_->hidden, {rows.data(), count});
+        kernels_.dot(sums.data(), worths_.data(),
+                     perspectives_[board.position().side()].activations(), network_->hidden,
+                     {rows.data(), count});
 
         for (int i = 0; i < moves.size(); ++i) {
             std::int64_t sum = sums[i];
-            for (const std::uint16_t trait : features[i].traits)
-                sum += std::int64_t{network_->trait_biases[trait]} * (kLogitOne / kTraitOne);
+            for (const std::uint16_t move_feature : features[i].move_features)
+                sum += std::int64_t{network_->move_feature_biases[move_feature]} *
+                       (kLogitOne / kMoveFeatureOne);
             const bool has_cell = features[i].outputs[1] == 0;
             logits[i] = has_cell ? static_cast<float>(sum) / kLogitOne : kFarLogit;
         }
@@ -75,9 +77,9 @@ private:
         const G& position = board.position();
         if (trunk_key_ == position.key()) return;
         trunk_key_ = position.key();
-        CellSums<G>& view = views_[position.side()];
-        view.catch_up(board);
-        const std::int16_t* const sums = view.sums();
+        CellSums<G>& perspective = perspectives_[position.side()];
+        perspective.catch_up(board);
+        const std::int16_t* const sums = perspective.sums();
         std::int16_t* const pool = pool_.data();
         for (int i = 0, width = network_->hidden; i < width; ++i) {
             pool[i] = static_cast<std::int16_t>(
@@ -103,7 +105,7 @@ private:
 
     std::shared_ptr<const CellNetwork> network_;
     const Kernels& kernels_;
-    std::array<CellSums<G>, 2> views_;
+    std::array<CellSums<G>, 2> perspectives_;
     std::optional<Key> trunk_key_;
     AlignedVector pool_;
     AlignedVector first_;

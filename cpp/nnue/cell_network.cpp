@@ -17,7 +17,7 @@ CellNetwork::CellNetwork(std::span<const std::uint8_t> weights, const FeatureSha
     second = layer(units, units);
     value = layer(3 * shape.buckets, units);
     move = layer(hidden, units);
-    trait_biases = reader.read<Biases>(shape.traits);
+    move_feature_biases = reader.read<Biases>(shape.move_features);
     reader.finish();
 }
 

@@ -10,8 +10,8 @@ namespace pyengines::nnue {
 
 /// A pooled sum's 1.0 is this many whole cells.
 inline constexpr int kCellsPerPool = 4;
-/// 1.0 in the biases of a move's traits.
-inline constexpr int kTraitOne = 32'768;
+/// 1.0 in the biases of a move's move features.
+inline constexpr int kMoveFeatureOne = 32'768;
 
 /// A quantised net for a board of any size. Each cell adds up its own few inputs; the cells'
 /// activations are pooled; and two small layers of units read the pool. Matrices hold one row for
@@ -35,7 +35,7 @@ struct CellNetwork {
     Layer value;                  // [buckets][win, draw, loss][units]
     /// From the first units: what each of a cell's activations is worth to a move there.
     Layer move;  // [hidden][units]
-    std::vector<std::int32_t> trait_biases;
+    std::vector<std::int32_t> move_feature_biases;
 };
 
 }  // namespace pyengines::nnue

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "games/tree_board.h"
+#include "game/tree_board.h"
 #include "nnue/cell_network.h"
 #include "nnue/kernels.h"
 

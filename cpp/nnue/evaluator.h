@@ -2,13 +2,13 @@
 
 #include <array>
 
-#include "games/tree_board.h"
+#include "game/tree_board.h"
 #include "nnue/features.h"
 #include "nnue/kernels.h"
 
 namespace pyengines {
 
-/// Judges the board's present position. Each search thread has its own.
+/// Evaluates the board's present position. Each search thread has its own.
 template <Game G>
 class Evaluator {
 public:
@@ -24,7 +24,7 @@ public:
 template <Game G, class T>
 using PerMove = std::array<T, G::MoveList::kCapacity>;
 
-/// The game's hand-written judgement: it plays a run's first games and is a fixed opponent.
+/// The game's hand-written evaluation: it plays a run's first games and is a fixed opponent.
 template <Game G>
 class BuiltinEvaluator final : public Evaluator<G> {
 public:
@@ -33,7 +33,7 @@ public:
     }
 
     void policy(TreeBoard<G>& board, const typename G::MoveList& moves, float* logits) override {
-        PerMove<G, MoveFeatures> features;
+        PerMove<G, PolicyIndices> features;
         Features<G>::describe(board.position(), moves, features.data());
         for (int i = 0; i < moves.size(); ++i) logits[i] = Features<G>::builtin_logit(features[i]);
     }

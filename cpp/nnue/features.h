@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "games/game.h"
+#include "game/game.h"
 #include "nnue/value.h"
 
 namespace pyengines {
@@ -18,23 +18,24 @@ struct FeatureShape {
     int width;
     int input_planes;
     int move_planes;
-    int traits;
+    int move_features;
     /// Each bucket of positions has its own value head.
     int buckets;
     /// Whether the net is a CellNetwork, whose inputs are not laid out in planes.
     bool has_cells = false;
     /// Further inputs, numbered after the planes. More may be added under the same version.
-    int clues = 0;
+    int threat_inputs = 0;
 
-    constexpr int first_clue() const { return input_planes * height * width; }
-    constexpr int inputs() const { return first_clue() + clues; }
+    constexpr int first_threat_input() const { return input_planes * height * width; }
+    constexpr int inputs() const { return first_threat_input() + threat_inputs; }
     constexpr int move_outputs() const { return move_planes * height * width; }
 };
 
-/// A move's logit is the sum of two outputs of the net and one learned number for each trait.
-struct MoveFeatures {
+/// A move's logit is the sum of two outputs of the net and one learned number for each move
+/// feature.
+struct PolicyIndices {
     std::array<std::uint16_t, 2> outputs;
-    std::array<std::uint16_t, 3> traits;
+    std::array<std::uint16_t, 3> move_features;
 };
 
 using FeatureList = SmallList<std::uint16_t, 144>;
@@ -49,12 +50,13 @@ using FeatureList = SmallList<std::uint16_t, 144>;
 ///
 /// and, if a move changes few inputs:
 ///
-///     view(position, side)        inputs can be updated only between positions of the same view
-///     changes(delta, side, view, added, removed)    at most kMostChanges of each
+///     orientation(position, side)   inputs can be updated only while this stays the same
+///     changes(delta, side, orientation, added, removed)    at most kMostChanges of each
 ///
-/// and, if the shape has clues:
+/// and, if the shape has threat inputs:
 ///
-///     clues(position, out)        inputs found afresh in each position, for the mover's view alone
+///     threat_inputs(position, out)        inputs found afresh in each position, for the mover's
+///     perspective alone
 ///
 /// A game whose board has no fixed size has these in place of `active`:
 ///
@@ -72,7 +74,7 @@ template <class G>
 concept Incremental = requires { &Features<G>::changes; };
 
 template <class G>
-concept HasClues = Features<G>::kShape.clues > 0;
+concept HasThreatInputs = Features<G>::kShape.threat_inputs > 0;
 
 template <class G>
 concept HasCells = Features<G>::kShape.has_cells;

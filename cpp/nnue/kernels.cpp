@@ -1,6 +1,6 @@
 #include "nnue/kernels.h"
 
-#include "games/game.h"
+#include "game/game.h"
 
 #if defined(PYENGINES_X86_KERNELS) && defined(_WIN32)
 #include <intrin.h>

@@ -53,14 +53,15 @@ struct FloatKernels {
 
     static void differentiate_cell(FloatCell cell, float scale, const float* vector, float* out) {
         for (int at = 0; at < cell.width; at += kWidthStep) {
-            float slopes[kWidthStep];
-            clipped_sums(cell, at, slopes);
+            float gradients[kWidthStep];
+            clipped_sums(cell, at, gradients);
             for (int i = 0; i < kWidthStep; ++i) {
-                slopes[i] = (slopes[i] < 1 ? slopes[i] : 0.0F) * 2 * scale * vector[at + i];
+                gradients[i] =
+                    (gradients[i] < 1 ? gradients[i] : 0.0F) * 2 * scale * vector[at + i];
             }
             for (int k = 0; k < FloatCell::kInputs; ++k) {
                 float* const row = out + std::ptrdiff_t{cell.inputs[k]} * cell.width + at;
-                for (int i = 0; i < kWidthStep; ++i) row[i] += slopes[i];
+                for (int i = 0; i < kWidthStep; ++i) row[i] += gradients[i];
             }
         }
     }

@@ -12,16 +12,17 @@ Network::Network(std::span<const std::uint8_t> weights, const FeatureShape& shap
     using Biases = std::vector<std::int32_t>;
     WeightReader reader(weights);
     input_weights = reader.read<AlignedVector>(shape.inputs(), hidden);
-    hears_clues = std::any_of(input_weights.data() + std::ptrdiff_t{shape.first_clue()} * hidden,
-                              input_weights.data() + std::ptrdiff_t{shape.inputs()} * hidden,
-                              [](std::int16_t weight) { return weight != 0; });
+    has_threat_inputs =
+        std::any_of(input_weights.data() + std::ptrdiff_t{shape.first_threat_input()} * hidden,
+                    input_weights.data() + std::ptrdiff_t{shape.inputs()} * hidden,
+                    [](std::int16_t weight) { return weight != 0; });
     input_biases = reader.read<AlignedVector>(hidden);
     value_weights = reader.read<AlignedVector>(3 * shape.buckets, 2 * hidden);
     value_biases = reader.read<Biases>(3 * shape.buckets);
     policy_weights = reader.read<AlignedVector>(policy_hidden, 2 * hidden);
     policy_biases = reader.read<Biases>(policy_hidden);
     move_weights = reader.read<AlignedVector>(shape.move_outputs(), policy_hidden);
-    trait_biases = reader.read<Biases>(shape.traits);
+    move_feature_biases = reader.read<Biases>(shape.move_features);
     reader.finish();
 }
 

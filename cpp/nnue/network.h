@@ -25,8 +25,8 @@ struct Network {
 
     int hidden;
     int policy_hidden;
-    /// False if the clues' weights are all 0, so that they need not be found.
-    bool hears_clues;
+    /// False if the threat inputs' weights are all 0, so that they need not be found.
+    bool has_threat_inputs;
     AlignedVector input_weights;   // [inputs][hidden]
     AlignedVector input_biases;    // [hidden]
     AlignedVector value_weights;   // [buckets][win, draw, loss][2 * hidden]
@@ -34,7 +34,7 @@ struct Network {
     AlignedVector move_weights;    // [move outputs][policy_hidden]
     std::vector<std::int32_t> value_biases;
     std::vector<std::int32_t> policy_biases;
-    std::vector<std::int32_t> trait_biases;
+    std::vector<std::int32_t> move_feature_biases;
 };
 
 }  // namespace pyengines::nnue

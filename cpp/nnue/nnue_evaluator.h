@@ -37,7 +37,7 @@ public:
         activate(board, activations_);
         fill_policy_units();
 
-        PerMove<G, MoveFeatures> features;
+        PerMove<G, PolicyIndices> features;
         Features<G>::describe(board.position(), moves, features.data());
         std::array<std::uint16_t, 2 * G::MoveList::kCapacity + 3> rows;
         std::array<std::int32_t, 2 * G::MoveList::kCapacity + 3> sums;
@@ -57,8 +57,8 @@ public:
 
         for (int i = 0; i < moves.size(); ++i) {
             std::int64_t sum = std::int64_t{sums[first_row[i]]} + sums[i];
-            for (const std::uint16_t trait : features[i].traits)
-                sum += network_->trait_biases[trait];
+            for (const std::uint16_t move_feature : features[i].move_features)
+                sum += network_->move_feature_biases[move_feature];
             logits[i] = static_cast<float>(sum) / (kPolicyOne * kWeightOne);
         }
     }

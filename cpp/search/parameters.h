@@ -2,21 +2,22 @@
 
 namespace pyengines {
 
-// name, default. The defaults are from SPSA in chess. Scores run from -1 to 1.
+// Name, default. The defaults are from SPSA, and a game may change them. Scores run from -1 to 1.
+// Both searches use `root_temperature` and `solver_share`, and the rest are MCTS's.
 #define PYENGINES_SEARCH_PARAMETERS(X)                                                        \
     /* PUCT's constant at a node with few visits. */                                          \
-    X(exploration, 0.78F)                                                                     \
+    X(cpuct, 0.78F)                                                                           \
     /* How much it grows with the logarithm of the node's visits. */                          \
-    X(exploration_growth, 0.2F)                                                               \
+    X(cpuct_growth, 0.2F)                                                                     \
     /* The share of it that remains when the result is certain and scores differ little. */   \
-    X(exploration_floor, 0.55F)                                                               \
-    /* How much it grows as the node's score moves away from its first impression. */         \
-    X(surprise_exploration, 2.6F)                                                             \
-    /* An untried move starts this far below its parent, if all the prior has been tried. */  \
-    X(first_play_reduction, 0.113F)                                                           \
+    X(cpuct_floor, 0.55F)                                                                     \
+    /* How much it grows as the node's score moves away from its raw value. */                \
+    X(cpuct_surprise, 2.6F)                                                                   \
+    /* First play urgency (FPU): an untried move starts up to this far below its parent. */   \
+    X(fpu_reduction, 0.113F)                                                                  \
     X(policy_temperature, 1.88F)                                                              \
     X(root_temperature, 2.05F)                                                                \
-    /* The visits that a node's first impression counts for in its score. */                  \
+    /* The visits that a node's raw value counts for in its score. */                         \
     X(own_weight, 1.64F)                                                                      \
     /* How fast a child's weight in its parent's score falls as it scores below it: */        \
     /* at a new node, and at one with many visits, where PUCT has done most of that work. */  \

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <functional>
 #include <map>
 #include <memory>
@@ -7,40 +8,44 @@
 #include "nnue/cell_evaluator.h"
 #include "nnue/nnue_evaluator.h"
 #include "search/eval_queue.h"
-#include "search/node.h"
 #include "search/parameters.h"
-#include "tactics/book.h"
-#include "tactics/tactics.h"
+#include "search/tactics.h"
 
 namespace pyengines {
 
-/// Everything that decides how a search judges and explores. With neither a net nor a queue, the
+/// Everything that decides how a search evaluates and explores. With neither a net nor a queue, the
 /// game's built-in evaluator plays.
 struct Player {
     std::shared_ptr<const nnue::Network> network;
     std::shared_ptr<const nnue::CellNetwork> cell_network;
     const nnue::Kernels* kernels = &nnue::find_kernels("auto");
     std::shared_ptr<EvalQueue> queue;
-    /// A split model answers only priors from `queue`, and has these two as well.
-    std::shared_ptr<EvalQueue> value_queue;
-    std::shared_ptr<EvalQueue> rollout_queue;
-    /// The rollout's share of a leaf's value.
-    float rollout_mix = 0;
-    float rollout_temperature = 1;
-    /// Rollouts are given up once it is true. Any of a search's threads may call it.
+    /// Once it is true, a batch's work is no longer wanted. Any of a search's threads may call it.
     std::function<bool()> is_late;
     /// The leaves that each thread gathers before it asks the queue.
     int batch_size = 1;
     bool tactics = true;
-    std::shared_ptr<const Book> book;
     /// Off only to measure what they are worth.
     bool transpositions = true;
     bool candidates = true;
-    /// Of a game's candidates, the share that is searched: the root's side's, and its opponent's.
-    std::array<float, 2> move_shares{1, 1};
     SearchParameters parameters;
     /// For tuning: those of the game's alpha-beta that differ from their defaults.
     std::map<std::string, int> margins;
+    /// What only one game's own code reads, in a type of that game's.
+    std::any own_settings;
+
+    /// Their defaults, if they have not been set.
+    template <class Settings>
+    const Settings& own() const {
+        static const Settings kDefaults;
+        const auto* const settings = std::any_cast<Settings>(&own_settings);
+        return settings != nullptr ? *settings : kDefaults;
+    }
+    template <class Settings>
+    Settings& edit_own() {
+        if (!own_settings.has_value()) own_settings = Settings();
+        return std::any_cast<Settings&>(own_settings);
+    }
 
     /// Positions with the same key share a node.
     template <Game G>
@@ -66,9 +71,13 @@ struct Player {
 
     template <Game G>
     std::unique_ptr<Evaluator<G>> make_evaluator() const {
-        if (queue)
-            return std::make_unique<QueuedEvaluator<G>>(*queue,
-                                                        value_queue ? *value_queue : *queue);
+        if (queue) {
+            EvalQueue* values = queue.get();
+            if constexpr (requires { Tactics<G>::value_queue(*this); }) {
+                values = Tactics<G>::value_queue(*this);
+            }
+            return std::make_unique<QueuedEvaluator<G>>(*queue, *values);
+        }
         if constexpr (HasCells<G>) {
             if (cell_network)
                 return std::make_unique<nnue::CellEvaluator<G>>(cell_network, *kernels);

@@ -40,8 +40,8 @@ Key exercise_evaluator(const Player& player, TreeBoard<G> board, int positions) 
     return hash;
 }
 
-/// The kernels' share of the same work, `positions` times: for each view one row added, one removed
-/// and the activation; then the value head. Returns a hash of the outputs.
+/// The kernels' share of the same work, `positions` times: for each perspective one row added, one
+/// removed and the activation; then the value head. Returns a hash of the outputs.
 inline Key exercise_kernels(const Player& player, const FeatureShape& shape, int positions) {
     const nnue::Network& network = *player.network;
     const nnue::Kernels& kernels = *player.kernels;

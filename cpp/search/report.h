@@ -6,18 +6,20 @@
 #include <vector>
 
 #include "nnue/value.h"
+#include "search/proof.h"
 #include "search/time_manager.h"
-#include "tactics/proof.h"
 
 namespace pyengines {
+
+enum class Method : std::uint8_t { kMcts, kAlphaBeta };
 
 /// A search ends at the first limit that it reaches.
 struct SearchLimits {
     TimeControl time;
-    std::uint64_t playouts = std::numeric_limits<std::uint64_t>::max();
-    /// The game's alpha-beta searches, if it has one and the player has no queue. `playouts` then
-    /// limits its nodes, and no move is sampled.
-    bool alpha_beta = false;
+    /// For MCTS, playouts.
+    std::uint64_t nodes = std::numeric_limits<std::uint64_t>::max();
+    /// MCTS stands in if the game has no alpha-beta, or the player has a queue.
+    Method method = Method::kMcts;
     /// Of alpha-beta's last iteration.
     int depth = std::numeric_limits<int>::max();
     /// Look for a win within this many plies; 0 for an ordinary search.
@@ -29,7 +31,7 @@ struct SearchLimits {
     /// The root moves to search; all of them if unset.
     std::optional<std::vector<Move>> moves;
     int lines = 1;
-    /// Above 0, the move is sampled from the visits.
+    /// Above 0, MCTS samples the move from the visits.
     float temperature = 0;
     /// Visits that the priors add before that, so that even an unsearched move may be chosen.
     float prior_visits = 0;
@@ -52,13 +54,14 @@ struct Line {
 struct Report {
     /// The move to play comes first. With nothing to search there is one line, without moves.
     std::vector<Line> lines;
-    /// Or alpha-beta's nodes.
-    std::uint64_t playouts = 0;
+    /// For MCTS, playouts.
+    std::uint64_t nodes = 0;
     double seconds = 0;
     /// Alpha-beta's, or the base-2 logarithm of the playouts.
     int depth = 0;
-    int deepest = 0;
-    int usage = 0;
+    int seldepth = 0;
+    /// In thousandths.
+    int hashfull = 0;
 };
 
 }  // namespace pyengines

@@ -1,139 +1,81 @@
 #pragma once
 
-#include <utility>
+#include <mutex>
+#include <span>
 
-#include "search/player.h"
-#include "search/root.h"
-#include "tactics/finding.h"
-#include "tactics/tactics.h"
+#include "search/report.h"
+#include "search/solver_kinds.h"
 
 namespace pyengines {
 
-/// What a search asks of the game's solver.
-struct SolverTask {
-    /// Whether every root move is to be solved, rather than only the best.
-    bool every_move = false;
-    /// If above 0, only a win within this many plies matters.
-    int win_plies = 0;
-    /// Alpha-beta finds wins by itself, and needs help only to shorten them.
-    bool beside_alpha_beta = false;
-};
-
-/// The share of a solver that matters more than the playouts do.
-constexpr float kLeadingShare = 4;
-
-inline std::vector<Move> moves_of(const Root& root) {
-    std::vector<Move> moves(root.size());
-    for (int i = 0; i < root.size(); ++i) moves[i] = root.move(i);
-    return moves;
-}
-
-/// Runs a game's solver in slices between playouts. This is for the games that have none.
+/// Runs the game's solver on the root, in slices that a search grants between its own work, and
+/// passes each proof on to that search. Another thread may only hold and read its findings.
 template <Game G>
 class RootSolver {
 public:
-    /// The solver's part of the search's memory.
-    static std::size_t memory(const Player& /*player*/, std::size_t /*hash_bytes*/) { return 0; }
-    RootSolver(const Player& /*player*/, std::size_t /*hash_bytes*/) {}
+    /// A slice with a share of 1 takes about as long as so many playouts.
+    static constexpr int kPlayoutsPerSlice = 256;
 
-    void clear() {}
-    void start(TreeBoard<G>& /*board*/, const Root& /*root*/, SolverTask /*task*/) {}
-    /// Does about as much work as so many playouts.
-    void work(const Root& /*root*/, float /*playouts*/) {}
-    /// The work that it should get, relative to the playouts'.
-    static float share(const Root& /*root*/) { return 0; }
-    static bool finished() { return true; }
-    static std::vector<Finding> findings() { return {}; }
-    /// The move to play among those with the same result, or kNoMove.
-    static Move preferred() { return kNoMove; }
-};
-
-/// For a solver that looks for the shortest win.
-template <Game G>
-    requires(HasSolver<G> && !HasExactSolver<G>)
-class RootSolver<G> {
-public:
-    static std::size_t memory(const Player& /*player*/, std::size_t /*hash_bytes*/) { return 0; }
-    RootSolver(const Player& player, std::size_t /*hash_bytes*/)
-        : usual_share_(player.parameters.solver_share) {}
-
-    void clear() { solver_.clear(); }
-
-    void start(TreeBoard<G>& board, const Root& root, SolverTask task) {
-        solver_.start(board, moves_of(root));
-        task_ = task;
-        if (task.win_plies > 0) solver_.limit_plies(task.win_plies);
-        credit_ = 0;
-    }
-
-    void work(const Root& root, float playouts) {
-        if (const Proof known = root.best_win()) solver_.limit_plies(known.plies());
-        // Each slice first walks back to where the last one stopped, so short ones get nowhere.
-        credit_ += playouts;
-        if (credit_ < kShortestSlice) return;
-        solver_.advance(static_cast<int>(std::exchange(credit_, 0) * Solver::kNodesPerPlayout));
-    }
-
-    float share(const Root& root) const {
-        if (task_.win_plies > 0) return kLeadingShare;
-        const bool is_wanted =
-            task_.beside_alpha_beta ? bool{root.best_win()} : root.node().score.get() > 0.8F;
-        return is_wanted ? 0.5F : usual_share_;
-    }
-
-    bool finished() const { return solver_.finished(); }
-
-    std::vector<Finding> findings() const {
-        if (solver_.line().empty()) return {};
-        return {{Proof::win(solver_.plies()), solver_.line()}};
-    }
-
-    static Move preferred() { return kNoMove; }
-
-private:
-    using Solver = typename Tactics<G>::Solver;
-
-    static constexpr float kShortestSlice = 128;
-
-    Solver solver_;
-    float usual_share_;
-    SolverTask task_;
-    float credit_ = 0;
-};
-
-/// For a solver that finds any position's result.
-template <Game G>
-    requires HasExactSolver<G>
-class RootSolver<G> {
-public:
+    /// The solver's part of `Hash`.
     static std::size_t memory(const Player& player, std::size_t hash_bytes) {
-        return player.tactics ? std::bit_floor(hash_bytes / 2) : 0;
+        return SolverKind<G>::memory(player, hash_bytes);
     }
 
     RootSolver(const Player& player, std::size_t hash_bytes)
-        : solver_(memory(player, hash_bytes), player.book) {}
+        : solver_(player, hash_bytes), has_tactics_(player.tactics) {
+        clear();
+    }
 
     void clear() { solver_.clear(); }
 
-    void start(TreeBoard<G>& board, const Root& root, SolverTask task) {
-        solver_.start(board.position(), moves_of(root), task.every_move);
+    void forget_findings() {
+        const std::scoped_lock lock(mutex_);
+        findings_.clear();
     }
 
-    void work(const Root& root, float playouts) {
-        std::vector<Move> ranking;
-        for (const int index : root.ranking()) ranking.push_back(root.move(index));
-        solver_.advance(static_cast<int>(playouts * Solver::kNodesPerPlayout), ranking);
+    /// Runs the first slice too.
+    void start(TreeBoard<G>& board, SearchRoot& root, const SearchLimits& limits) {
+        root_ = &root;
+        is_on_ =
+            limits.win_plies > 0 || (has_tactics_ && !(HasExactSolver<G> && limits.handicapped));
+        if (!is_on_) return;
+        solver_.start(board, root, {limits.lines > 1 || limits.infinite, limits.win_plies});
+        run_slice(HasExactSolver<G> ? 1 : 0);
     }
 
-    static float share(const Root& /*root*/) { return kLeadingShare; }
-    bool finished() const { return solver_.finished(); }
-    std::vector<Finding> findings() const { return solver_.findings(); }
-    Move preferred() const { return solver_.preferred(); }
+    /// The work that it should get, relative to the search's.
+    float share() const { return solver_.share(*root_); }
+
+    /// Returns whether it has more to do.
+    bool run_slice(float share) {
+        if (!is_on_) return false;
+        solver_.work(*root_, share * kPlayoutsPerSlice);
+        if (std::vector<Finding> found = solver_.findings(); found != findings_) {
+            const std::scoped_lock lock(mutex_);
+            findings_ = std::move(found);
+            for (const auto& [proof, moves] : findings_) root_->add_proof(moves.front(), proof);
+        }
+        return !solver_.finished();
+    }
+
+    /// Whether there is no shorter win to find.
+    bool has_finished() const { return HasSolver<G> && solver_.finished(); }
+    /// Whether it knows all that a search could find.
+    bool has_solved() const { return HasExactSolver<G> && is_on_ && solver_.finished(); }
+    /// The move to play among those with the same result, or kNoMove.
+    Move preferred() const { return is_on_ ? solver_.preferred() : kNoMove; }
+
+    /// While this is held, the findings and the proofs that they gave the root stay as they are.
+    std::unique_lock<std::mutex> hold_findings() const { return std::unique_lock(mutex_); }
+    std::span<const Finding> findings() const { return findings_; }
 
 private:
-    using Solver = typename Tactics<G>::Solver;
-
-    Solver solver_;
+    SolverKind<G> solver_;
+    bool has_tactics_;
+    bool is_on_ = false;
+    SearchRoot* root_ = nullptr;
+    mutable std::mutex mutex_;
+    std::vector<Finding> findings_;
 };
 
 }  // namespace pyengines

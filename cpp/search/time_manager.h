@@ -2,8 +2,6 @@
 
 #include <optional>
 
-#include "search/root.h"
-
 namespace pyengines {
 
 /// The mover's time, in seconds.
@@ -22,17 +20,15 @@ class TimeManager {
 public:
     explicit TimeManager(const TimeControl& control);
 
-    /// The time that the search never passes.
-    double deadline() const { return deadline_; }
-    /// The time that it aims for: less when one move stands out, more when the leader is in doubt.
-    double target(const Root& root) const;
-    /// The time after which alpha-beta starts no further iteration.
-    double last_iteration(double doubt) const { return 0.8 * usual_ * doubt; }
+    /// The search never passes it.
+    double hard_limit() const { return hard_limit_; }
+    /// If the position deserves `scale` times a usual one's time.
+    double soft_limit(double scale) const { return usual_ * scale; }
     /// Whether time that this move saves is of use later.
     bool has_clock() const;
 
 private:
-    double deadline_;
+    double hard_limit_;
     double usual_;
 };
 

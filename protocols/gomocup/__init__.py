@@ -1,9 +1,10 @@
 """Gomoku over the Gomocup protocol."""
 
 from pyengines import Engine
-from pyengines.protocols.gomocup.brain import Brain
-from pyengines.protocols.gomocup.requests import Requests
-from pyengines.protocols.program import engine_program
+
+from ..program import engine_program
+from .brain import Brain
+from .requests import Requests
 
 
 def main() -> None:

@@ -9,15 +9,16 @@ import time
 from collections.abc import Callable
 
 from pyengines import Analysis, Engine, InputError, Limits, __version__
-from pyengines.engine import swap2
 from pyengines.engine.analysis import score_of
-from pyengines.engine.pace import Pace
-from pyengines.games.board import Point
-from pyengines.games.gomoku import GAME, column_and_row
-from pyengines.protocols.gomocup.info import Info
-from pyengines.protocols.gomocup.requests import Request, Requests
-from pyengines.protocols.pipes import Output
-from pyengines.protocols.refusals import Refusals
+from pyengines.engine.move_overhead import MoveOverhead
+from pyengines.games.gomoku import GAME, swap2
+from pyengines.games.gomoku.board import column_and_row
+from pyengines.records.board import Point
+
+from ..pipes import Output
+from ..refusals import Refusals
+from .info import Info
+from .requests import Request, Requests
 
 Handler = Callable[["Brain", Request], str | None]
 Stones = dict[Point, int]
@@ -42,7 +43,7 @@ class Brain:
         self._output = output
         self._refusals = Refusals(part.option for part in GAME.rule_parts)
         self._info = Info(engine, self._refusals)
-        self._pace = Pace()
+        self._overhead = MoveOverhead()
         self._stones: Stones = {}
         self._asked_at = self._replied_at = 0.0
         self._has_thought = False
@@ -58,7 +59,7 @@ class Brain:
             if reply:
                 self._output.send(reply)
                 self._replied_at = time.perf_counter()
-                self._pace.replied()
+                self._overhead.replied()
             if self._has_thought:
                 self._info.spend(self._replied_at - self._asked_at)
 
@@ -191,7 +192,7 @@ class Brain:
         limits = self._info.limits((size**2 - len(stones) + 1) // 2)
         self._info.take_memory(limits)
         overhead = int(self._engine.options["Move Overhead"]) / 1000
-        return self._pace.limits(limits, self._asked_at, overhead)
+        return self._overhead.limits(limits, self._asked_at, overhead)
 
     def _think(self, limits: Limits) -> Analysis:
         search, self._has_thought = self._engine.start(limits), True

@@ -7,8 +7,10 @@ from contextlib import suppress
 
 from pyengines import Engine, InputError, Limits
 from pyengines.engine.options import find_option, options_of
-from pyengines.games.gomoku import GAME, NUMBERED_RULES
-from pyengines.protocols.refusals import Refusals
+from pyengines.games.gomoku import GAME
+from pyengines.games.gomoku.board import NUMBERED_RULES
+
+from ..refusals import Refusals
 
 _NO_LIMIT = 2**31 - 1
 _NUMBERS = (

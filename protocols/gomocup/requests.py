@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pyengines.protocols.pipes import TOO_LONG, input_lines
+from ..pipes import TOO_LONG, input_lines
 
 _WITH_STONES = ("BOARD", "SWAP2BOARD")
 #: More than any board holds, so that a list that is cut here is still refused.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyengines import Analysis, InputError, Line
 from pyengines.engine.analysis import expected_points
-from pyengines.games.board import StoneBoard
+from pyengines.records.board import StoneBoard
 
 #: Go GUIs ask for these by habit. Each takes a value, and none changes the search.
 _IGNORED = {"minmoves", "ownership", "ownershipstdev", "movesownership", "pvvisits", "rootinfo"}

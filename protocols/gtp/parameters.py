@@ -7,8 +7,9 @@ from collections.abc import Iterable, Mapping
 
 from pyengines import InputError
 from pyengines.engine.options import Option, OptionValue, find_option
-from pyengines.protocols.gtp.server import GtpServer, command, refused_as
-from pyengines.protocols.refusals import Refusals
+
+from ..refusals import Refusals
+from .server import GtpServer, command, refused_as
 
 
 class ServerWithOptions(GtpServer, ABC):

@@ -5,17 +5,21 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Iterator, Mapping
+from functools import partial
+from types import SimpleNamespace
 
 from pyengines import Engine, InputError, Limits, Search
+from pyengines.engine.move_overhead import MoveOverhead
 from pyengines.engine.options import OptionValue, find_option
-from pyengines.engine.pace import Pace
-from pyengines.games.board import StoneBoard
+from pyengines.games import GAMES
 from pyengines.games.game import Game
-from pyengines.protocols.gtp.analysis import Format
-from pyengines.protocols.gtp.clock import Clock, TimeRule, read_amounts, read_time_rule
-from pyengines.protocols.gtp.referee import COLOURS, Referee, read_colour
-from pyengines.protocols.gtp.server import command
-from pyengines.protocols.program import engine_program
+from pyengines.records.board import StoneBoard
+
+from ..program import engine_program
+from .analysis import Format
+from .clock import Clock, TimeRule, read_amounts, read_time_rule
+from .referee import COLOURS, Referee, read_colour
+from .server import command
 
 _POLL_SECONDS = 0.01
 
@@ -25,7 +29,7 @@ class Player(Referee):
         super().__init__(game)
         self._engine = Engine(game.name)
         self._chosen_rules: dict[str, OptionValue] = {}
-        self._pace = Pace()
+        self._overhead = MoveOverhead()
         self._rule: TimeRule | None = None
         #: Without time settings, `time_left` alone starts a clock.
         self._has_settings = False
@@ -122,7 +126,7 @@ class Player(Referee):
         clock = self._clocks.get(board.side)
         self._prepare()
         overhead = int(self.options()["Move Overhead"]) / 1000
-        search = self._engine.start(self._pace.limits(self._limits(clock), started, overhead))
+        search = self._engine.start(self._overhead.limits(self._limits(clock), started, overhead))
         yield from self._follow(search, shown, self.request.interrupted)
         move = search.result().move
         assert move
@@ -132,7 +136,7 @@ class Player(Referee):
             clock.spend(time.perf_counter() - started + overhead)
         vertex = board.vertex(board.point_of(move))
         board.play(move)
-        self._pace.replied()
+        self._overhead.replied()
         yield f"play {vertex}"
 
     def _limits(self, clock: Clock | None) -> Limits:
@@ -172,3 +176,7 @@ def serve(game: Game) -> None:
     about = f"A {game.name.capitalize()} engine that speaks GTP on stdin and stdout."
     with engine_program(about, player.set_option) as output:
         player.serve(output)
+
+
+#: For pyproject.toml's scripts: each game's program, by the game's name.
+PROGRAMS = SimpleNamespace(**{name: partial(serve, game) for name, game in GAMES.items()})

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from pyengines import InputError
 from pyengines.engine.options import OptionValue, options_of
-from pyengines.games.board import LONGEST_GAME, Setup, StoneBoard
 from pyengines.games.game import Game
-from pyengines.games.game_file import GameFile
-from pyengines.protocols.gtp.clock import read_amounts
-from pyengines.protocols.gtp.parameters import ServerWithOptions, unquoted
-from pyengines.protocols.gtp.server import command, refused_as
+from pyengines.records.board import LONGEST_GAME, Setup, StoneBoard
+from pyengines.records.game_file import GameFile
+
+from .clock import read_amounts
+from .parameters import ServerWithOptions, unquoted
+from .server import command, refused_as
 
 COLOURS = {"b": 0, "black": 0, "w": 1, "white": 1}
 _COUNT = re.compile(r"[0-9]{1,9}")

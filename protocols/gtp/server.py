@@ -11,8 +11,9 @@ from contextlib import contextmanager
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from pyengines import InputError, __version__
-from pyengines.games.record import one_line
-from pyengines.protocols.pipes import Output, input_lines
+from pyengines.records.record import one_line
+
+from ..pipes import Output, input_lines
 
 #: One line, several, or lines that are sent as they come.
 Reply = str | list[str] | Iterator[str] | None

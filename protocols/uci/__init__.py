@@ -1,9 +1,9 @@
 """Chess over the Universal Chess Interface."""
 
-from pyengines.protocols.pipes import input_lines
-from pyengines.protocols.program import engine_program
-from pyengines.protocols.uci.commands import Commands
-from pyengines.protocols.uci.dispatcher import Dispatcher
+from ..pipes import input_lines
+from ..program import engine_program
+from .commands import Commands
+from .dispatcher import Dispatcher
 
 
 def main() -> None:

@@ -9,10 +9,11 @@ from contextlib import nullcontext, suppress
 from pyengines import Engine, InputError, Search, __version__
 from pyengines.engine.options import Option, find_option, options_of
 from pyengines.games import find_game
-from pyengines.protocols.pipes import TOO_LONG, Output
-from pyengines.protocols.refusals import Refusals
-from pyengines.protocols.uci import replies
-from pyengines.protocols.uci.go import Go
+
+from ..pipes import TOO_LONG, Output
+from ..refusals import Refusals
+from . import replies
+from .go import Go
 
 UCI_OPTIONS = (
     Option("Ponder", False, "Tells the manager that it may send `go ponder`."),

@@ -11,8 +11,9 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from pyengines import InputError
-from pyengines.protocols.uci.commands import HANDLERS, Commands
-from pyengines.protocols.uci.go import Go
+
+from .commands import HANDLERS, Commands
+from .go import Go
 
 _IMMEDIATE = ("go", "stop", "ponderhit", "isready", "quit")
 

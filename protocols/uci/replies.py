@@ -3,7 +3,7 @@
 from pyengines import Analysis, Line
 from pyengines.engine.analysis import rounded_chances
 from pyengines.engine.options import Option, OptionValue
-from pyengines.games.record import centipawns
+from pyengines.records.record import centipawns
 
 EMPTY = "<empty>"
 

@@ -8,24 +8,28 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any, NoReturn
 
 from pyengines import __version__
-from pyengines.cli import analyse, bench, cluster, gui, hatetris, match, play, review, train
+from pyengines.cli import analyse, bench, cluster, gui, match, play, review, train
 from pyengines.errors import InputError
-from pyengines.games.record import one_line
+from pyengines.games import SOLITAIRES, load_part
+from pyengines.records.record import one_line
 
-_COMMANDS = {
-    "gui": gui,
-    "play": play,
-    "analyse": analyse,
-    "review": review,
-    "match": match,
-    "hatetris": hatetris,
-    "train": train,
-    "cluster": cluster,
-    "bench": bench,
-}
+
+def _commands() -> dict[str, ModuleType]:
+    return {
+        "gui": gui,
+        "play": play,
+        "analyse": analyse,
+        "review": review,
+        "match": match,
+        **{name: load_part(name, "commands.command") for name in SOLITAIRES},
+        "train": train,
+        "cluster": cluster,
+        "bench": bench,
+    }
 
 
 class _Parser(argparse.ArgumentParser):
@@ -55,7 +59,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="pyengines", description="Self-taught game engines.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"pyengines {__version__}")
     subparsers = parser.add_subparsers(dest="command", required=True)
-    for name, command in _COMMANDS.items():
+    commands = _commands()
+    for name, command in commands.items():
         summary = command.__doc__
         subparser = subparsers.add_parser(
             name, help=summary, description=summary, allow_abbrev=False
@@ -65,7 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments, unknown = parser.parse_known_args(argv)
         if unknown:
             subparsers.choices[arguments.command].error(f"unknown argument {unknown[0]!r}")
-        _COMMANDS[arguments.command].run(arguments)
+        commands[arguments.command].run(arguments)
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

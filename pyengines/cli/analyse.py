@@ -13,7 +13,7 @@ from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.engine.analysis import Trap, nodes_name, score_of
 from pyengines.games import GAMES
-from pyengines.games.board import Board
+from pyengines.records.board import Board
 
 if TYPE_CHECKING:
     from rich.console import Group

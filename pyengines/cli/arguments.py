@@ -9,15 +9,14 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from pyengines import Engine, InputError, Limits
-from pyengines.engine.options import find_option, options_of
+from pyengines import Engine, InputError, Limits, values
+from pyengines.engine.options import find_option, options_of, read_assignment
 from pyengines.games import GAMES
 from pyengines.games.game import Game
-from pyengines.games.game_file import GameFile
-from pyengines.games.record import Record, one_line
-from pyengines.games.text_file import PACKED_SUFFIXES, TEXT_SUFFIXES
 from pyengines.match import words
-from pyengines.protocols.arguments import read_assignment
+from pyengines.records.game_file import GameFile
+from pyengines.records.record import Record, one_line
+from pyengines.records.text_file import PACKED_SUFFIXES, TEXT_SUFFIXES
 
 
 def path(text: str) -> Path:
@@ -41,7 +40,7 @@ def check_writable(file: Path) -> None:
 def number(low: float, high: float, kind: type[float] = float) -> Callable[[str], float]:
     def read(text: str) -> float:
         try:
-            return kind(words.number(low, high, kind)(text))
+            return kind(values.number(low, high, kind)(text))
         except ValueError as error:
             raise argparse.ArgumentTypeError(str(error)) from None
 

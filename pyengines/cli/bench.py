@@ -12,26 +12,26 @@ from typing import Any
 
 from pyengines import Engine, Limits, _core
 from pyengines.cli import arguments as shared
-from pyengines.engine.beam_search import WIDEST_BEAM
-from pyengines.games import GAMES
+from pyengines.engine.options import read_assignment
+from pyengines.games import GAME_NAMES, GAMES, SOLITAIRES, load_part
 from pyengines.games.game import Game
 from pyengines.nets.model import Model
-from pyengines.protocols.arguments import read_assignment
 
 _EVALUATIONS_PER_NODE = 5
 _NODES_PER_PLAYOUT = 4
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", nargs="?", choices=[*GAMES, "hatetris"], default="chess")
-    for flag, default, most, text in (
-        ("--nodes", 100_000, 10**9, "playouts for each position"),
-        ("--width", 10_000, WIDEST_BEAM, "in HATETRIS, the beam's width"),
-    ):
-        count = shared.number(1, most, int)
-        parser.add_argument(
-            flag, type=count, default=default, metavar="N", help=f"{text} (default {default})"
-        )
+    parser.add_argument("game", nargs="?", choices=GAME_NAMES, default=GAME_NAMES[0])
+    parser.add_argument(
+        "--nodes",
+        type=shared.number(1, 10**9, int),
+        default=100_000,
+        metavar="N",
+        help="playouts for each position (default %(default)s)",
+    )
+    for name in SOLITAIRES:
+        load_part(name, "commands.bench").configure(parser)
     shared.add_settings(parser)
     shared.add_json(parser)
 
@@ -39,10 +39,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     options = dict(map(read_assignment, arguments.set))
     if arguments.game not in GAMES:
-        from pyengines.cli import hatetris_bench
-
-        figures = hatetris_bench.measure(arguments.width, options)
-        print(json.dumps(figures) if arguments.json else hatetris_bench.describe(figures))
+        bench = load_part(arguments.game, "commands.bench")
+        figures = bench.measure(arguments, options)
+        print(json.dumps(figures) if arguments.json else bench.describe(figures))
         return
     game = GAMES[arguments.game]
     # An exact solver would leave the playouts nothing to do.

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from pyengines import Line
 from pyengines.engine.analysis import rounded_chances, score_of
-from pyengines.games.board import Board, Diagram, Point, StoneBoard
+from pyengines.records.board import Board, Diagram, Point, StoneBoard
 
 _SQUARES = ("on #f0d9b5", "on #c9a070")
 _LAST_MOVE = "on #c5c56a"

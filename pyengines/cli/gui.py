@@ -5,13 +5,13 @@ import os
 import sys
 
 from pyengines.errors import InputError, summary
-from pyengines.games import GAMES
+from pyengines.games import GAME_NAMES
 
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", nargs="?", choices=[*GAMES, "hatetris"], help="the first to show")
+    parser.add_argument("game", nargs="?", choices=GAME_NAMES, help="the first to show")
     parser.add_argument("--threats", action="store_true", help="mark winning moves and traps")
     parser.add_argument("--theme", choices=("light", "dark"), help="(default: the last one used)")
 

@@ -8,15 +8,12 @@ import re
 from pathlib import Path
 
 from pyengines import InputError
-from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
-from pyengines.cli import hatetris
-from pyengines.engine.beam_search import choose_move, model_for
-from pyengines.games import GAMES
+from pyengines.games import GAMES, SOLITAIRES, load_part
 from pyengines.games.game import Game
-from pyengines.games.game_file import GameFile
-from pyengines.games.record import Record
-from pyengines.games.text_file import PACKED_SUFFIXES
+from pyengines.records.game_file import GameFile
+from pyengines.records.record import Record
+from pyengines.records.text_file import PACKED_SUFFIXES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,11 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         _configure_for_two(
             game, games.add_parser(name, help="add --help for its flags", allow_abbrev=False)
         )
-    alone = games.add_parser("hatetris", help="against the worst pieces", allow_abbrev=False)
-    alone.add_argument("--from", dest="replay", default="", help="go on from a replay")
-    hatetris.add_cut(alone)
-    hatetris.add_rules(alone)
-    hatetris.add_model(alone)
+    for name in SOLITAIRES:
+        own = load_part(name, "commands.play")
+        own.configure(games.add_parser(name, help=own.__doc__, allow_abbrev=False))
 
 
 def _configure_for_two(game: Game, parser: argparse.ArgumentParser) -> None:
@@ -59,16 +54,10 @@ def _configure_for_two(game: Game, parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    (_play_against_the_engine if arguments.game in GAMES else _play_hatetris)(arguments)
-
-
-def _play_hatetris(arguments: argparse.Namespace) -> None:
-    from pyengines.cli.hatetris_screen import play
-
-    game, _ = hatetris.load_game(arguments, arguments.replay)
-    model = model_for(arguments.model, game.geometry)
-    play(game, lambda: choose_move(game, model, arguments.threads, 1), plain_console())
-    hatetris.report(game, {}, as_json=False)
+    if arguments.game in GAMES:
+        _play_against_the_engine(arguments)
+    else:
+        load_part(arguments.game, "commands.play").run(arguments)
 
 
 def _play_against_the_engine(arguments: argparse.Namespace) -> None:

@@ -8,7 +8,6 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from pyengines import Engine, InputError, __version__
-from pyengines._digest import digest, files_in
 from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.cli.resuming import resumable
@@ -16,9 +15,10 @@ from pyengines.cli.review_copy import ReviewCopy, Summary
 from pyengines.engine.review import Finding, review
 from pyengines.games import GAMES
 from pyengines.games.game import Game
-from pyengines.games.game_file import GameFile, record_text
-from pyengines.games.record import Mark, Record, one_line, result_text
 from pyengines.nets.model import find_model
+from pyengines.records.game_file import GameFile, record_text
+from pyengines.records.record import Mark, Record, one_line, result_text
+from pyengines.storage.digest import digest, files_in
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from pyengines import InputError
-from pyengines._journal import JournalFile, differences, raw, restore
-from pyengines._storage import Header, locked
 from pyengines.cli import arguments as shared
-from pyengines.games.game_file import GameFile
-from pyengines.games.text_file import PACKED_SUFFIXES, check_text_name
+from pyengines.records.game_file import GameFile
+from pyengines.records.text_file import PACKED_SUFFIXES, check_text_name
+from pyengines.storage.envelope import Header
+from pyengines.storage.files import locked
+from pyengines.storage.journal import JournalFile, differences, raw, restore
 
 #: What `--json` says of one game.
 Summary = dict[str, Any]

@@ -14,14 +14,14 @@ from datetime import date
 from pathlib import Path
 
 from pyengines import Engine, InputError, Limits, Line
-from pyengines._storage import write_file
 from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.cli.drawing import board_text, percentages, score_text
-from pyengines.games.board import Outcome, StoneBoard
 from pyengines.games.game import Game
-from pyengines.games.game_file import record_text
-from pyengines.games.record import Ply, Record, one_line, result_text
+from pyengines.records.board import Outcome, StoneBoard
+from pyengines.records.game_file import record_text
+from pyengines.records.record import Ply, Record, one_line, result_text
+from pyengines.storage.files import write_file
 
 Handler = Callable[["TerminalGame", str], None]
 _COMMANDS: dict[str, Handler] = {}

@@ -9,15 +9,16 @@ from pyengines.cli import arguments as shared
 from pyengines.cli import train_views
 from pyengines.cli.resuming import resumable
 from pyengines.cluster.connection import check_address, connected
-from pyengines.training.courses import COURSES
-from pyengines.training.crew import Crew, LocalCrew
+from pyengines.games import GAME_NAMES
+from pyengines.training.plan import plan_of
 from pyengines.training.settings import RunSettings, checked, read_toml
+from pyengines.training.worker_pool import LocalWorkerPool, WorkerPool
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     games = parser.add_subparsers(dest="game", required=True)
-    for course in COURSES.values():
-        own = games.add_parser(course.game, help="add --help for its settings", allow_abbrev=False)
+    for plan in map(plan_of, GAME_NAMES):
+        own = games.add_parser(plan.game, help="add --help for its settings", allow_abbrev=False)
         own.add_argument(
             "--out", type=shared.path, required=True, metavar="DIR", help="the run's folder"
         )
@@ -25,9 +26,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
             "--config", type=shared.path, metavar="FILE", help="settings in TOML; flags win"
         )
         shared.add_json(own)
-        for name, field in course.settings.fields().items():
+        for name, field in plan.settings.fields().items():
             is_text = isinstance(field.default, str)
-            default = course.defaults({}).get(name, field.default)
+            default = plan.defaults({}).get(name, field.default)
             own.add_argument(
                 "--" + name.replace("_", "-"),
                 type=str if is_text else float,
@@ -43,28 +44,28 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 @contextmanager
-def _hire(settings: RunSettings, warn: Callable[[str], None]) -> Iterator[Crew]:
+def _open_workers(settings: RunSettings, warn: Callable[[str], None]) -> Iterator[WorkerPool]:
     if not settings.cluster:
-        yield LocalCrew(settings.thread_count)
+        yield LocalWorkerPool(settings.thread_count)
         return
     with connected(settings.cluster, settings.thread_count):
-        from pyengines.cluster.crew import ClusterCrew
+        from pyengines.cluster.worker_pool import ClusterWorkerPool
 
-        with ClusterCrew(settings, warn) as crew:
-            yield crew
+        with ClusterWorkerPool(settings, warn) as workers:
+            yield workers
 
 
 def _train(arguments: argparse.Namespace) -> None:
     from pyengines.training.launch import train
 
-    course = COURSES[arguments.game]
-    flags = {name: getattr(arguments, name) for name in course.settings.fields()}
-    given = read_toml(course.settings, arguments.config) if arguments.config else {}
-    given |= checked(course.settings, {name: v for name, v in flags.items() if v is not None})
+    plan = plan_of(arguments.game)
+    flags = {name: getattr(arguments, name) for name in plan.settings.fields()}
+    given = read_toml(plan.settings, arguments.config) if arguments.config else {}
+    given |= checked(plan.settings, {name: v for name, v in flags.items() if v is not None})
     if given.get("cluster"):
         check_address(given["cluster"])
     with resumable(arguments.out):
-        summary = train(course, arguments.out, given, _hire)
+        summary = train(plan, arguments.out, given, _open_workers)
     if arguments.json:
         print(json.dumps(summary))
     else:

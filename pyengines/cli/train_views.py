@@ -6,9 +6,9 @@ import argparse
 import json
 from typing import Any
 
-from pyengines._storage import write_file
 from pyengines.cli import arguments as shared
 from pyengines.errors import InputError
+from pyengines.storage.files import write_file
 
 
 def configure(subparsers: Any) -> None:

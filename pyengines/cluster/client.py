@@ -1,4 +1,4 @@
-"""A model whose positions the inference server judges."""
+"""A model whose positions the inference server evaluates."""
 
 from __future__ import annotations
 

@@ -24,7 +24,7 @@ def connected(cluster: str, threads: int) -> Iterator[None]:
     options = _prepare_local(threads) if cluster == "local" else _prepare_existing(cluster)
     from pyengines.cluster.ray_setup import ray
 
-    # No setting stops Ray from printing a page for each loss, which the crew reports in a line.
+    # No setting stops Ray from printing a page for each loss, which the pool reports in a line.
     ray._private.worker.listen_error_messages = lambda *_: None
     with ExitStack() as stack:
         stack.callback(ray.shutdown)

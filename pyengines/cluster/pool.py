@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 from pyengines import __version__
 from pyengines.cluster.ray_setup import ray
 from pyengines.errors import InputError, summary
-from pyengines.training.crew import Stop
+from pyengines.training.worker_pool import Stop
 
 T = TypeVar("T")
 

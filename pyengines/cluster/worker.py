@@ -14,9 +14,9 @@ from pyengines.cluster.parcels import Parcel
 from pyengines.games import GAMES
 from pyengines.nets.model import BUILTIN, Model
 from pyengines.training import players
-from pyengines.training.crew import Stop
 from pyengines.training.players import Played, Stream
 from pyengines.training.self_play_settings import Settings
+from pyengines.training.worker_pool import Stop
 
 #: A job of self-play reports after this long. A gate's job may have to wait for it.
 _COLLECT_SECONDS = 2

@@ -3,7 +3,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from pyengines.games.record import Score, centipawns
+from pyengines.records.record import Score, centipawns
 
 Method = Literal["alphabeta", "mcts"]
 

@@ -11,9 +11,8 @@ from pyengines import _core
 from pyengines.engine.analysis import Analysis, Trap
 from pyengines.engine.limits import Limits, check_moves
 from pyengines.engine.options import (
-    SHARE_OPTIONS,
-    SPLIT_MODEL_OPTIONS,
     OptionValue,
+    extension_of,
     find_option,
     options_of,
 )
@@ -22,21 +21,14 @@ from pyengines.engine.search import Search
 from pyengines.engine.strength import PRIOR_VISITS, handicap
 from pyengines.errors import InputError
 from pyengines.games import find_game
-from pyengines.games.board import Setup, encoded
-from pyengines.nets.book_file import shipped_entries
 from pyengines.nets.model import BUILTIN, Model
+from pyengines.records.board import Setup, encoded
 
 if TYPE_CHECKING:
     import chess
 
-_SEARCHER_OPTIONS = (
-    "Threads",
-    "Hash",
-    "Tactics",
-    "BatchSize",
-    "Kernel",
-    *(o.name for o in (*SHARE_OPTIONS, *SPLIT_MODEL_OPTIONS)),
-)
+#: A searcher is made with these, and with the game's own.
+_SEARCHER_OPTIONS = ("Threads", "Hash", "Tactics", "BatchSize", "Kernel")
 #: A forced move's search is only for the graph that the next one reuses.
 _SECONDS_FOR_A_FORCED_MOVE = 0.25
 
@@ -49,6 +41,7 @@ class Engine:
 
     def __init__(self, game: str = "chess", options: Mapping[str, object] | None = None) -> None:
         self._game = find_game(game)
+        self._extension = extension_of(self._game)
         self._options = {option.name: option.default for option in options_of(self._game)}
         self._board, _ = self._game.core.parse("", "")
         self._replayer = Replayer(self._game)
@@ -72,11 +65,12 @@ class Engine:
         option = find_option(str(name), options_of(self._game))
         parsed = option.parse(value)
         options = self._options | {option.name: parsed}
+        shapes_searcher = option.name in _SEARCHER_OPTIONS or option in self._extension.options
         if option.name == "Model":  # even the same path: training may have replaced the file
             model = Model(self._game, str(parsed))
             self.close()
             self._model = model
-        elif option.name in _SEARCHER_OPTIONS and options != self._options:
+        elif shapes_searcher and options != self._options:
             self._drop_searcher()
             if option.name in ("Hash", "Threads"):  # only taking the memory shows that it is there
                 self._searcher = self._new_searcher(options, option.name)
@@ -170,17 +164,7 @@ class Engine:
 
     def traps(self) -> list[Trap]:
         """Those that the side to move can set, the best first."""
-        found = self._game.core.traps(self._player(self._options), self._board)
-        name = self._board.format_line
-        return [
-            Trap(
-                move=name([trap.move])[0],
-                plan=tuple(name(trap.plan)),
-                difficulty=trap.difficulty,
-                chance=trap.chance,
-            )
-            for trap in found
-        ]
+        return self._extension.traps(self._player(self._options), self._board)
 
     def close(self) -> None:
         """Ends the search and frees the memory and the model. A later search takes them again."""
@@ -207,13 +191,14 @@ class Engine:
         playouts = [] if limits.nodes is None else [limits.nodes]
         if self._number("Nodes"):
             playouts.append(self._number("Nodes"))
-        core.alpha_beta = self._wants_alpha_beta(limits, bool(playouts) and not limits.infinite)
-        if limits.depth is not None and not core.alpha_beta:
+        is_alpha_beta = self._wants_alpha_beta(limits, bool(playouts) and not limits.infinite)
+        core.method = _core.Method.alphabeta if is_alpha_beta else _core.Method.mcts
+        if limits.depth is not None and not is_alpha_beta:
             playouts.append(2 ** _within(limits.depth, 0, 62))
         elif limits.depth is not None and not limits.infinite:
             core.depth = _within(limits.depth, 1, 1000)
         if playouts and not limits.infinite:
-            core.playouts = _within(min(playouts), 1, 2**62)
+            core.nodes = _within(min(playouts), 1, 2**62)
         if limits.mate is not None:
             core.win_plies = 2 * _within(limits.mate, 1, 1000) - 1
 
@@ -235,7 +220,7 @@ class Engine:
         core.temperature = self._number("Temperature") / 100
         core.seed = self._number("Seed") or self._game_seed
         if level := handicap(self._game, self._options):
-            core.playouts = min(core.playouts, level.playouts)
+            core.nodes = min(core.nodes, level.playouts)
             core.temperature = max(core.temperature, level.temperature)
             core.prior_visits, core.handicapped = PRIOR_VISITS, True
         if (
@@ -243,7 +228,7 @@ class Engine:
             and not limits.infinite
             and (move := self._opponents_move(core.seed))
         ):
-            core.moves, core.playouts, core.handicapped = [self._board.parse_move(move)], 1, True
+            core.moves, core.nodes, core.handicapped = [self._board.parse_move(move)], 1, True
         return core
 
     def _wants_alpha_beta(self, limits: Limits, counts_playouts: bool) -> bool:
@@ -293,18 +278,10 @@ class Engine:
     def _player(self, options: Mapping[str, OptionValue]) -> _core.Player:
         model = self._ready_model()
         player = (model if model.serves(self._board) else Model(self._game, BUILTIN)).player()
-        if self._game.core.has_candidates:
-            player.move_shares = [int(options[option.name]) / 100 for option in SHARE_OPTIONS]
         player.tactics = bool(options["Tactics"])
-        if player.tactics and (book := shipped_entries(self._game.name)):
-            player.set_book(book)
         player.batch_size = int(options["BatchSize"])
         player.kernel = str(options["Kernel"])
-        if player.rollout_queue:
-            prior, player.rollout_temperature, player.rollout_mix = (
-                int(options[option.name]) / 100 for option in SPLIT_MODEL_OPTIONS
-            )
-            player.parameters.policy_temperature = player.parameters.root_temperature = prior
+        self._extension.configure(player, options)
         return player
 
     def _end_search(self) -> None:

@@ -5,11 +5,15 @@ from __future__ import annotations
 import dataclasses
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pyengines import _core
+from pyengines.engine.analysis import Trap
 from pyengines.errors import InputError
+from pyengines.games import has_part, load_part
 from pyengines.games.game import Game
+from pyengines.values import read_named, reader_like
 
 OptionValue = bool | int | str
 
@@ -27,26 +31,9 @@ class Option:
 
     def parse(self, value: object) -> OptionValue:
         """Accepts the value itself, or its text."""
-        if isinstance(value, os.PathLike):
-            value = os.fspath(value)
-        text = str(value).strip()
-        if isinstance(self.default, bool):
-            if text.lower() in ("true", "false", "1", "0"):
-                return text.lower() in ("true", "1")
-            wanted = "true or false"
-        elif isinstance(self.default, int):
-            if re.fullmatch(r"[+-]?[0-9]{1,20}", text) and self.low <= int(text) <= self.high:
-                return int(text)
-            wanted = f"a whole number from {self.low} to {self.high}"
-        elif self.choices:
-            if text.lower() in self.choices:
-                return text.lower()
-            wanted = "one of " + ", ".join(self.choices)
-        elif isinstance(value, str):
-            return value
-        else:
-            wanted = "text"
-        raise InputError(f"{self.name} must be {wanted}, not {text[:100]!r}")
+        reader = reader_like(self.default, self.low, self.high, self.choices)
+        parsed: OptionValue = read_named(self.name, reader, value)
+        return parsed
 
 
 OPTIONS = (
@@ -70,7 +57,7 @@ OPTIONS = (
     ),
     Option("MultiPV", 1, "How many of the best moves to search and report.", 1, 256),
     Option("Level", 10, "From 1, a beginner, to 10, full strength.", 1, 10),
-    Option("Tactics", True, "Use the game's look-ahead at the leaves and its solver at the root."),
+    Option("Tactics", True, "Use the game's solver, and its quiescence or threat search in MCTS."),
     Option(
         "Temperature",
         0,
@@ -99,21 +86,28 @@ _RATING_OPTIONS = (
 _SEARCH_OPTION = Option(
     "Search",
     "auto",
-    "`auto` is alpha-beta, unless the limit is a number of playouts.",
+    "`auto` is alpha-beta, unless nodes are limited or `Tactics` is off.",
     choices=("auto", "alphabeta", "mcts"),
 )
 
-SPLIT_MODEL_OPTIONS = (
-    Option("PriorTemperature", 1500, "With alpha4's nets: in hundredths, for priors.", 1, 100_000),
-    Option("RolloutTemperature", 500, "The same for the moves of a rollout.", 1, 100_000),
-    Option("RolloutMix", 50, "The rollout's percentage of a leaf's value.", 0, 100),
-)
+
+class Extension:
+    """What a game adds to `Engine`. Its folder's `engine.py` has one, named `EXTENSION`."""
+
+    options: tuple[Option, ...] = ()
+
+    def configure(self, player: _core.Player, options: Mapping[str, OptionValue]) -> None:
+        """Gives the core the values of the game's own options."""
+
+    def traps(self, player: _core.Player, board: _core.Board) -> list[Trap]:
+        """`Engine.traps` is public for every game."""
+        return []
 
 
-SHARE_OPTIONS = (
-    Option("OwnShare", 100, "The percentage of our candidate moves that is searched.", 1, 100),
-    Option("OpponentShare", 100, "The same for the opponent's.", 1, 100),
-)
+def extension_of(game: Game) -> Extension:
+    return (
+        load_part(game.name, "engine").EXTENSION if has_part(game.name, "engine") else Extension()
+    )
 
 
 def usable_cores() -> int:
@@ -132,10 +126,9 @@ def options_of(game: Game) -> tuple[Option, ...]:
         *OPTIONS,
         *(Option(p.option, p.default, p.help, p.low, p.high, p.choices) for p in game.rule_parts),
         *([_SEARCH_OPTION] if game.core.has_alpha_beta else []),
-        *(SHARE_OPTIONS if game.core.has_candidates else ()),
         *(_RATING_OPTIONS if game.levels[-1].elo else ()),
         *([opponent] if game.opponents else []),
-        *(SPLIT_MODEL_OPTIONS if game.has_split_models else ()),
+        *extension_of(game).options,
     )
     own = game.option_defaults
     return tuple(dataclasses.replace(o, default=own.get(o.name, o.default)) for o in declared)
@@ -147,6 +140,13 @@ def find_option(name: str, options: tuple[Option, ...]) -> Option:
         if _plain(option.name) == _plain(name):
             return option
     raise InputError(f"there is no option {name[:100]!r}")
+
+
+def read_assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"--set needs Name=value, not {text!r}")
+    return name, value
 
 
 def _plain(name: str) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from itertools import islice
 
 from pyengines import _core
-from pyengines.games.board import LONGEST_GAME, check_length, encoded
 from pyengines.games.game import Game
+from pyengines.records.board import LONGEST_GAME, check_length, encoded
 
 
 class Replayer:

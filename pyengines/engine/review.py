@@ -10,8 +10,8 @@ from typing import NamedTuple
 from pyengines.engine.analysis import Line, expected_points, score_of
 from pyengines.engine.engine import Engine
 from pyengines.engine.limits import Limits
-from pyengines.games.board import NULL_MOVE, Board
-from pyengines.games.record import Mark, Ply, Record
+from pyengines.records.board import NULL_MOVE, Board
+from pyengines.records.record import Mark, Ply, Record
 
 #: The least that a move gives away, in expected points of the game, to get each mark.
 _MARKS = ((0.3, Mark.BLUNDER), (0.18, Mark.MISTAKE), (0.1, Mark.INACCURACY))

@@ -21,7 +21,7 @@ class Search:
         self._board = board
         self._model = model
         self._lines = limits.lines
-        self._method: Method = "alphabeta" if limits.alpha_beta else "mcts"
+        self._method: Method = "alphabeta" if limits.method == _core.Method.alphabeta else "mcts"
         self._final: _core.Report | None = None
         self._lock = threading.Lock()
 
@@ -56,11 +56,11 @@ class Search:
         return Analysis(
             lines=tuple(map(self._line, report.lines[: None if every_move else self._lines])),
             method=self._method,
-            nodes=report.playouts,
+            nodes=report.nodes,
             time=report.seconds,
             depth=report.depth,
-            seldepth=max(report.deepest, len(report.lines[0].moves)),
-            hash_used=report.usage / 1000,
+            seldepth=max(report.seldepth, len(report.lines[0].moves)),
+            hash_used=report.hashfull / 1000,
         )
 
     def result(self) -> Analysis:

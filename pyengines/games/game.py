@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from typing import NamedTuple
 
 from pyengines import _core
-from pyengines.games.board import Board, Setup
+from pyengines.records.board import Board, Setup
 
 
 class Level(NamedTuple):
@@ -33,8 +34,6 @@ class RulePart(NamedTuple):
 
 class Game(NamedTuple):
     name: str
-    #: A function, so that an engine program never pays for importing the notation.
-    board_class: Callable[[], type[Board]]
     #: Levels 1 to 9; level 10 is full strength.
     levels: Sequence[Level]
     #: Where this game's training differs from the shared defaults.
@@ -46,8 +45,6 @@ class Game(NamedTuple):
     #: Simple players by name, and the move that one of them makes, given its number and a seed.
     opponents: Sequence[str] = ()
     opponent_move: Callable[[_core.Board, int, int], str] | None = None
-    #: Whether a model may be a policy net and a value net, searched with rollouts.
-    has_split_models: bool = False
     #: Whether its board is a StoneBoard, known without importing that.
     has_stones: bool = False
     rule_parts: Sequence[RulePart] = ()
@@ -60,6 +57,11 @@ class Game(NamedTuple):
     @property
     def core(self) -> _core.Game:
         return _core.games[self.name]
+
+    def board_class(self) -> type[Board]:
+        """Imported late, so that an engine program never pays for the notation."""
+        board: type[Board] = import_module(f"{__package__}.{self.name}.board").BOARD
+        return board
 
     def variant(self, options: Mapping[str, object]) -> str:
         """The rules that options set. A part at its default is left for the others to imply."""

@@ -12,15 +12,10 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QMenu
 
 from pyengines import Analysis, InputError, Limits
-from pyengines._storage import write_file
 from pyengines.engine.analysis import expected_points, nodes_name, rounded_chances
 from pyengines.engine.review import review
-from pyengines.games.board import Board
 from pyengines.games.game import Game
-from pyengines.games.game_file import GameFile, record_text
-from pyengines.games.record import Ply, Record, one_line, result_text
-from pyengines.games.text_file import PACKED_SUFFIXES, TEXT_SUFFIXES, check_text_name
-from pyengines.gui import reading, shelf
+from pyengines.gui import autosave, reading
 from pyengines.gui.charts import ChanceBar, EvaluationGraph
 from pyengines.gui.controls import button, choice, column, form, label, number, row
 from pyengines.gui.engine_page import EnginePage
@@ -29,6 +24,11 @@ from pyengines.gui.line_table import HINTS, LineTable, count_text
 from pyengines.gui.position_editor import PositionEditor
 from pyengines.gui.scene import Hint, Threat
 from pyengines.gui.worker import Task
+from pyengines.records.board import Board
+from pyengines.records.game_file import GameFile, record_text
+from pyengines.records.record import Ply, Record, one_line, result_text
+from pyengines.records.text_file import PACKED_SUFFIXES, TEXT_SUFFIXES, check_text_name
+from pyengines.storage.files import write_file
 
 _REVIEW_SECONDS = 0.25
 _FILES = f"Games (*{' *'.join(TEXT_SUFFIXES + PACKED_SUFFIXES)});;All files (*)"
@@ -156,7 +156,7 @@ class AnalysisPage(EnginePage):
         self._number.setVisible(games > 1)
 
     def _open(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, "Open", str(shelf.folder("games")), _FILES)
+        name, _ = QFileDialog.getOpenFileName(self, "Open", str(autosave.folder("games")), _FILES)
 
         def read() -> _Source:
             index, record = reading.first_good_game(file := GameFile(Path(name), self._game))
@@ -208,8 +208,8 @@ class AnalysisPage(EnginePage):
     def _keep(self) -> None:
         if not self._is_saved and (self.tree.root.children or self.tree.header.start):
             self._is_saved = True
-            self._shelve(
-                f"{self._game.name}-analysis", *shelf.as_file(self._game, self.tree.record())
+            self._autosave(
+                f"{self._game.name}-analysis", *autosave.as_file(self._game, self.tree.record())
             )
 
     def _play_on(self) -> None:

@@ -27,9 +27,9 @@ def run(game: str | None, theme: str | None, *, threats: bool) -> None:
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: QTimer.singleShot(0, window.quit))
-    pulse = QTimer(interval=_SIGNAL_MILLISECONDS)
-    pulse.timeout.connect(lambda: None)
-    pulse.start()
+    heartbeat = QTimer(interval=_SIGNAL_MILLISECONDS)
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
     app.exec()
 
 

@@ -8,12 +8,11 @@ from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAn
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from pyengines.games.board import Piece, Point, Route
 from pyengines.games.game import Game
 from pyengines.gui import overlays
-from pyengines.gui.looks import LOOKS
-from pyengines.gui.looks.look import Grid, disc
+from pyengines.gui.look import Grid, disc, look_of
 from pyengines.gui.scene import Hint, Scene, Threat
+from pyengines.records.board import Piece, Point, Route
 
 _SLIDE_MILLISECONDS = 170
 _PICKED = "#7014551e"
@@ -30,7 +29,7 @@ class BoardView(QWidget):
         self.flipped = False
         self.hints: Sequence[Hint] = ()
         self.threats: Sequence[Threat] = ()
-        self._look, self._pieces = LOOKS[game.name], game.board_class().PIECES
+        self._look, self._pieces = look_of(game.name), game.board_class().PIECES
         self._picked: Point | None = None
         self._was_picked = self._is_dragging = False
         self._pointer: QPointF | None = None

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from pyengines.gui import theme
 from pyengines.gui.game_tree import GameTree, Node
-from pyengines.gui.looks.look import Look, disc, pen, write
+from pyengines.gui.look import Look, disc, pen, write
 from pyengines.training.report import Curve, number_text, ticks
 
 _MISTAKES = {"?!": "#2f7fb8", "?": "#b36b00", "??": "#cc2f2a"}

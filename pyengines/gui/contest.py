@@ -7,10 +7,10 @@ import time
 from datetime import date
 
 from pyengines import Limits
-from pyengines.games.board import Outcome, Setup
 from pyengines.games.game import Game
-from pyengines.games.record import Ply, Record
 from pyengines.match.clock import Clock, TimeControl
+from pyengines.records.board import Outcome, Setup
+from pyengines.records.record import Ply, Record
 
 _TERMINATIONS = {"resignation": "resignation", "timeout": "time forfeit"}
 

@@ -9,18 +9,18 @@ from PySide6.QtWidgets import QCheckBox
 
 from pyengines import Analysis, Engine, Limits
 from pyengines.engine.options import OptionValue
-from pyengines.games.board import Setup
 from pyengines.games.game import Game
-from pyengines.games.record import Record
 from pyengines.gui import option_forms
 from pyengines.gui.board_view import BoardView
 from pyengines.gui.controls import ModelField, Stepper, button
 from pyengines.gui.game_tree import GameTree, Node
-from pyengines.gui.looks import LOOKS
+from pyengines.gui.look import look_of
 from pyengines.gui.move_list import MoveList
 from pyengines.gui.page import Page
 from pyengines.gui.scene import Scene, Threat, winning_moves
 from pyengines.gui.worker import Task
+from pyengines.records.board import Setup
+from pyengines.records.record import Record
 
 #: A search notices this soon that it is no longer wanted, and reports every so many of these.
 _SLICE_SECONDS = 0.02
@@ -33,7 +33,7 @@ class EnginePage(Page):
 
     def __init__(self, game: Game, options: Mapping[str, OptionValue], *, threats: bool) -> None:
         super().__init__()
-        self._game, self._look = game, LOOKS[game.name]
+        self._game, self._look = game, look_of(game.name)
         self._engine = Engine(game.name, options)
         self._options = dict(self._engine.options)
         self._task: Task | None = None

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pyengines import InputError
-from pyengines.games.board import Setup
 from pyengines.games.game import Game
-from pyengines.games.record import DEEPEST_VARIATION, Ply, Record
+from pyengines.records.board import Setup
+from pyengines.records.record import DEEPEST_VARIATION, Ply, Record
 
 _GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from pyengines import Line
 from pyengines.engine.analysis import expected_points, score_of
-from pyengines.games.board import Board
+from pyengines.records.board import Board
 
 _SHOWN_PLIES = 12
 _SHOWN_ROWS = 4

@@ -18,9 +18,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextEdit
 
-from pyengines.games.record import one_line
 from pyengines.gui import theme
 from pyengines.gui.game_tree import GameTree, Node
+from pyengines.records.record import one_line
 
 _LONGEST_COMMENT = 500
 #: Of a longer main line, only the part around the present move is shown.

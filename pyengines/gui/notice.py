@@ -5,8 +5,8 @@ from __future__ import annotations
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
-from pyengines.games.record import one_line
 from pyengines.gui.controls import button, label, restyle, row, sentence
+from pyengines.records.record import one_line
 
 _NEWS_MILLISECONDS = 8000
 _LONGEST = 600

@@ -9,10 +9,10 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QWidget
 
 from pyengines.engine.options import Option, OptionValue, options_of
-from pyengines.games.board import Board, StoneBoard
 from pyengines.games.game import Game
 from pyengines.gui.controls import button, choice, column, form, number, row
-from pyengines.gui.looks import LOOKS
+from pyengines.gui.look import look_of
+from pyengines.records.board import Board, StoneBoard
 
 #: The pages have their own fields for these, or no use for them.
 _ELSEWHERE = re.compile("Model|Level|Opponent$|Move Overhead|UCI_")
@@ -59,7 +59,7 @@ class RuleFields(OptionFields):
         names = {part.option for part in game.rule_parts}
         super().__init__((o for o in options_of(game) if o.name in names), {}, changed)
         self._game = game
-        if variants := LOOKS[game.name].VARIANTS:
+        if variants := look_of(game.name).VARIANTS:
             self.widgets["Variant"] = combo = choice(variants)
             self._readers["Variant"] = combo.currentData
             combo.activated.connect(lambda _: changed())

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from pyengines.games.board import Piece, Point, Route
-from pyengines.gui.looks.look import Grid, Look, disc, pen, write
+from pyengines.gui.look import Grid, Look, disc, pen, write
 from pyengines.gui.scene import Hint, Threat
 from pyengines.gui.theme import font
+from pyengines.records.board import Piece, Point, Route
 
 _BEST, _OTHER, _WIN, _TRAP = "#1c62d6", "#4d5b70", "#c41e17", "#7a3fc4"
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
 from pyengines import InputError
-from pyengines.gui import shelf
+from pyengines.gui import autosave
 from pyengines.gui.controls import Action, Part, column, row
 from pyengines.gui.worker import Worker, describe
 
@@ -28,7 +28,7 @@ class Page(QWidget):
         super().__init__()
         self._worker = Worker(self, self._complain)
         #: Those that could not be saved yet: a name, a suffix and a text.
-        self._unshelved: list[tuple[str, str, str]] = []
+        self._unsaved_files: list[tuple[str, str, str]] = []
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     def take_up(self, subject: Any) -> None:
@@ -49,14 +49,14 @@ class Page(QWidget):
     def _keep(self) -> None:
         """Shelves whatever is about to be lost."""
 
-    def _shelve(self, name: str, suffix: str, text: str) -> None:
-        self._unshelved.append((name, suffix, text))
+    def _autosave(self, name: str, suffix: str, text: str) -> None:
+        self._unsaved_files.append((name, suffix, text))
         self._attempt(self._flush)
 
     def _flush(self) -> None:
-        while self._unshelved:
-            self._tell(f"saved as {shelf.keep(*self._unshelved[0])}")
-            del self._unshelved[0]
+        while self._unsaved_files:
+            self._tell(f"saved as {autosave.keep(*self._unsaved_files[0])}")
+            del self._unsaved_files[0]
 
     def _lay_out(self, stage: QLayout, *parts: Part) -> None:
         inside = QWidget()

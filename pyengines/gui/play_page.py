@@ -9,10 +9,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from pyengines import Analysis, Limits
-from pyengines.games.board import Setup
 from pyengines.games.game import Game
-from pyengines.games.record import Record, result_text
-from pyengines.gui import option_forms, shelf
+from pyengines.gui import autosave, option_forms
 from pyengines.gui.contest import Contest
 from pyengines.gui.controls import Action, button, choice, column, form, label, row
 from pyengines.gui.engine_page import EnginePage
@@ -21,6 +19,8 @@ from pyengines.gui.player_bar import PlayerBar
 from pyengines.gui.scene import Threat
 from pyengines.gui.worker import Task
 from pyengines.match.clock import TimeControl
+from pyengines.records.board import Setup
+from pyengines.records.record import Record, result_text
 
 _STRONGEST = 10
 _EITHER = -1
@@ -232,4 +232,4 @@ class PlayPage(EnginePage):
         record = self.contest.record()
         if self.contest.has_begun and record != self._kept:
             self._kept = record
-            self._shelve(self._game.name, *shelf.as_file(self._game, record))
+            self._autosave(self._game.name, *autosave.as_file(self._game, record))

@@ -8,11 +8,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from pyengines.games.board import Outcome
 from pyengines.gui import theme
 from pyengines.gui.board_view import BoardView
 from pyengines.gui.controls import label, restyle, row
-from pyengines.gui.looks.look import Look, disc
+from pyengines.gui.look import Look, disc
+from pyengines.records.board import Outcome
 
 _HEIGHT, _TOKEN = 34, 18
 _TENTHS_BELOW_SECONDS = 10

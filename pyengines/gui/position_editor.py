@@ -10,14 +10,13 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QButtonGroup, QDialog, QGridLayout, QPushButton, QWidget
 
 from pyengines import InputError
-from pyengines.games.board import Board, Piece, Point, Setup
 from pyengines.games.game import Game
 from pyengines.gui.board_view import BoardView
 from pyengines.gui.controls import button, choice, column, form, label, row, sentence
-from pyengines.gui.looks import LOOKS
-from pyengines.gui.looks.look import Look, disc
+from pyengines.gui.look import Look, disc, look_of
 from pyengines.gui.option_forms import RuleFields
 from pyengines.gui.scene import Scene
+from pyengines.records.board import Board, Piece, Point, Setup
 
 
 class _PieceButton(QPushButton):
@@ -43,7 +42,7 @@ class PositionEditor(QDialog):
     ) -> None:
         super().__init__(parent, modal=True)
         self.setWindowTitle("Set up a position")
-        self._game, self._done, look = game, done, LOOKS[game.name]
+        self._game, self._done, look = game, done, look_of(game.name)
         self._given = board
         self.view = BoardView(game, Scene.of(board))
         self.view.setMinimumSize(360, 360)

@@ -6,11 +6,11 @@ import tempfile
 from pathlib import Path
 
 from pyengines import InputError
-from pyengines.games.board import Board
 from pyengines.games.game import Game
-from pyengines.games.game_file import GameFile
-from pyengines.games.record import Record
 from pyengines.gui.game_tree import GameTree
+from pyengines.records.board import Board
+from pyengines.records.game_file import GameFile
+from pyengines.records.record import Record
 
 _LONGEST_PASTE = 1 << 20
 _BAD_GAMES_TO_PASS = 10_000

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from pyengines.games.board import Board, Diagram, Piece, Point, Route, StoneBoard
+from pyengines.records.board import Board, Diagram, Piece, Point, Route, StoneBoard
 
 
 class Scene(NamedTuple):

@@ -12,10 +12,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from pyengines import InputError, LiveGame, SelfPlay
-from pyengines.games.board import Setup
 from pyengines.games.game import Game
-from pyengines.games.record import result_text
-from pyengines.gui import shelf
+from pyengines.gui import autosave
 from pyengines.gui.board_wall import BoardWall
 from pyengines.gui.controls import (
     FolderField,
@@ -30,6 +28,8 @@ from pyengines.gui.controls import (
 from pyengines.gui.page import Page
 from pyengines.gui.scene import Scene
 from pyengines.gui.worker import Task
+from pyengines.records.board import Setup
+from pyengines.records.record import result_text
 
 _MOST_SHOWN = 16
 _PAUSES = {"A move a second": 1.0, "Three moves a second": 0.33, "Full speed": 0.0}
@@ -51,7 +51,7 @@ class SelfPlayPage(Page):
         self._show_running(False)
 
     def _build(self) -> None:
-        usual = shelf.folder("self-play") / self._game.name
+        usual = autosave.folder("self-play") / self._game.name
         self._folder = FolderField(str(self._memory.value(f"games/{self._game.name}", str(usual))))
         self._model = ModelField()
         self._model.asked.connect(self._model.accept)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, QProcess, Signal
 
-from pyengines.games.record import one_line
+from pyengines.records.record import one_line
 
 #: After Ctrl-C it stores its games. Whatever a kill then cuts short, the run resumes.
 _PATIENCE_MILLISECONDS = 10_000

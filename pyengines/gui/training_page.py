@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QTextEdit, QWidget
 
 from pyengines import InputError, run_progress
 from pyengines.games import GAMES
-from pyengines.gui import shelf
+from pyengines.gui import autosave
 from pyengines.gui.charts import CurveChart
 from pyengines.gui.controls import FolderField, button, choice, column, form, label, number, row
 from pyengines.gui.page import Page, scrolling
@@ -81,7 +81,7 @@ class TrainingPage(Page):
         self._show_progress(None)
 
     def _build(self) -> None:
-        usual = str(shelf.folder("runs") / self._game)
+        usual = str(autosave.folder("runs") / self._game)
         self._run = FolderField(str(self._memory.value(f"runs/{self._game}", usual)))
         self._run.chosen.connect(self._open)
         self._start = choice({"The shipped net": "shipped", "An untrained net": ""})

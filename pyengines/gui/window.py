@@ -11,12 +11,11 @@ from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget, QWidget
 
-from pyengines.games import GAMES
+from pyengines.games import GAMES, SOLITAIRES, load_part
 from pyengines.gui import theme
 from pyengines.gui.analysis_page import AnalysisPage
 from pyengines.gui.controls import button, column, row
-from pyengines.gui.hatetris_page import HatetrisPage
-from pyengines.gui.looks import LOOKS
+from pyengines.gui.look import look_of
 from pyengines.gui.notice import Notice
 from pyengines.gui.page import Page
 from pyengines.gui.play_page import PlayPage
@@ -24,7 +23,7 @@ from pyengines.gui.self_play_page import SelfPlayPage
 from pyengines.gui.training_page import TrainingPage
 from pyengines.gui.worker import describe
 
-_TITLES = {name: look.TITLE for name, look in LOOKS.items()} | {"hatetris": "HATETRIS"}
+_TITLES = {name: look_of(name).TITLE for name in GAMES} | SOLITAIRES
 _WARNING_SECONDS = 30
 _MODES = ("Play", "Analyse", "Self-play", "Training")
 
@@ -107,7 +106,7 @@ class Window(QWidget):
     def _makers(self, name: str) -> dict[str, Callable[[], Page]]:
         training = partial(TrainingPage, name, self._memory)
         if name not in GAMES:
-            return {"Play": HatetrisPage, "Training": training}
+            return {"Play": load_part(name, "gui.page").PAGE, "Training": training}
         return {
             "Play": partial(PlayPage, GAMES[name], threats=self._threats),
             "Analyse": partial(AnalysisPage, GAMES[name], threats=self._threats),

@@ -3,21 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from types import ModuleType
 
-from pyengines.games.board import Board, Outcome
-from pyengines.games.record import Score
+from pyengines.errors import InputError
+from pyengines.games import GAMES, has_part, load_part
 from pyengines.match.settings import MatchSettings
+from pyengines.records.board import Board, Outcome
+from pyengines.records.record import Score
 
 #: A position's result, if that is known.
 Oracle = Callable[[Board], Outcome | None]
 
 
+def lookups(game_name: str, flag: str) -> ModuleType:
+    """The game's module for opening books and tablebases."""
+    if not has_part(game_name, "lookups"):
+        others = " and ".join(name for name in GAMES if has_part(name, "lookups"))
+        raise InputError(f"{flag} is for {others}, not for {game_name}")
+    return load_part(game_name, "lookups")
+
+
 def open_tablebases(settings: MatchSettings) -> Oracle | None:
     if not settings.tb:
         return None
-    from pyengines.match.chess_lookups import Tablebases
-
-    return Tablebases(settings.tb).outcome
+    oracle: Oracle = lookups(settings.game, "--tb").Tablebases(settings.tb).outcome
+    return oracle
 
 
 class Adjudicator:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyengines.games.board import Board, Outcome
-from pyengines.games.record import Ply
 from pyengines.match.adjudicator import Adjudicator
 from pyengines.match.clock import Clock
 from pyengines.match.faults import Fault, ForfeitError
 from pyengines.match.player import Player
+from pyengines.records.board import Board, Outcome
+from pyengines.records.record import Ply
 
 
 class Verdict(NamedTuple):

@@ -17,7 +17,6 @@ from rich.text import Text
 
 from pyengines._terminal import plain_console
 from pyengines.engine.options import usable_cores
-from pyengines.games.record import one_line, result_text
 from pyengines.match.journal import Entry
 from pyengines.match.log import LogFile, LogSettings
 from pyengines.match.processes.engine_process import Log
@@ -26,6 +25,7 @@ from pyengines.match.results.standings import Standing, Standings
 from pyengines.match.results.statistics import Sprt
 from pyengines.match.schedule import Schedule
 from pyengines.match.settings import MOST_GAMES, MatchSettings
+from pyengines.records.record import one_line, result_text
 
 if TYPE_CHECKING:
     from pyengines.match.results.ratings import Rating

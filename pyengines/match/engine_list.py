@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pyengines._storage import user_path
 from pyengines.errors import InputError, summary
-from pyengines.games.text_file import read_text
+from pyengines.records.text_file import read_text
+from pyengines.storage.files import user_path
 
 _KEYS = {
     "name": "name",

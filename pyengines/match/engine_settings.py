@@ -13,7 +13,8 @@ from typing import Any
 
 from pyengines.errors import InputError
 from pyengines.match.clock import TimeControl
-from pyengines.match.words import number, one_of, path_text, read_words, setting, switch
+from pyengines.match.words import path_text, read_words, setting
+from pyengines.values import number, one_of, switch
 
 #: Seconds of margin for a fixed time per move, which engines aim to use in full.
 _MOVE_TIME_MARGIN = 0.1

@@ -12,9 +12,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from pyengines._digest import digest, files_in
-from pyengines._storage import user_path
 from pyengines.match.engine_settings import EngineSettings
+from pyengines.storage.digest import digest, files_in
+from pyengines.storage.files import user_path
 
 _OWN_PROGRAM = re.compile(r"pyengines-\w+|pbrain-pyengines")
 #: A folder with more is a place, such as a home folder, and not a model or a set of tablebases.

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pyengines._journal import JournalFile
-from pyengines._storage import locked
 from pyengines.errors import InputError
+from pyengines.storage.files import locked
+from pyengines.storage.journal import JournalFile
 
 #: The command line, by flag, as the parser gives it.
 Flags = dict[str, Any]

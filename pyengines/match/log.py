@@ -9,7 +9,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO
 
-from pyengines.match.words import one_of, path_text, setting, switch
+from pyengines.match.words import path_text, setting
+from pyengines.values import one_of, switch
 
 LEVELS = ("trace", "info", "warn", "err", "fatal")
 

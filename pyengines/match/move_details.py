@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from pyengines.games.record import Ply
 from pyengines.match.settings import PgnOut
+from pyengines.records.record import Ply
 
 #: By setting, which is also UCI's word, the key that fastchess writes in a move's comment.
 _INFO_KEYS = {

@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board, Setup, StoneBoard
 from pyengines.games.game import Game
-from pyengines.games.game_file import GameFile
-from pyengines.match.chance import random_numbers
+from pyengines.match.seeded_random import random_numbers
 from pyengines.match.settings import MatchSettings
+from pyengines.records.board import Board, Setup, StoneBoard
+from pyengines.records.game_file import GameFile
 
 #: This many openings are checked before the first game, and the others when their turn comes.
 _CHECKED_AT_ONCE = 2000

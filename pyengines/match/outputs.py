@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from pyengines._journal import restore
 from pyengines.errors import InputError
 from pyengines.games import GAMES
-from pyengines.games.board import Board
-from pyengines.games.record import Record
-from pyengines.games.text_file import check_text_name
 from pyengines.match.journal import Entry, Journal
 from pyengines.match.settings import MatchSettings
+from pyengines.records.board import Board
+from pyengines.records.record import Record
+from pyengines.records.text_file import check_text_name
+from pyengines.storage.journal import restore
 
 _RECORDS = "records"
 _MINIMAL_TAGS = (
@@ -86,7 +86,7 @@ def copies(settings: MatchSettings, record: Record, board: Board) -> dict[str, s
         *position, clock, number = board.position_text.split()
         texts["epdout"] = f"{' '.join(position)} hmvc {clock}; fmvn {number};\n"
     if (out := settings.pgnout) and (out.min or out.notation != "san"):
-        from pyengines.games import pgn
+        from pyengines.records import pgn
 
         tags = _MINIMAL_TAGS if out.min else None
         texts["pgnout"] = pgn.export(record, out.notation, tags, comments=not out.min)

@@ -6,9 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from pyengines.errors import InputError
-from pyengines.games.board import NULL_MOVE, Board, Outcome
-from pyengines.games.record import Ply
-from pyengines.match.chance import random_numbers
+from pyengines.match.adjudicator import lookups
 from pyengines.match.clients import CLIENTS
 from pyengines.match.clients.client import Client, Clocks, Reply
 from pyengines.match.clock import Clock, TimeControl
@@ -16,7 +14,10 @@ from pyengines.match.engine_settings import EngineSettings
 from pyengines.match.faults import EngineGoneError, Fault, ForfeitError
 from pyengines.match.move_details import move_details
 from pyengines.match.processes.engine_process import Cancellation, EngineProcess, Log
+from pyengines.match.seeded_random import random_numbers
 from pyengines.match.settings import MatchSettings
+from pyengines.records.board import NULL_MOVE, Board, Outcome
+from pyengines.records.record import Ply
 
 #: An engine that moves this soon after its flag fell was slow; otherwise it has stalled.
 _SECONDS_TO_STALL = 1.0
@@ -175,10 +176,10 @@ class Player:
     def _book_move(self, board: Board, opening_number: int) -> str | None:
         if not self.settings.book:
             return None
-        from pyengines.match.chess_lookups import book_move
-
         seed = next(random_numbers(self._match.srand, (opening_number, len(board.moves))))
-        return book_move(self.settings.book, self.settings.bookdepth, board, seed)
+        book_move = lookups(board.GAME, "book=").book_move
+        move: str | None = book_move(self.settings.book, self.settings.bookdepth, board, seed)
+        return move
 
     def _reply(self, client: Client, board: Board, clocks: Clocks, limit: float | None) -> Reply:
         process = client.process

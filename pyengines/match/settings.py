@@ -11,10 +11,11 @@ from itertools import combinations
 from typing import Any
 
 from pyengines.errors import InputError
-from pyengines.games.game_file import FORMATS
 from pyengines.match.engine_settings import EngineSettings
 from pyengines.match.results.statistics import Sprt
-from pyengines.match.words import number, one_of, path_text, setting, switch
+from pyengines.match.words import path_text, setting
+from pyengines.records.game_file import FORMATS
+from pyengines.values import number, one_of, switch
 
 #: The most for each pairing, and so what an SPRT plays without a limit.
 MOST_GAMES = 10**7

@@ -9,15 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from pyengines._journal import differences
 from pyengines.engine.options import usable_cores
 from pyengines.errors import InputError
 from pyengines.games import find_game
-from pyengines.games.record import one_line
 from pyengines.match.adjudicator import Oracle, open_tablebases
 from pyengines.match.clients.client import Client
 from pyengines.match.display import Display
 from pyengines.match.faults import ForfeitError
+from pyengines.match.game_slot import GameSlot
 from pyengines.match.identity import Checksums, Identity
 from pyengines.match.journal import Entry, Flags, Header, Journal
 from pyengines.match.openings import Openings
@@ -28,8 +27,9 @@ from pyengines.match.resources import Resources
 from pyengines.match.results.standings import Standings, read_anchor
 from pyengines.match.schedule import Schedule
 from pyengines.match.settings import MatchSettings
-from pyengines.match.table import Table
-from pyengines.match.table_pool import TablePool
+from pyengines.match.slot_pool import SlotPool
+from pyengines.records.record import one_line
+from pyengines.storage.journal import differences
 
 #: Its key among a journal's settings.
 _BOOK = "the checksum of --openings"
@@ -200,12 +200,12 @@ class Tournament:
             self.played += 1
             self._display.game(entry)
 
-        def new_table() -> Table:
+        def new_slot() -> GameSlot:
             changed_file = partial(_first_change, inputs.identities, files)
             players = [self._new_player(index, changed_file) for index in range(len(self._names))]
-            return Table(self._game, self._settings, self._names, players, inputs.tablebases)
+            return GameSlot(self._game, self._settings, self._names, players, inputs.tablebases)
 
-        pool = TablePool(self._schedule, inputs.openings, self._cancellation, new_table)
+        pool = SlotPool(self._schedule, inputs.openings, self._cancellation, new_slot)
         pool.play(
             standings,
             count,

@@ -10,41 +10,14 @@ from dataclasses import field
 from typing import Any
 
 from pyengines.errors import InputError
-
-Reader = Callable[[str], Any]
-
-
-def number(low: float, high: float, kind: type[float] = float) -> Reader:
-    def read(text: str) -> float:
-        try:
-            if low <= kind(text) <= high:
-                return kind(text)
-        except ValueError:
-            pass
-        noun = "whole number" if kind is int else "number"
-        raise ValueError(f"must be a {noun} from {low:,.15g} to {high:,.15g}, not {text[:100]!r}")
-
-    return read
-
-
-def one_of(*choices: str) -> Reader:
-    def read(text: str) -> str:
-        if text.lower() not in choices:
-            raise ValueError(f"must be {' or '.join(choices)}, not {text[:100]!r}")
-        return text.lower()
-
-    return read
-
-
-def switch(text: str) -> bool:
-    return bool(one_of("true", "false")(text) == "true")
+from pyengines.values import switch
 
 
 def path_text(text: str) -> str:
     return os.path.expanduser(text)  # noqa: PTH111 (Path's own raises for an unknown user)
 
 
-def setting(read: Reader, default: Any = dataclasses.MISSING) -> Any:
+def setting(read: Callable[[str], Any], default: Any = dataclasses.MISSING) -> Any:
     return field(default=default, metadata={"read": read})
 
 

@@ -57,11 +57,11 @@ class Net(NamedModel):
 
     def call(self, inputs: Inputs, training: bool = False) -> dict[str, Tensor]:
         values, outputs = self.trunk(inputs, training)
-        traits = sum_picked(self.trait_biases, inputs["moves"][:, 2:], is_fused(training))
+        move_features = sum_picked(self.trait_biases, inputs["moves"][:, 2:], is_fused(training))
         chosen = tf.one_hot(inputs["buckets"], values.shape[1] // 3)[:, :, None]
         return {
             "value": tf.reduce_sum(chosen * tf.reshape(values, (-1, values.shape[1] // 3, 3)), 1),
-            "policy": outputs + traits,
+            "policy": outputs + move_features,
         }
 
 
@@ -97,7 +97,7 @@ class SparseNet(Net):
         return values, tf.clip_by_value(units, 0, _core.POLICY_CEILING)
 
     def import_weights(self, weights: Weights) -> None:
-        """Clues that are newer than the weights start unheard."""
+        """Threat inputs that are newer than the weights start at zero."""
         rows = weights["input_weights"]
         missing = self.input_weights.shape[0] - len(rows)
         super().import_weights(weights | {"input_weights": np.pad(rows, ((0, missing), (0, 0)))})
@@ -125,7 +125,7 @@ class ResidualNet(Net):
         super().__init__(name="resnet")
         self.feature_shape = shape
         self.trait_biases = self.add_weight(
-            name="trait_biases", shape=(shape.traits,), initializer="zeros"
+            name="trait_biases", shape=(shape.move_features,), initializer="zeros"
         )
 
         def convolve(x: Tensor, name: str, gain: str = "ones") -> Tensor:
@@ -154,7 +154,7 @@ class ResidualNet(Net):
         places = tf.stack([inputs["input_owners"], inputs["inputs"]], 1)
         size = (2 * tf.size(inputs["buckets"]), shape.inputs)
         views = tf.scatter_nd(places, tf.ones_like(inputs["inputs"], tf.float32), size)
-        planes = views[::2, : shape.inputs - shape.clues]
+        planes = views[::2, : shape.inputs - shape.threat_inputs]
         planes = tf.reshape(planes, (-1, shape.input_planes, shape.height, shape.width))
         # A plane of ones shows the convolutions where the board ends.
         planes = tf.concat([planes, tf.ones_like(planes[:, :1])], 1)

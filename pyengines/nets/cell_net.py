@@ -105,14 +105,17 @@ class _FusedCells(_Cells):
         ones = tf.ones_like(self.owners, tf.float32)
 
         def forward(_: Tensor) -> tuple[Tensor, Any]:
-            return self._pooled(ones), lambda slopes: self._gradient(ones, slopes)
+            return self._pooled(ones), lambda upstream: self._gradient(ones, upstream)
 
         return tf.custom_gradient(forward)(self.weights)
 
     def project(self, vectors: Tensor) -> Tensor:
         def forward(_: Tensor, vectors: Tensor) -> tuple[Tensor, Any]:
             products = tf.reshape(self._run(_core.project_cells, (None, 1), vectors), [-1])
-            return products, lambda slopes: (self._gradient(slopes, vectors), self._pooled(slopes))
+            return products, lambda upstream: (
+                self._gradient(upstream, vectors),
+                self._pooled(upstream),
+            )
 
         return tf.custom_gradient(forward)(self.weights, vectors)
 

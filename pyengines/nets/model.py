@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
 from pyengines import _core
-from pyengines._storage import user_path
 from pyengines.errors import InputError
+from pyengines.games import has_part, load_part, weights_folder
 from pyengines.games.game import Game
 from pyengines.nets.net_file import read_network, shipped_net
 from pyengines.nets.serving import Server
+from pyengines.storage.files import user_path
 
 BUILTIN = "builtin"
 SHIPPED = "shipped"
-_QUEUES = ("queue", "value_queue", "rollout_queue")
 
 
 def find_model(game_name: str, source: str | Path) -> Path | None:
@@ -40,13 +41,16 @@ def find_model(game_name: str, source: str | Path) -> Path | None:
 
 def named_model(game_name: str, name: str) -> Path | None:
     """A shipped model other than the default."""
-    shipped = {path.name: path for path in Path(__file__).parent.glob(f"{game_name}-*")}
-    return shipped.get(f"{game_name}-{name}")
+    return {path.name: path for path in weights_folder(game_name).glob("*/")}.get(name)
 
 
 def is_split(path: Path) -> bool:
     """Whether the folder holds a policy net and a value net as two SavedModels."""
     return os.path.exists(path / "policy" / "saved_model.pb")  # noqa: PTH110 (never raises)
+
+
+def _attach(player: _core.Player, server: Server) -> None:
+    player.queue = server.queue
 
 
 class Model:
@@ -59,11 +63,15 @@ class Model:
         self._kind: str | None = None
         self._is_default = source in ("", SHIPPED)
         self._servers: list[Server] = []
+        self._attach: Callable[..., None] = _attach
         path = find_model(game.name, source)
         if path and is_split(path):
-            from pyengines.nets import alpha4
-
-            self._servers = alpha4.serve(path, game)
+            if not has_part(game.name, "nets.split_model"):
+                raise InputError(
+                    f"{path} is a policy net and a value net, which is not for {game.name}"
+                )
+            split_model = load_part(game.name, "nets.split_model")
+            self._servers, self._attach = split_model.serve(path, game), split_model.attach
         elif path and path.is_dir():
             from pyengines.nets import saved_model
 
@@ -84,8 +92,8 @@ class Model:
 
     def player(self) -> _core.Player:
         player = self._plain_player()
-        for name, server in zip(_QUEUES, self._servers, strict=False):
-            setattr(player, name, server.queue)
+        if self._servers:
+            self._attach(player, *self._servers)
         return player
 
     def _plain_player(self) -> _core.Player:

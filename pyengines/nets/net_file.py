@@ -5,26 +5,24 @@ from __future__ import annotations
 from pathlib import Path
 
 from pyengines import _core
-from pyengines._storage import Format, Header
 from pyengines.errors import InputError
+from pyengines.games import weights_folder
 from pyengines.games.game import Game
+from pyengines.storage.envelope import Format, Header
 
 NET = Format("net", b"PYENGNET", 1)
 
 
-def shipped_file(name: str) -> Path | None:
-    path = Path(__file__).with_name(name)
+def shipped_net(game_name: str) -> Path | None:
+    path = weights_folder(game_name) / f"{game_name}.nnue"
     return path if path.exists() else None
 
 
-def shipped_net(game_name: str) -> Path | None:
-    return shipped_file(f"{game_name}.nnue")
-
-
 def identity(game: Game, variant: str = "") -> Header:
-    """What every net, quantised or not, records about its inputs."""
+    """What every net, quantised or not, records about its inputs. The file format's name for the
+    number of threat inputs is `clues`."""
     kind = game.kind_of(game.core.parse("", variant)[0])
-    extras = {"kind": kind, "clues": game.core.shape.clues}
+    extras = {"kind": kind, "clues": game.core.shape.threat_inputs}
     return {"game": game.name, "features": game.core.shape.version} | {
         name: value for name, value in extras.items() if value
     }
@@ -33,14 +31,14 @@ def identity(game: Game, variant: str = "") -> Header:
 def check_identity(header: Header, wanted: Header, path: Path) -> None:
     if header.get("game") != wanted["game"]:
         raise InputError(f"the net {path} is for {header.get('game')!r}, not for {wanted['game']}")
-    has_known_clues = header.get("clues", 0) in range(wanted.get("clues", 0) + 1)
-    if header.get("features") != wanted["features"] or not has_known_clues:
+    has_known_threats = header.get("clues", 0) in range(wanted.get("clues", 0) + 1)
+    if header.get("features") != wanted["features"] or not has_known_threats:
         raise InputError(f"the net {path} has inputs that need a newer pyengines")
 
 
 def known_inputs(header: Header, shape: _core.FeatureShape) -> int:
-    """A net may be older than the game's last clues."""
-    return shape.inputs - shape.clues + int(header.get("clues", 0))
+    """A net may be older than the game's last threat inputs."""
+    return shape.inputs - shape.threat_inputs + int(header.get("clues", 0))
 
 
 def with_every_input(header: Header, weights: memoryview, shape: _core.FeatureShape) -> bytes:

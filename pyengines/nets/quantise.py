@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengines import _core
-from pyengines._storage import Header
 from pyengines.games.game import Game
 from pyengines.nets.net_file import NET, identity, read_network, with_every_input
+from pyengines.storage.envelope import Header
 
 Weights = dict[str, NDArray[np.float32]]
 
@@ -39,7 +39,7 @@ def layers(shape: _core.FeatureShape, hidden: int, policy_hidden: int) -> list[L
         Layer("policy_weights", (policy_hidden, 2 * hidden), "<i2", weight, 4),
         Layer("policy_biases", (policy_hidden,), "<i4", activation * weight, 32),
         Layer("move_weights", (shape.move_outputs, policy_hidden), "<i2", weight, 8),
-        Layer("trait_biases", (shape.traits,), "<i4", _core.POLICY_ONE * weight, 32),
+        Layer("trait_biases", (shape.move_features,), "<i4", _core.POLICY_ONE * weight, 32),
     ]
 
 
@@ -56,7 +56,7 @@ def _cell_layers(shape: _core.FeatureShape, hidden: int, units: int) -> list[Lay
         *dense("second", units, units),
         *dense("value", 3 * shape.buckets, units),
         *dense("move", hidden, units),
-        Layer("trait_biases", (shape.traits,), "<i4", _core.TRAIT_ONE, 32),
+        Layer("trait_biases", (shape.move_features,), "<i4", _core.MOVE_FEATURE_ONE, 32),
     ]
 
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from pyengines import _core
-from pyengines._storage import Format, Header
 from pyengines.errors import InputError, summary
 from pyengines.games.game import Game
 from pyengines.nets.architectures import NamedModel
@@ -17,6 +16,7 @@ from pyengines.nets.quantise import Weights
 from pyengines.nets.serving import Server
 from pyengines.nets.sparse_ops import Tensor
 from pyengines.nets.tensorflow_setup import keras, tf
+from pyengines.storage.envelope import Format, Header
 
 LABEL = Format("model label", b"PYENGMOD", 1)
 LABEL_NAME = "pyengines.label"

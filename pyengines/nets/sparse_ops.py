@@ -29,8 +29,8 @@ def sum_rows(table: Tensor, rows: Tensor, owners: Tensor, count: Tensor, fused: 
     unscaled = tf.zeros(0)
 
     def forward(source: Tensor) -> tuple[Tensor, Any]:
-        def gradient(slopes: Tensor) -> Tensor:
-            arguments = slopes, owners, rows, unscaled, table.shape[0]
+        def gradient(upstream: Tensor) -> Tensor:
+            arguments = upstream, owners, rows, unscaled, table.shape[0]
             return run_in_core(_core.add_rows, table.shape, *arguments)
 
         shape = None, table.shape[1]
@@ -47,21 +47,21 @@ def sum_outputs(units: Tensor, table: Tensor, rows: Tensor, owners: Tensor, fuse
     def outputs(units: Any, table: Any, rows: Any, owners: Any) -> Any:
         return sum(_core.dot_rows(units, owners, table, column)[:, 0] for column in rows.T)
 
-    def unit_slopes(slopes: Any, table: Any, rows: Any, owners: Any, count: int) -> Any:
-        return sum(_core.add_rows(table, column, owners, slopes, count) for column in rows.T)
+    def unit_gradients(upstream: Any, table: Any, rows: Any, owners: Any, count: int) -> Any:
+        return sum(_core.add_rows(table, column, owners, upstream, count) for column in rows.T)
 
-    def table_slopes(slopes: Any, units: Any, rows: Any, owners: Any) -> Any:
+    def table_gradients(upstream: Any, units: Any, rows: Any, owners: Any) -> Any:
         return sum(
-            _core.add_rows(units, owners, column, slopes, table.shape[0]) for column in rows.T
+            _core.add_rows(units, owners, column, upstream, table.shape[0]) for column in rows.T
         )
 
     def forward(units: Tensor, table: Tensor) -> tuple[Tensor, Any]:
-        def gradient(slopes: Tensor) -> tuple[Tensor, Tensor]:
+        def gradient(upstream: Tensor) -> tuple[Tensor, Tensor]:
             return (
                 run_in_core(
-                    unit_slopes, units.shape, slopes, table, rows, owners, tf.shape(units)[0]
+                    unit_gradients, units.shape, upstream, table, rows, owners, tf.shape(units)[0]
                 ),
-                run_in_core(table_slopes, table.shape, slopes, units, rows, owners),
+                run_in_core(table_gradients, table.shape, upstream, units, rows, owners),
             )
 
         return run_in_core(outputs, [None], units, table, rows, owners), gradient
@@ -83,12 +83,12 @@ def sum_picked(numbers: Tensor, places: Tensor, fused: bool) -> Tensor:
     def sums(numbers: NDArray[np.float32], places: NDArray[np.int32]) -> Any:
         return sum(numbers.take(column) for column in places.T)
 
-    def spread(slopes: NDArray[np.float32], places: NDArray[np.int32], count: int) -> Any:
-        return np.float32(sum(np.bincount(column, slopes, count) for column in places.T))
+    def spread(upstream: NDArray[np.float32], places: NDArray[np.int32], count: int) -> Any:
+        return np.float32(sum(np.bincount(column, upstream, count) for column in places.T))
 
     def forward(source: Tensor) -> tuple[Tensor, Any]:
-        def gradient(slopes: Tensor) -> Tensor:
-            return run_in_core(spread, source.shape, slopes, places, tf.size(source))
+        def gradient(upstream: Tensor) -> Tensor:
+            return run_in_core(spread, source.shape, upstream, places, tf.size(source))
 
         return run_in_core(sums, [None], source, places), gradient
 

@@ -12,7 +12,7 @@ import numpy as np
 from pyengines.errors import InputError
 
 
-cdef extern from "selfplay/examples.h" namespace "pyengines" nogil:
+cdef extern from "training/examples.h" namespace "pyengines" nogil:
     cdef cppclass Batch:
         vector[int32_t] inputs, input_owners, buckets, moves, move_owners
 

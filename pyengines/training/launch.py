@@ -8,34 +8,34 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
-from pyengines._storage import user_path
 from pyengines.errors import InputError
 from pyengines.nets.model import SHIPPED
 from pyengines.nets.quantise import Weights
-from pyengines.training.courses import Course
-from pyengines.training.crew import Crew
+from pyengines.storage.files import user_path
+from pyengines.training.plan import TrainingPlan
 from pyengines.training.run_folder import Record, RunFolder, RunState
 from pyengines.training.settings import RunSettings, Values, resumed
-from pyengines.training.status import Pulse
+from pyengines.training.status import Heartbeat
+from pyengines.training.worker_pool import WorkerPool
 
 #: Takes a run's settings, and what to call with a warning.
-Hire = Callable[[RunSettings, Callable[[str], None]], AbstractContextManager[Crew]]
+OpenWorkers = Callable[[RunSettings, Callable[[str], None]], AbstractContextManager[WorkerPool]]
 
 
-def train(course: Course, out: Path, given: Values, hire: Hire) -> Record:
+def train(plan: TrainingPlan, out: Path, given: Values, open_workers: OpenWorkers) -> Record:
     """Returns a summary of the whole run."""
-    folder = RunFolder(course.folder(out, given))
-    _plan(course, folder, given)
+    folder = RunFolder(plan.folder(out, given))
+    _prepare(plan, folder, given)
 
     from pyengines.nets.tensorflow_setup import has_gpu, tf
     from pyengines.training.progress import Display
-    from pyengines.training.recipe import Workshop
+    from pyengines.training.recipe import RunContext
 
     with folder.locked(), Display() as display, ExitStack() as stack:
-        state, weights = _plan(course, folder, given)  # another process may have held the lock
-        crew = stack.enter_context(hire(course.settings(**state.settings), display.warn))
+        state, weights = _prepare(plan, folder, given)  # another process may have held the lock
+        workers = stack.enter_context(open_workers(plan.settings(**state.settings), display.warn))
         folder.write_state(state)
-        pulse = stack.enter_context(Pulse(folder, crew))
+        heartbeat = stack.enter_context(Heartbeat(folder, workers))
         if state.stage != "start":
             display.say(
                 f"resuming generation {state.generation} after {state.seconds / 60:.1f} minutes"
@@ -44,7 +44,7 @@ def train(course: Course, out: Path, given: Values, hire: Hire) -> Record:
             display.say("learning on the GPU")
         generations = len(state.history)
         try:
-            best = course.recipe(Workshop(folder, state, display, crew, pulse)).run(weights)
+            best = plan.recipe(RunContext(folder, state, display, workers, heartbeat)).run(weights)
         except tf.errors.OpError as error:
             raise OSError(errno.EIO, " ".join(error.message.split())[:300]) from None
         if len(state.history) == generations >= state.settings["generations"] > 0:
@@ -62,33 +62,35 @@ def train(course: Course, out: Path, given: Values, hire: Hire) -> Record:
     }
 
 
-def _plan(course: Course, folder: RunFolder, given: Values) -> tuple[RunState, Weights | None]:
+def _prepare(
+    plan: TrainingPlan, folder: RunFolder, given: Values
+) -> tuple[RunState, Weights | None]:
     """The run's state, and the weights that it starts from if it has yet to save them."""
     state = folder.read_state()
     weights = None
     if state is None or state.stage == "start":
-        state, weights = _new_run(course, given)
-    elif state.game != course.game:
-        raise InputError(f"{folder.path} holds a {state.game} run, not a {course.game} one")
+        state, weights = _new_run(plan, given)
+    elif state.game != plan.game:
+        raise InputError(f"{folder.path} holds a {state.game} run, not a {plan.game} one")
     else:
-        state.settings = dataclasses.asdict(resumed(course.settings, state.settings, given))
-    state.settings = dict(course.settle(state.settings, given))
+        state.settings = dataclasses.asdict(resumed(plan.settings, state.settings, given))
+    state.settings = dict(plan.settle(state.settings, given))
     return state, weights
 
 
-def _new_run(course: Course, given: Values) -> tuple[RunState, Weights | None]:
-    values = {**course.defaults(given), **given}
+def _new_run(plan: TrainingPlan, given: Values) -> tuple[RunState, Weights | None]:
+    values = {**plan.defaults(given), **given}
     start = values.get("start")
     if not start:
-        return RunState(course.game, dataclasses.asdict(resumed(course.settings, {}, values))), None
+        return RunState(plan.game, dataclasses.asdict(resumed(plan.settings, {}, values))), None
 
-    path = course.shipped(given) if start == SHIPPED else user_path(start)
+    path = plan.shipped(given) if start == SHIPPED else user_path(start)
     if path is None:
-        raise InputError(f"{course.game} has no shipped net")
-    cost, shape, weights = course.read_start(path, given)
+        raise InputError(f"{plan.game} has no shipped net")
+    cost, shape, weights = plan.read_start(path, given)
     return RunState(
-        course.game,
-        dataclasses.asdict(resumed(course.settings, {}, {**values, **shape})),
+        plan.game,
+        dataclasses.asdict(resumed(plan.settings, {}, {**values, **shape})),
         net_plays=True,
         inherited_positions=cost.get("positions", 0),
         inherited_cpu_seconds=cost.get("cpu_seconds", 0),

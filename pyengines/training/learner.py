@@ -12,7 +12,7 @@ from pyengines.nets.saved_model import INPUT_SPECS
 from pyengines.nets.sparse_ops import Tensor
 from pyengines.nets.tensorflow_setup import tf
 from pyengines.training._loader import Loader
-from pyengines.training.descent import GraphDescent
+from pyengines.training.optimiser import GraphOptimiser
 from pyengines.training.self_play_settings import Settings
 
 _METRICS = ("value_loss", "policy_loss", "policy_entropy")
@@ -30,7 +30,7 @@ class Learner:
     def __init__(self, net: NamedModel, settings: Settings) -> None:
         self._net = net
         self._settings = settings
-        self._descent = GraphDescent(net.trainable_weights, self._loss, _SAMPLE_SPECS)
+        self._optimiser = GraphOptimiser(net.trainable_weights, self._loss, _SAMPLE_SPECS)
         self._measure = tf.function(self._losses, input_signature=[_SAMPLE_SPECS])
 
     def fit(
@@ -52,7 +52,7 @@ class Learner:
         # Tied to the window, so that a small one is forgotten before it is learned by heart.
         share_of_window = self._settings.batch_size / loader.count(False)
         peak_decay = min(_MOST_DECAY * peak_rate, decay_per_pass * share_of_window)
-        return self._descent.run(sample, steps, peak_rate, peak_decay, deadline, on_progress)
+        return self._optimiser.run(sample, steps, peak_rate, peak_decay, deadline, on_progress)
 
     def measure(self, loader: Loader, held_out: bool, most: int) -> dict[str, float]:
         """Mean losses over a sample of the window; empty if it has no such records."""

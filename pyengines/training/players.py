@@ -140,7 +140,7 @@ def play_pairs(
     threads = min(len(seeds), _threads(settings, *models))
 
     def work(thread: int, cancel: _core.Flag) -> Iterator[int]:
-        match = game.core.Duel(
+        match = game.core.GatingMatch(
             models[0].player(), models[1].player(), settings.gate_playouts, settings.variant
         )
         for seed in seeds[thread::threads]:

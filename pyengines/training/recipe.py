@@ -15,33 +15,33 @@ from typing import Generic, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyengines._storage import Header
 from pyengines.errors import InputError
 from pyengines.nets.quantise import Weights
 from pyengines.nets.tensorflow_setup import keras, tf
-from pyengines.training.crew import Crew
+from pyengines.storage.envelope import Header
 from pyengines.training.progress import Display, write_curves
 from pyengines.training.run_folder import RunFolder, RunState, Stage
 from pyengines.training.settings import S
-from pyengines.training.status import Pulse
+from pyengines.training.status import Heartbeat
+from pyengines.training.worker_pool import WorkerPool
 
 
-class Workshop(NamedTuple):
+class RunContext(NamedTuple):
     """What a run works with."""
 
     folder: RunFolder
     state: RunState
     display: Display
-    crew: Crew
-    pulse: Pulse
+    workers: WorkerPool
+    heartbeat: Heartbeat
 
 
 class Run(ABC, Generic[S]):
     """Keeps a run's state and its clocks."""
 
-    def __init__(self, settings: S, workshop: Workshop) -> None:
+    def __init__(self, settings: S, context: RunContext) -> None:
         self._settings = settings
-        self._folder, self._state, self._display, self._crew, self._pulse = workshop
+        self._folder, self._state, self._display, self._workers, self._heartbeat = context
         tf.config.threading.set_intra_op_parallelism_threads(settings.thread_count)
         tf.config.threading.set_inter_op_parallelism_threads(settings.thread_count)
         keras.utils.set_random_seed(settings.seed)
@@ -75,7 +75,7 @@ class Run(ABC, Generic[S]):
         self._folder.write_state(self._state)
 
     def _cpu_clock(self) -> float:
-        return time.process_time() + self._crew.census().cpu_seconds
+        return time.process_time() + self._workers.status().cpu_seconds
 
     def _total_positions(self) -> int:
         finished = sum(record["positions"] for record in self._state.history)  # shards may be gone

@@ -13,9 +13,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pyengines._storage import PARTIAL_SUFFIX, Format, locked, remove, staged, write_file
 from pyengines.errors import InputError
 from pyengines.nets.quantise import Weights
+from pyengines.storage.envelope import Format
+from pyengines.storage.files import PARTIAL_SUFFIX, locked, remove, staged, write_file
 
 STATE = Format("run state", b"PYENGRUN", 1)
 CHECKPOINT = Format("checkpoint", b"PYENGCKP", 1)

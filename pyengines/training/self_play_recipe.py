@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-from pyengines._storage import staged
 from pyengines.games.game import Game
 from pyengines.match.results.statistics import PairScores, Sprt
 from pyengines.nets import saved_model
@@ -19,17 +18,18 @@ from pyengines.nets.cell_net import CellNet
 from pyengines.nets.model import BUILTIN
 from pyengines.nets.net_file import identity
 from pyengines.nets.quantise import Weights, write_nnue
+from pyengines.storage.files import staged
 from pyengines.training import health
-from pyengines.training.harvest import SHARD_SECONDS, Harvest
 from pyengines.training.learner import Learner
 from pyengines.training.players import TICK_SECONDS, Teacher
-from pyengines.training.recipe import Recipe, Workshop
+from pyengines.training.recipe import Recipe, RunContext
 from pyengines.training.run_folder import (
     Record,
     read_checkpoint,
     write_checkpoint,
 )
 from pyengines.training.self_play_settings import Settings
+from pyengines.training.shard_writer import SHARD_SECONDS, ShardWriter
 from pyengines.training.shards import ShardStore
 
 #: A generation adds this share of all positions so far, and trains on the newest share below.
@@ -53,11 +53,11 @@ def untrained_net(game: Game, settings: Settings) -> CellNet | SparseNet | Resid
 
 
 class SelfPlayRecipe(Recipe[Settings]):
-    def __init__(self, game: Game, settings: Settings, workshop: Workshop) -> None:
-        super().__init__(settings, workshop)
+    def __init__(self, game: Game, settings: Settings, context: RunContext) -> None:
+        super().__init__(settings, context)
         self._game = game
         self._shards = ShardStore(self._folder.shards, game, self._display.warn, settings.variant)
-        self._harvest: Harvest | None = None
+        self._shard_writer: ShardWriter | None = None
         #: Whether training has found nothing to learn from, as when all games were held out.
         self._lacks_games = False
         self._net = untrained_net(game, settings)
@@ -71,57 +71,61 @@ class SelfPlayRecipe(Recipe[Settings]):
         try:
             return super()._run(starting_weights)
         finally:
-            self._end_harvest()
+            self._stop_shard_writer()
 
     def _play(self) -> None:
         state = self._state
-        self._end_harvest()
+        self._stop_shard_writer()
         state.current = {"generation": state.generation}
         if source := self._settings.learn_from:
             self._shards.adopt(Path(source), state.generation, self._settings.max_positions)
         stored = self._new_positions()
         wanted = self._wanted_positions(self._total_positions() - stored)
         deadline, report = self._deadline(0.6), self._reporter("self-play")
-        harvest = self._begin_harvest(state.generation, wanted + stored * self._lacks_games)
+        shard_writer = self._start_shard_writer(
+            state.generation, wanted + stored * self._lacks_games
+        )
         saved_at = time.monotonic()
         try:
-            while not harvest.wait(TICK_SECONDS) and time.monotonic() < deadline:
-                report(harvest.positions / wanted)
+            while not shard_writer.wait(TICK_SECONDS) and time.monotonic() < deadline:
+                report(shard_writer.positions / wanted)
                 if time.monotonic() - saved_at > SHARD_SECONDS:
                     self._go_to("play")
                     saved_at = time.monotonic()
         finally:
-            self._end_harvest()
+            self._stop_shard_writer()
             self._go_to("play")
-        if harvest.positions:
+        if shard_writer.positions:
             self._go_to("train")
 
     def _play_ahead(self) -> None:
         upcoming = self._state.generation + 1
-        if self._crew.plays_ahead and not self._harvest and self._may_reach(upcoming):
-            self._begin_harvest(upcoming, self._wanted_positions(self._total_positions()))
+        if self._workers.plays_ahead and not self._shard_writer and self._may_reach(upcoming):
+            self._start_shard_writer(upcoming, self._wanted_positions(self._total_positions()))
 
     def _wanted_positions(self, earlier: int) -> int:
         wanted = max(self._settings.min_positions, round(_GROWTH * earlier))
         return min(wanted, self._settings.max_positions)
 
-    def _begin_harvest(self, generation: int, wanted: int) -> Harvest:
+    def _start_shard_writer(self, generation: int, wanted: int) -> ShardWriter:
         seed = self._settings.seed << 22 ^ self._shards.next_number
-        games = self._crew.self_play(self._game, self._teacher(), self._settings, seed)
-        self._harvest = Harvest(games, self._shards, generation, wanted, self._pulse.count)
-        return self._harvest
+        games = self._workers.self_play(self._game, self._teacher(), self._settings, seed)
+        self._shard_writer = ShardWriter(
+            games, self._shards, generation, wanted, self._heartbeat.count
+        )
+        return self._shard_writer
 
-    def _end_harvest(self) -> None:
-        harvest, self._harvest = self._harvest, None
-        if harvest:
-            harvest.close()
+    def _stop_shard_writer(self) -> None:
+        shard_writer, self._shard_writer = self._shard_writer, None
+        if shard_writer:
+            shard_writer.close()
 
     def _teacher(self) -> Teacher:
         state, folder = self._state, self._folder
         if not state.net_plays:
             return Teacher(BUILTIN, BUILTIN)
         source = folder.model(state.best)
-        if self._crew.wants_saved_models:
+        if self._workers.wants_saved_models:
             source = folder.net_folder(state.best) / "saved_model"
         return Teacher(source, f"generation {state.best}")
 
@@ -231,7 +235,7 @@ class SelfPlayRecipe(Recipe[Settings]):
         seeds = range(first, first + min(pairs, settings.gate_pairs))
         deadline, report = self._deadline(0.7), self._reporter(f"match ({name})")
         scores, sources = PairScores(), (self._folder.model(generation), opponent)
-        with closing(self._crew.play_pairs(self._game, sources, settings, seeds)) as results:
+        with closing(self._workers.play_pairs(self._game, sources, settings, seeds)) as results:
             for half_points in results:
                 if half_points is not None:
                     scores.add(half_points)

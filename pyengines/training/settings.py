@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from pyengines.engine.options import usable_cores
 from pyengines.errors import InputError
+from pyengines.values import read_named, reader_like
 
 T = TypeVar("T")
 Values = Mapping[str, Any]
@@ -66,23 +67,13 @@ def checked(kind: type[RunSettings], values: Values) -> dict[str, Any]:
     return result
 
 
-def _checked_value(field: dataclasses.Field[Any], value: Any) -> Any:
-    name, kind, rules = field.name, type(field.default), field.metadata
-    if kind is float and type(value) is int:
-        value = float(value)
-    if kind is int and type(value) is float and value.is_integer():
-        value = int(value)
-    if type(value) is not kind:
-        wanted = {int: "a whole number", float: "a number", str: "text"}[kind]
-        raise InputError(f"{name} must be {wanted}, not {value!r}")
-    if isinstance(value, str):
-        if value not in rules.get("choices", (value,)):
-            raise InputError(f"{name} must be {' or '.join(rules['choices'])}, not {value!r}")
-    elif not rules["low"] <= value <= rules["high"]:
-        raise InputError(f"{name} must be from {rules['low']} to {rules['high']:.0f}, not {value}")
-    elif "multiple_of" in rules and value % rules["multiple_of"]:
-        raise InputError(f"{name} must be a multiple of {rules['multiple_of']}, not {value}")
-    return value
+def _checked_value(field: dataclasses.Field[Any], value: object) -> Any:
+    rules = field.metadata
+    reader = reader_like(field.default, rules["low"], rules["high"], rules.get("choices", ()))
+    read = read_named(field.name, reader, value)
+    if "multiple_of" in rules and read % rules["multiple_of"]:
+        raise InputError(f"{field.name} must be a multiple of {rules['multiple_of']}, not {read}")
+    return read
 
 
 def read_toml(kind: type[RunSettings], path: Path) -> dict[str, Any]:

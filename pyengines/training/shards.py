@@ -7,9 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pyengines._storage import Format, Header
 from pyengines.errors import InputError
 from pyengines.games.game import Game
+from pyengines.storage.envelope import Format, Header
 from pyengines.training._loader import Loader
 from pyengines.training.players import Played
 

@@ -9,13 +9,14 @@ from collections import deque
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from pyengines._storage import Format, user_path
 from pyengines.errors import InputError
+from pyengines.storage.envelope import Format
+from pyengines.storage.files import user_path
 from pyengines.training.report import curves_of
 from pyengines.training.run_folder import Record, RunFolder, RunState
 
 if TYPE_CHECKING:
-    from pyengines.training.crew import Census, Crew
+    from pyengines.training.worker_pool import PoolStatus, WorkerPool
 
 STATUS = Format("run status", b"PYENGSTA", 1)
 STAGE_NAMES = {"start": "starting", "play": "self-play", "train": "training", "gate": "gate"}
@@ -40,15 +41,15 @@ class _Sample(NamedTuple):
     time: float
     games: int
     positions: int
-    census: Census
+    status: PoolStatus
 
 
-class Pulse:
+class Heartbeat:
     """Writes the file while it is entered."""
 
-    def __init__(self, folder: RunFolder, crew: Crew) -> None:
+    def __init__(self, folder: RunFolder, workers: WorkerPool) -> None:
         self._path = folder.status
-        self._crew = crew
+        self._workers = workers
         self._games = self._positions = 0
         self._samples: deque[_Sample] = deque(maxlen=_REMEMBERED + 1)
         self._left = threading.Event()
@@ -70,7 +71,7 @@ class Pulse:
 
     def _beat(self) -> None:
         while True:
-            now = _Sample(time.monotonic(), self._games, self._positions, self._crew.census())
+            now = _Sample(time.monotonic(), self._games, self._positions, self._workers.status())
             self._samples.append(now)
             with suppress(OSError):  # the run's own writes will report a full disk
                 STATUS.write(self._path, _figures(self._samples[0], now) | {"time": time.time()})
@@ -80,15 +81,15 @@ class Pulse:
 
 def _figures(then: _Sample, now: _Sample) -> Record:
     seconds = max(_INTERVAL_SECONDS, now.time - then.time)
-    batches = now.census.batches - then.census.batches
-    full = now.census.full_batches - then.census.full_batches
+    batches = now.status.batches - then.status.batches
+    full = now.status.full_batches - then.status.full_batches
     return {
         "running": True,
-        "machines": now.census.machines,
-        "workers": now.census.workers,
+        "machines": now.status.machines,
+        "workers": now.status.workers,
         "games_per_second": (now.games - then.games) / seconds,
         "positions_per_second": (now.positions - then.positions) / seconds,
-        "server": now.census.server,
+        "server": now.status.server,
         "batch_fill": full / batches if batches else None,
     }
 

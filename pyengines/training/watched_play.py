@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import Self
 
 from pyengines import _core
-from pyengines._storage import locked, user_path, write_file
 from pyengines.engine.options import usable_cores
 from pyengines.errors import InputError
 from pyengines.games import find_game
-from pyengines.games.game_file import record_text
-from pyengines.games.record import Ply, Record
 from pyengines.nets.model import SHIPPED, Model
+from pyengines.records.game_file import record_text
+from pyengines.records.record import Ply, Record
+from pyengines.storage.files import locked, user_path, write_file
 from pyengines.training.players import Played, self_play_rules
 from pyengines.training.run_folder import RunFolder
 from pyengines.training.self_play_settings import Settings

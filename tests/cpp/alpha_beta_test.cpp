@@ -1,33 +1,33 @@
 #include "fixtures.h"
-#include "tactics/chess/deep/table.h"
+#include "search/alphabeta/transposition_table.h"
 
 namespace pyengines::chess {
 namespace {
 
-TEST_CASE("a pass changes only the turn, and is taken back exactly") {
+TEST_CASE("a null move changes only the turn, and is taken back exactly") {
     const Player player = random_player<Position>(32, 60);
     const auto evaluator = player.make_evaluator<Position>();
     wander<Position>(10, [&](TreeBoard<Position>& board, Random&) {
         const Position before = board.position();
         if (before.in_check()) return;
         evaluator->value(board);
-        board.push_pass();
+        board.push_null();
         TreeBoard<Position> fresh(Position::unpack(board.position().pack()));
         REQUIRE(fresh.position().side() != before.side());
         REQUIRE(fresh.position().key() == board.position().key());
         REQUIRE(evaluator->value(board).score ==
                 player.make_evaluator<Position>()->value(fresh).score);
-        board.pop_pass();
+        board.pop_null();
         REQUIRE(board.position() == before);
     });
 }
 
-TEST_CASE("a pass counts towards the fifty moves, but no repetition reaches back past it") {
+TEST_CASE("a null move counts towards the fifty moves, but no repetition reaches back past it") {
     auto board = board_from<Position>("6k1/8/8/8/8/8/8/1Q4K1 w - - 94 80");
     for (const auto* const move : {"g1h1", "h1g1", "g1h1"}) {
         CHECK(!board.is_path_draw());
         board.push(board.position().parse_move(move));
-        board.push_pass();
+        board.push_null();
     }
     CHECK(board.is_rule_draw());
 }
@@ -37,37 +37,38 @@ TEST_CASE("the table keeps its entries as it grows, whatever its memory held") {
     constexpr std::size_t kBytes = 3 << 20;
     const Pages pages(kBytes);
     std::fill_n(pages.data(), kBytes, std::byte{0x5a});
-    deep::Table table;
+    alphabeta::TranspositionTable table;
     table.reset({pages.data(), kBytes});
     constexpr Move kEntries = 500;
     for (Move move = 0; move < kEntries; ++move) table.store(scramble(move + 1), 0, {.move = move});
-    for (int step = 0; table.usage() < 1000; ++step) {
+    for (int step = 0; table.hashfull() < 1000; ++step) {
         table.grow(3001);
         for (Move move = 0; move < kEntries; ++move) {
-            REQUIRE(table.find(scramble(move + 1), 0).move == move);
-            REQUIRE(table.find(scramble(move + 1 + kEntries), 0).move == kNoMove);
+            REQUIRE(table.probe(scramble(move + 1), 0).move == move);
+            REQUIRE(table.probe(scramble(move + 1 + kEntries), 0).move == kNoMove);
         }
     }
     table.reset({pages.data(), kBytes});
     table.grow(kBytes);
     for (Move move = 0; move < kEntries; ++move)
-        CHECK(table.find(scramble(move + 1), 0).move == kNoMove);
+        CHECK(table.probe(scramble(move + 1), 0).move == kNoMove);
 }
 
 TEST_CASE("a stored mate is as far from its position at any ply") {
     const Pages pages(1 << 20);
-    deep::Table table;
+    alphabeta::TranspositionTable table;
     table.reset({pages.data(), 1 << 20});
-    table.store(1, 4, {.score = deep::kMate - 9});
-    table.store(2, 4, {.score = 10 - deep::kMate});
-    CHECK(table.find(1, 2).score == deep::kMate - 7);
-    CHECK(table.find(2, 6).score == 12 - deep::kMate);
+    table.store(1, 4, {.score = alphabeta::kMate - 9});
+    table.store(2, 4, {.score = 10 - alphabeta::kMate});
+    CHECK(table.probe(1, 2).score == alphabeta::kMate - 7);
+    CHECK(table.probe(2, 6).score == 12 - alphabeta::kMate);
 }
 
 TEST_CASE("a score comes back from alpha-beta's scale") {
     for (int hundredths = -290; hundredths <= 290; ++hundredths) {
         const float score = static_cast<float>(hundredths) / 100;
-        CHECK(std::abs(deep::value_score_of(deep::score_of({score, 0})) - score) < 0.004F);
+        CHECK(std::abs(alphabeta::value_score_of(alphabeta::score_of({score, 0})) - score) <
+              0.004F);
     }
 }
 

@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "selfplay/hatetris/backups.h"
-#include "selfplay/hatetris/funnel.h"
-#include "selfplay/hatetris/labels.h"
-#include "tactics/hatetris/quiescence.h"
+#include "games/hatetris/search/quiescence.h"
+#include "games/hatetris/training/backups.h"
+#include "games/hatetris/training/funnel.h"
+#include "games/hatetris/training/labels.h"
 
 namespace pyengines::hatetris {
 namespace {
@@ -34,7 +34,7 @@ TEST_CASE("threads: a beam is the same on any number of them, and its line can b
     CHECK(quiet != search(game, 1, 12));
 }
 
-TEST_CASE("a net gives children the same merits together as alone, with every kernel") {
+TEST_CASE("a net gives children the same evals together as alone, with every kernel") {
     Random random(2);
     for (const auto& [geometry, hidden] :
          {std::pair(Geometry(5, 8), 32), {Geometry(14, 30), 160}}) {
@@ -45,20 +45,20 @@ TEST_CASE("a net gives children the same merits together as alone, with every ke
         std::vector<std::uint8_t> weights(patches.inputs() * hidden + head);
         for (auto& byte : weights) byte = static_cast<std::uint8_t>(random.below(5) - 2);
         const WellNet net(weights, patches, hidden);
-        std::set<Merit> distinct;
+        std::set<Eval> distinct;
         for (int game = 0; game < 10; ++game) {
             Landing now{random_funnel(geometry, random), {}, 0, false};
             for (Landings children; !now.lost; now = children[random.below(children.size())]) {
                 const auto piece = static_cast<Piece>(random.below(kPieces));
                 find_landings(Surface(geometry, now.well), piece, children);
-                std::vector<Merit> alone(children.size());
+                std::vector<Eval> alone(children.size());
                 for (int i = 0; i < children.size(); ++i) {
                     if (children[i].lost) continue;
                     alone[i] = net.evaluate(geometry, children[i].well, nnue::kPortableKernels);
                 }
                 distinct.insert(alone.begin(), alone.end());
                 for (const nnue::Kernels* kernels : nnue::available_kernels()) {
-                    std::vector<Merit> together(children.size());
+                    std::vector<Eval> together(children.size());
                     net.evaluate_children(geometry, now.well, children, *kernels, together.data());
                     REQUIRE(together == alone);
                 }
@@ -106,12 +106,13 @@ TEST_CASE("quiescence ranks a well by what its forced clears leave") {
     const auto well = [&](std::int64_t upper, std::int64_t lower) {
         return Well::from_rows(geometry, std::vector<std::int64_t>{0, 0, 0, 0, 0, 0, upper, lower});
     };
-    const Judge judge;
+    const Evaluator evaluator;
     // A Z in the upper row's gap clears it, which opens the hole below.
-    const Merit cleared = judge(geometry, well(0b000011, 0b011111));
-    CHECK(cleared > judge(geometry, well(0b111001, 0b011111)));
-    CHECK(quiet_merit(judge, geometry, well(0b111001, 0b011111)) >= cleared);
-    CHECK(quiet_merit(judge, geometry, well(0, 0b000011)) == judge(geometry, well(0, 0b000011)));
+    const Eval cleared = evaluator(geometry, well(0b000011, 0b011111));
+    CHECK(cleared > evaluator(geometry, well(0b111001, 0b011111)));
+    CHECK(quiescence_eval(evaluator, geometry, well(0b111001, 0b011111)) >= cleared);
+    CHECK(quiescence_eval(evaluator, geometry, well(0, 0b000011)) ==
+          evaluator(geometry, well(0, 0b000011)));
 }
 
 TEST_CASE("the published label is -1 for a doomed well, and between for one that dies later") {
@@ -126,7 +127,7 @@ TEST_CASE("the published label is -1 for a doomed well, and between for one that
     Beam greedy(geometry, beam);
     greedy.start(Well{});
     REQUIRE((greedy.advance() && greedy.advance()));
-    const float best = static_cast<float>(greedy.wells().front().merit) / kMeritOne;
+    const float best = static_cast<float>(greedy.wells().front().eval) / kEvalOne;
     REQUIRE((greedy.advance() && !greedy.advance()));
     CHECK(labels[1] == doctest::Approx((best - 1) / 2));
 }

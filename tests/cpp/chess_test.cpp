@@ -1,7 +1,7 @@
 #include "fixtures.h"
-#include "games/chess/forcing.h"
-#include "tactics/chess/endings.h"
-#include "tactics/chess/mate_solver.h"
+#include "games/chess/search/evaluate.h"
+#include "games/chess/search/mate_solver.h"
+#include "games/chess/see.h"
 
 namespace pyengines::chess {
 namespace {
@@ -47,7 +47,7 @@ TEST_CASE("a mate is as short at any halfmove clock, whatever earlier searches s
 TEST_CASE("an exchange counts recaptures and pieces behind pieces") {
     const auto gain = [](std::string_view fen, std::string_view move) {
         auto board = board_from<Position>(fen);
-        return exchange_gain(board.position(), board.position().parse_move(move));
+        return see(board.position(), board.position().parse_move(move));
     };
     CHECK(gain("4k3/8/8/3p4/8/8/3R4/4K3 w", "d2d5") == 1);
     CHECK(gain("4k3/8/4p3/3p4/8/8/3R4/4K3 w", "d2d5") == 1 - 5);

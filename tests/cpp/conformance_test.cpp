@@ -2,8 +2,8 @@
 #include <ranges>
 
 #include "fixtures.h"
-#include "selfplay/examples.h"
-#include "selfplay/self_play.h"
+#include "training/examples.h"
+#include "training/self_play.h"
 
 namespace pyengines {
 namespace {
@@ -129,7 +129,8 @@ TEST_CASE("features stay within the game's shape") {
             const int outputs = kShape.has_cells ? std::max(2, cells) : kShape.move_outputs();
             bool within = true;
             for (std::size_t i = 0; i < batch.moves.size(); ++i) {
-                within &= batch.moves[i] < (i % Batch::kMoveColumns < 2 ? outputs : kShape.traits);
+                within &=
+                    batch.moves[i] < (i % Batch::kMoveColumns < 2 ? outputs : kShape.move_features);
             }
             REQUIRE(within);
         });

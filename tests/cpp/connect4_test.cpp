@@ -1,5 +1,5 @@
+#include "bindings/game_searcher.h"
 #include "fixtures.h"
-#include "search/searcher.h"
 
 namespace pyengines::connect4 {
 namespace {
@@ -24,7 +24,7 @@ int exact_score(Position& position, int alpha = -kCells, int beta = kCells) {
 Position quiet_position(int stones, Random& random) {
     Position position;
     while (std::popcount(position.occupied()) < stones) {
-        const Cells safe = Standing::of(position).safe_moves();
+        const Cells safe = SolverPosition::of(position).safe_moves();
         const auto move = static_cast<Move>(random.below(kColumns));
         if (!safe) position = {};
         if (safe & column_cells(move)) position.make(move);
@@ -32,17 +32,17 @@ Position quiet_position(int stones, Random& random) {
     return position;
 }
 
-TEST_CASE("the bounds of a standing hold its score, and follow-up narrows them for both sides") {
+TEST_CASE("the bounds of a state hold its score, and follow-up narrows them for both sides") {
     Random random(1);
     std::array<int, 2> narrowed{};
     for (int trial = 0; trial < 3000; ++trial) {
         Position position = quiet_position(28 + trial % 6, random);
-        const Standing standing = Standing::of(position);
-        const Bounds bounds = standing.bounds();
+        const SolverPosition state = SolverPosition::of(position);
+        const Bounds bounds = state.bounds();
         const int score = exact_score(position);
         REQUIRE(bounds.low <= score);
         REQUIRE(score <= bounds.high);
-        narrowed[position.side()] += int{standing.safe_moves() != 0 && bounds.high <= 0};
+        narrowed[position.side()] += int{state.safe_moves() != 0 && bounds.high <= 0};
     }
     CHECK(std::ranges::min(narrowed) > 50);
 }
@@ -52,26 +52,24 @@ TEST_CASE("the prover finds the score in the smallest table, however often it is
     Prover prover(0, nullptr);
     for (int trial = 0; trial < 200; ++trial) {
         Position position = quiet_position(25 + trial % 4, random);
-        const Standing standing = Standing::of(position);
-        Bounds bounds = prover.recall(standing);
+        const SolverPosition state = SolverPosition::of(position);
+        Bounds bounds = prover.recall(state);
         do {
             prover.allow(1 + random.below(5));
-        } while (!prover.solve(standing, bounds));
+        } while (!prover.solve(state, bounds));
         REQUIRE(bounds.low == exact_score(position));
     }
 }
 
 TEST_CASE("threads: a split model's three queues are all asked, and rollouts see a result") {
     const std::array<FakeServer, 3> servers;
-    Searcher<Position> searcher({.queue = servers[0].queue,
-                                 .value_queue = servers[1].queue,
-                                 .rollout_queue = servers[2].queue,
-                                 .rollout_mix = 0.5F,
-                                 .batch_size = 8,
-                                 .tactics = false},
-                                2, 1);
+    const Settings split{
+        .value_queue = servers[1].queue, .rollout_queue = servers[2].queue, .rollout_mix = 0.5F};
+    GameSearcher<Position> searcher(
+        {.queue = servers[0].queue, .batch_size = 8, .tactics = false, .own_settings = split}, 2,
+        1);
     // The nets call everything even, so only rollouts can show what the centre is worth.
-    searcher.start(board_from<Position>("4141"), {.playouts = 1500});
+    searcher.start(board_from<Position>("4141"), {.nodes = 1500});
     REQUIRE(searcher.wait(120));
     CHECK(searcher.report().lines[0].value.score > 0.03F);
     for (const FakeServer& server : servers) CHECK(server.largest_batch >= 8);

@@ -4,9 +4,9 @@
 
 #include <thread>
 
+#include "bindings/registry.h"
 #include "search/player.h"
-#include "selfplay/record.h"
-#include "selfplay/registry.h"
+#include "training/record.h"
 
 namespace pyengines {
 
@@ -25,7 +25,7 @@ std::shared_ptr<nnue::Network> random_network(int hidden, int largest) {
     constexpr int kPolicyHidden = 32;
     const int shorts = (kShape.inputs() + 1 + 6 * kShape.buckets + 2 * kPolicyHidden) * hidden +
                        kShape.move_outputs() * kPolicyHidden +
-                       2 * (3 * kShape.buckets + kPolicyHidden + kShape.traits);
+                       2 * (3 * kShape.buckets + kPolicyHidden + kShape.move_features);
     std::vector<std::uint8_t> bytes(std::size_t{2} * shorts);
     auto network = std::make_shared<nnue::Network>(bytes, kShape, hidden, kPolicyHidden);
     Random random(hidden);
@@ -35,7 +35,7 @@ std::shared_ptr<nnue::Network> random_network(int hidden, int largest) {
         }
     };
     fill(network->input_weights, kShape.inputs() * hidden);
-    network->hears_clues = true;
+    network->has_threat_inputs = true;
     fill(network->input_biases, hidden);
     fill(network->value_weights, 6 * kShape.buckets * hidden);
     fill(network->policy_weights, 2 * kPolicyHidden * hidden);
@@ -51,7 +51,7 @@ std::shared_ptr<nnue::CellNetwork> random_cell_network(int hidden, int largest) 
     std::vector<std::uint8_t> bytes;
     Random random(hidden);
     for (int shorts = (kShape.inputs() + 2 * kUnits) * hidden +
-                      (kUnits + 3 * kShape.buckets) * kUnits + 2 * (outputs + kShape.traits);
+                      (kUnits + 3 * kShape.buckets) * kUnits + 2 * (outputs + kShape.move_features);
          shorts > 0; --shorts) {
         append_bytes(bytes, static_cast<std::int16_t>(random.below(2 * largest + 1) - largest));
     }
@@ -60,7 +60,7 @@ std::shared_ptr<nnue::CellNetwork> random_cell_network(int hidden, int largest) 
     for (auto* layer : {&network->first, &network->second, &network->value, &network->move}) {
         std::ranges::fill(layer->biases, 0);
     }
-    std::ranges::fill(network->trait_biases, 0);
+    std::ranges::fill(network->move_feature_biases, 0);
     return network;
 }
 

@@ -1,8 +1,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "bindings/game_searcher.h"
 #include "fixtures.h"
-#include "search/searcher.h"
 
 namespace pyengines::gomoku {
 namespace {
@@ -157,13 +157,13 @@ TEST_CASE("the threat search proves nothing false, and its lines end in a five")
 
 TEST_CASE("a search with the smallest shares proves nothing false") {
     Player player;
-    player.move_shares = {0.2F, 0.05F};
-    Searcher<Position> searcher(player, 1, 1 << 20);
+    player.edit_own<Settings>().move_shares = {0.2F, 0.05F};
+    GameSearcher<Position> searcher(player, 1, 1 << 20);
     int proven = 0;
     for_late_positions(300, [&](Position& position) {
         CAPTURE(position.text());
         FullSearch full;
-        searcher.start(Board(position), {.playouts = 3000});
+        searcher.start(Board(position), {.nodes = 3000});
         REQUIRE(searcher.wait(600));
         for (const Line& line : searcher.report(true).lines) {
             if (!line.proven || line.moves.empty()) continue;
@@ -199,10 +199,10 @@ TEST_CASE("every move that is left out loses as soon as is claimed") {
 TEST_CASE("a loss lasts as long as the moves that were left out, if those are known to lose") {
     const auto proof_with = [](LeftOut left_out) {
         const Candidate only = Candidate::with_prior(0, 1);
-        Link link;
-        link.proof.set(Proof::loss(4));
+        Edge edge;
+        edge.proof.set(Proof::loss(4));
         Node node;
-        update_node(node, {&only, &link, nullptr, 1, 1, left_out}, {});
+        update_node(node, {&only, &edge, nullptr, 1, 1, left_out}, {});
         return node.proof.get();
     };
     CHECK(proof_with({}) == Proof::loss(4));
@@ -212,7 +212,7 @@ TEST_CASE("a loss lasts as long as the moves that were left out, if those are kn
 
 TEST_CASE("a share keeps the likeliest moves and every forcing one") {
     Player player;
-    player.move_shares = {1, 0.01F};
+    player.edit_own<Settings>().move_shares = {1, 0.01F};
     Board board = board_from<Position>("h8h9i8a1");
     Mcts<Position> mcts(player, 1, 1 << 22);
     PointList first;

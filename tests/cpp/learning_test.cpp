@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "fixtures.h"
-#include "search/mcts.h"
+#include "search/mcts/mcts.h"
 
 namespace pyengines {
 namespace {
@@ -59,36 +59,36 @@ TEST_CASE("an online head learns exactly the same with every kernel") {
 
 TEST_CASE("a mistake is corrected in positions with the same pawns, for the same side") {
     const SearchParameters parameters;
-    Corrections<Chess> corrections(parameters);
+    CorrectionHistory<Chess> corrections(parameters);
     BuiltinEvaluator<Chess> evaluator;
-    const auto likeness = [&](std::initializer_list<const char*> moves) {
+    const auto keys = [&](std::initializer_list<const char*> moves) {
         auto board = board_from<Chess>("", moves);
-        return corrections.likeness(board, evaluator);
+        return corrections.entries_of(board, evaluator);
     };
     for (int lesson = 0; lesson < 50; ++lesson) {
-        corrections.learn(searched(0, 0.2F), likeness({"e2e4", "e7e5"}), 4);
+        corrections.learn(searched(0, 0.2F), keys({"e2e4", "e7e5"}), 4);
     }
-    const float same = corrections.corrected(0, likeness({"e2e4", "e7e5"}));
-    const float alike = corrections.corrected(0, likeness({"e2e4", "e7e5", "g1f3", "b8c6"}));
+    const float same = corrections.corrected(0, keys({"e2e4", "e7e5"}));
+    const float alike = corrections.corrected(0, keys({"e2e4", "e7e5", "g1f3", "b8c6"}));
     CHECK(std::abs(same - 0.2F) < 0.03F);
     CHECK((alike > 0.02F && alike < same));
-    CHECK(corrections.corrected(0, likeness({"e2e4", "e7e5", "g1f3"})) == 0);
-    CHECK(corrections.corrected(0, likeness({"d2d4", "d7d5", "g1f3", "b8c6"})) == 0);
+    CHECK(corrections.corrected(0, keys({"e2e4", "e7e5", "g1f3"})) == 0);
+    CHECK(corrections.corrected(0, keys({"d2d4", "d7d5", "g1f3", "b8c6"})) == 0);
     corrections.clear();
-    CHECK(corrections.corrected(0, likeness({"e2e4", "e7e5"})) == 0);
+    CHECK(corrections.corrected(0, keys({"e2e4", "e7e5"})) == 0);
 }
 
 TEST_CASE("no correction makes a score certain, or moves one that is") {
     for_each_game([]<class G>(std::type_identity<G>) {
         const SearchParameters parameters{.head_rate = 0.3F};
-        Corrections<G> corrections(parameters);
+        CorrectionHistory<G> corrections(parameters);
         const auto evaluator = random_player<G>(32, 60).template make_evaluator<G>();
         wander<G>(3, [&](TreeBoard<G>& board, Random& random) {
-            const auto likeness = corrections.likeness(board, *evaluator);
+            const auto keys = corrections.entries_of(board, *evaluator);
             const float score = 1.9F * random.unit() - 0.95F;
-            corrections.learn(searched(score, 1.5F), likeness, 1 + random.below(20));
-            REQUIRE(std::abs(corrections.corrected(score, likeness)) < 1);
-            REQUIRE(corrections.corrected(1.2F, likeness) == 1.2F);
+            corrections.learn(searched(score, 1.5F), keys, 1 + random.below(20));
+            REQUIRE(std::abs(corrections.corrected(score, keys)) < 1);
+            REQUIRE(corrections.corrected(1.2F, keys) == 1.2F);
         });
     });
 }
@@ -98,10 +98,10 @@ TEST_CASE("history favours a move that did well, most of all in reply to the sam
     Root root({}, {Candidate::with_prior(10, 0.5F), Candidate::with_prior(20, 0.3F),
                    Candidate::with_prior(30, 0.2F)});
     for (const auto& [index, score] : {std::pair(0, -0.3F), {1, 0.2F}}) {
-        root.link(index).visits.set(8);
-        root.link(index).score.set(score);
+        root.edge(index).visits.set(8);
+        root.edge(index).score.set(score);
     }
-    History history({});
+    PolicyHistory history({});
     history.learn(0, 77, root.node(), root.children(), 4);
     const auto logits = [&](int side, Move previous) {
         std::array<float, 3> adjusted{};

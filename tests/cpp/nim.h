@@ -3,7 +3,8 @@
 #pragma once
 
 #include "nnue/features.h"
-#include "tactics/tactics.h"
+#include "search/alphabeta/plain_pvs.h"
+#include "search/tactics.h"
 
 namespace pyengines {
 
@@ -86,24 +87,24 @@ struct Features<Nim> {
                                          .width = Nim::kFullHeap + 1,
                                          .input_planes = 2,
                                          .move_planes = 2,
-                                         .traits = 1,
+                                         .move_features = 1,
                                          .buckets = 1};
 
-    /// The heap's size, in one plane for the mover's view and another for the opponent's.
+    /// The heap's size, in one plane for the mover's perspective and another for the opponent's.
     static void active(const Nim& position, int side, FeatureList& out) {
         out.push_back(index(side ^ position.side(), position.heap()));
     }
     static int bucket(const Nim& /*position*/) { return 0; }
 
     /// A move is known by what it takes and by what it leaves.
-    static void describe(const Nim& position, const Nim::MoveList& moves, MoveFeatures* out) {
+    static void describe(const Nim& position, const Nim::MoveList& moves, PolicyIndices* out) {
         for (const Move taken : moves) {
             *out++ = {{index(0, taken), index(1, position.heap() - taken)}, {}};
         }
     }
 
     static Value builtin_value(const Nim& /*position*/) { return {}; }
-    static float builtin_logit(const MoveFeatures& /*move*/) { return 0; }
+    static float builtin_logit(const PolicyIndices& /*move*/) { return 0; }
 
 private:
     static std::uint16_t index(int plane, int cell) {
@@ -113,6 +114,8 @@ private:
 
 template <>
 struct Tactics<Nim> {
+    using Pvs = alphabeta::PlainPvs<Nim>;
+
     static Proof prove(TreeBoard<Nim>& board, const Nim::MoveList& /*legal*/) {
         return board.position().heap() <= 3 ? Proof::win(1) : Proof();
     }

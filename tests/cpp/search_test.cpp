@@ -1,7 +1,7 @@
 #include <cmath>
 
+#include "bindings/game_searcher.h"
 #include "fixtures.h"
-#include "search/searcher.h"
 
 namespace pyengines {
 namespace {
@@ -10,8 +10,8 @@ using Chess = chess::Position;
 using Connect4 = connect4::Position;
 
 template <Game G>
-Report search(Searcher<G>& searcher, const TreeBoard<G>& board, int playouts, int lines = 1) {
-    searcher.start(board, {.playouts = static_cast<std::uint64_t>(playouts), .lines = lines});
+Report search(GameSearcher<G>& searcher, const TreeBoard<G>& board, int playouts, int lines = 1) {
+    searcher.start(board, {.nodes = static_cast<std::uint64_t>(playouts), .lines = lines});
     // Reading a running search is part of what the sanitizers should see.
     while (!searcher.wait(0.002)) REQUIRE(!searcher.report().lines.empty());
     return searcher.report();
@@ -32,40 +32,40 @@ void check_lines_are_legal(TreeBoard<G> board, const Report& report) {
 
 TEST_CASE("threads: a game is played out while a tiny graph is recycled many times") {
     for_each_game([]<class G>(std::type_identity<G>) {
-        Searcher<G> searcher(random_player<G>(32, 60), 3, 1);
+        GameSearcher<G> searcher(random_player<G>(32, 60), 3, 1);
         TreeBoard<G> board = board_from<G>();
-        int usage = 0;
+        int hashfull = 0;
         for (int ply = 0; ply < 8 && !board.result(); ++ply) {
             const Report report = search(searcher, board, 15'000, 1 + ply % 3);
             check_lines_are_legal(board, report);
-            usage = std::max(usage, report.usage);
+            hashfull = std::max(hashfull, report.hashfull);
             board.push(report.lines[0].moves[0]);
         }
-        CHECK(usage > 500);
+        CHECK(hashfull > 500);
     });
 }
 
 TEST_CASE("threads: leaves reach a queue in batches") {
     for_each_game([]<class G>(std::type_identity<G>) {
         const FakeServer server;
-        Searcher<G> searcher({.queue = server.queue, .batch_size = 16}, 2, 1);
+        GameSearcher<G> searcher({.queue = server.queue, .batch_size = 16}, 2, 1);
         const Report report = search(searcher, board_from<G>(), 12'000);
         check_lines_are_legal(board_from<G>(), report);
-        CHECK(report.playouts >= 12'000);
+        CHECK(report.nodes >= 12'000);
         CHECK(server.largest_batch >= 16);
     });
 }
 
 TEST_CASE("threads: a search ends although its queue closes") {
     const FakeServer server;
-    Searcher<Chess> searcher({.queue = server.queue, .batch_size = 8}, 2, 1);
-    searcher.start(board_from<Chess>(), {.playouts = 5000});
+    GameSearcher<Chess> searcher({.queue = server.queue, .batch_size = 8}, 2, 1);
+    searcher.start(board_from<Chess>(), {.nodes = 5000});
     server.queue->close();
     CHECK(searcher.wait(120));
 }
 
 TEST_CASE("threads: stop and ponder hit may come at any moment") {
-    Searcher<Chess> searcher({}, 3, 1);
+    GameSearcher<Chess> searcher({}, 3, 1);
     const auto board = board_from<Chess>("6k1/8/8/8/8/8/8/1Q4K1 w - - 0 1");
     for (int round = 0; round < 30; ++round) {
         searcher.start(board, {.time = {.move_time = 0.002}, .ponder = true});
@@ -93,7 +93,7 @@ TEST_CASE("threads: proofs agree with minimax in Connect4 endings") {
     Random random(5);
     std::array<int, 3> seen{};
     for (const bool tactics : {false, true}) {
-        Searcher<Connect4> searcher({.tactics = tactics}, tactics ? 2 : 1, 8 << 20);
+        GameSearcher<Connect4> searcher({.tactics = tactics}, tactics ? 2 : 1, 8 << 20);
         for (int solved = 0; solved < 60;) {
             // Random moves that never win reach a full board, where draws are common.
             TreeBoard<Connect4> board = board_from<Connect4>();
@@ -124,22 +124,22 @@ TEST_CASE("two move orders share one node") {
     auto start = board_from<Connect4>();
     mcts.set_root(start, start.legal_moves(), true);
     mcts.run(30'000, 7, [] { return true; });
-    const auto link = [&](std::string_view parent, Move move) -> const Link& {
+    const auto edge = [&](std::string_view parent, Move move) -> const Edge& {
         const Node* const node = mcts.graph().peek(board_from<Connect4>(parent).search_key());
         REQUIRE(node != nullptr);
         const Children children = mcts.graph().children(*node);
         const auto* const found = std::ranges::find(
             children.candidates, children.candidates + children.tried, move, &Candidate::move);
-        return children.link(static_cast<int>(found - children.candidates));
+        return children.edge(static_cast<int>(found - children.candidates));
     };
-    const Link& one_way = link("34", 4);
-    const Link& other_way = link("54", 2);
+    const Edge& one_way = edge("34", 4);
+    const Edge& other_way = edge("54", 2);
     REQUIRE(one_way.child.get() == other_way.child.get());
     CHECK(mcts.graph().node(one_way.child.get()).visits.get() > one_way.visits.get());
 }
 
 TEST_CASE("the next search starts from the last one's visits, until it is cleared") {
-    Searcher<Chess> searcher({}, 1, 16 << 20);
+    GameSearcher<Chess> searcher({}, 1, 16 << 20);
     auto board = board_from<Chess>();
     board.push(search(searcher, board, 5000).lines[0].moves[0]);
     CHECK(search(searcher, board, 1).lines[0].visits > 20);
@@ -149,7 +149,7 @@ TEST_CASE("the next search starts from the last one's visits, until it is cleare
 
 TEST_CASE("a repetition on one path is no proof on another") {
     constexpr std::string_view kLost = "6k1/8/8/8/8/8/8/1Q4K1 w - - 0 1";
-    Searcher<Chess> searcher({}, 1, 16 << 20);
+    GameSearcher<Chess> searcher({}, 1, 16 << 20);
     const auto repeating =
         board_from<Chess>(kLost, {"g1h1", "g8h8", "h1g1", "h8g8", "g1h1", "g8h8", "h1g1"});
     CHECK(search(searcher, repeating, 3000).lines[0].value.score == 0);
@@ -179,7 +179,7 @@ TEST_CASE("a mate that runs into the fifty-move rule is no proof") {
             board.push(line.moves.emplace_back(board.position().parse_move(move)));
         }
         board.pop_to_root();
-        line = checked(line, board);
+        line = with_verified_proof(line, board);
         CHECK(line.proven == holds);
         CHECK((line.value.score > 1) == holds);
     }
@@ -188,10 +188,10 @@ TEST_CASE("a mate that runs into the fifty-move rule is no proof") {
 TEST_CASE("sampling follows the visits, sharpened by the temperature") {
     Root root({}, {Candidate::with_prior(0, 0.5F), Candidate::with_prior(1, 0.3F),
                    Candidate::with_prior(2, 0.2F)});
-    root.link(0).visits.set(100);
-    root.link(1).visits.set(300);
-    root.link(2).visits.set(600);
-    root.settle(2, Proof::loss(4));
+    root.edge(0).visits.set(100);
+    root.edge(1).visits.set(300);
+    root.edge(2).visits.set(600);
+    root.set_proof(2, Proof::loss(4));
     Random random(1);
     for (const auto& [temperature, expected] : {std::pair(0.0F, 1.0), {0.5F, 0.9}, {1.0F, 0.75}}) {
         std::array<int, 3> picks{};
@@ -205,9 +205,9 @@ TEST_CASE("a better score overtakes the most visits only if allowed, and if it i
     const auto first = [](bool allowed, std::uint32_t visits, float score) {
         Root root({}, {Candidate::with_prior(0, 0.5F), Candidate::with_prior(1, 0.5F)});
         if (allowed) root.let_scores_overtake();
-        root.link(0).visits.set(1000);
-        root.link(1).visits.set(visits);
-        root.link(1).score.set(score);
+        root.edge(0).visits.set(1000);
+        root.edge(1).visits.set(visits);
+        root.edge(1).score.set(score);
         return root.ranking().front();
     };
     CHECK(first(true, 500, 0.05F) == 1);
@@ -223,7 +223,7 @@ TEST_CASE("the time manager never plans past the clock") {
                                   .increment = random.below(3) * 5.0 * random.unit(),
                                   .moves_to_go = random.below(50),
                                   .overhead = 0.1 * random.unit()};
-        const double deadline = TimeManager(control).deadline();
+        const double deadline = TimeManager(control).hard_limit();
         REQUIRE(deadline >= 0);
         REQUIRE(deadline <= std::max(0.0, 0.8 * (*control.remaining - control.overhead)));
     }
@@ -237,7 +237,7 @@ TEST_CASE("portable exp and log are close to the library's") {
     }
 }
 
-Report every_line(Searcher<Chess>& searcher, const TreeBoard<Chess>& board,
+Report every_line(GameSearcher<Chess>& searcher, const TreeBoard<Chess>& board,
                   const SearchLimits& limits) {
     searcher.start(board, limits);
     while (!searcher.wait(0.002)) REQUIRE(!searcher.report().lines.empty());
@@ -245,14 +245,15 @@ Report every_line(Searcher<Chess>& searcher, const TreeBoard<Chess>& board,
 }
 
 TEST_CASE("alpha-beta's mates are forced") {
-    Searcher<Chess> searcher({.tactics = false}, 1, 1 << 20);
+    GameSearcher<Chess> searcher({.tactics = false}, 1, 1 << 20);
     int proofs = 0;
     wander<Chess>(12, [&](TreeBoard<Chess>& walker, Random& random) {
         if (walker.ply() < 40 || random.below(8) != 0 || walker.result()) return;
         TreeBoard<Chess> board = walker;
         board.mark_root();
         for (const Line& line :
-             every_line(searcher, board, {.alpha_beta = true, .depth = 4, .lines = 3}).lines) {
+             every_line(searcher, board, {.method = Method::kAlphaBeta, .depth = 4, .lines = 3})
+                 .lines) {
             if (!line.proof || line.proof.plies() > 4) continue;
             board.push(line.moves.front());
             REQUIRE(is_forced(board, line.proof.is_loss(), line.proof.plies() - 1));
@@ -264,12 +265,15 @@ TEST_CASE("alpha-beta's mates are forced") {
 }
 
 TEST_CASE("threads: alpha-beta and playouts take turns in the same memory") {
-    Searcher<Chess> searcher(random_player<Chess>(32, 60), 3, 1);
+    GameSearcher<Chess> searcher(random_player<Chess>(32, 60), 3, 1);
     TreeBoard<Chess> board = board_from<Chess>();
     for (int ply = 0; ply < 9; ++ply) {
-        const Report report = every_line(
-            searcher, board, {.playouts = 8'000, .alpha_beta = ply % 3 != 1, .lines = 1 + ply % 2});
-        CHECK(report.playouts >= 8'000);
+        const Report report =
+            every_line(searcher, board,
+                       {.nodes = 8'000,
+                        .method = ply % 3 != 1 ? Method::kAlphaBeta : Method::kMcts,
+                        .lines = 1 + ply % 2});
+        CHECK(report.nodes >= 8'000);
         REQUIRE(std::ssize(report.lines) == board.legal_moves().size());
         board.mark_root();
         for (const Line& line : report.lines) {

@@ -5,9 +5,6 @@ import re
 import threading
 from pathlib import Path
 
-from pyengines import Engine
-from pyengines.engine.options import Option
-from pyengines.games import GAMES
 from pyengines.protocols.gomocup.brain import Brain
 from pyengines.protocols.gomocup.requests import Requests
 from pyengines.protocols.gtp.player import Player
@@ -15,6 +12,10 @@ from pyengines.protocols.hatetris import Runner
 from pyengines.protocols.pipes import input_lines
 from pyengines.protocols.uci.commands import Commands
 from pyengines.protocols.uci.dispatcher import Dispatcher
+
+from pyengines import Engine
+from pyengines.engine.options import Option
+from pyengines.games import GAMES
 
 #: These would read files that are not the fuzzer's, load TensorFlow, or cut the dialogue short.
 AVOIDED = re.compile(rb"(?i)(model|loadsgf).*[/~]|alpha4|quit|\bend\b")
@@ -31,7 +32,7 @@ def keep_searches_small():
 
     def small_limits(engine, given):
         core = limits(engine, given)
-        core.playouts, core.infinite, core.ponder = min(core.playouts, 12), False, False
+        core.nodes, core.infinite, core.ponder = min(core.nodes, 12), False, False
         core.time.move_time = min(core.time.move_time or 0.005, 0.005)
         return core
 

@@ -10,18 +10,26 @@ from pathlib import Path
 import numpy as np
 
 from pyengines import Engine, InputError, Limits
-from pyengines.engine.beam_search import BeamSearch
-from pyengines.games import GAMES, chess_board, pgn, position_lines, psq  # noqa: F401 (traced)
-from pyengines.games.game_file import GameFile, record_text
+from pyengines.games import GAMES
 from pyengines.games.hatetris import replay
+from pyengines.games.hatetris.beam_search import BeamSearch
 from pyengines.games.hatetris.game import Hatetris
+from pyengines.games.hatetris.nets.well_net import open_model
 from pyengines.nets.net_file import NET
-from pyengines.nets.well_net import open_model
+from pyengines.records import pgn, position_lines, psq  # noqa: F401 (traced)
+from pyengines.records.game_file import GameFile, record_text
 from pyengines.training.shards import SHARD, ShardStore
 
 STORED = Path(__file__).resolve().parent.parent / "stored" / "1"
-NETS = {name: NET.read(STORED / name / "best.nnue") for name in (*GAMES, "hatetris")}
+NETS = {
+    name: NET.read(STORED / name / "best.nnue")
+    for name in ("chess", "connect4", "gomoku", "hatetris")
+}
 NETS["chess"] = NET.read(STORED / "chess" / "clues.nnue")
+
+
+for game in GAMES.values():
+    game.board_class()  # imported now, so that it is traced
 
 
 @functools.cache

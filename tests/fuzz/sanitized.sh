@@ -12,7 +12,7 @@ cmake -S "$root" -B build -G Ninja -DPython_EXECUTABLE="$(command -v python)" \
     -Dpybind11_DIR="$(python -m pybind11 --cmakedir)" -DPYENGINES_SANITIZE=address,undefined,fuzzer-no-link >/dev/null
 cmake --build build >build.log || { cat build.log; exit 1; }
 rm -rf pyengines tmp && mkdir tmp
-cp -rL "$root/pyengines" .
+cp -r "$root/pyengines" . && cp -r "$root/protocols" pyengines
 cmake --install build --prefix . >/dev/null
 
 # Python is not built with the runtimes. libFuzzer comes first, or ASan would take its coverage.

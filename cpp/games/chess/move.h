@@ -1,8 +1,8 @@
 // Pieces and the encoding of moves.
 #pragma once
 
+#include "game/game.h"
 #include "games/chess/bitboard.h"
-#include "games/game.h"
 
 namespace pyengines::chess {
 

@@ -32,10 +32,10 @@ Bitboard Position::attacked_by(int colour, Bitboard blockers) const {
     for (Bitboard rest = pieces(colour, kKnight); rest;) {
         attacked |= knight_attacks(pop_lowest(rest));
     }
-    for (Bitboard rest = army(colour) & diagonal_sliders(); rest;) {
+    for (Bitboard rest = pieces_of(colour) & diagonal_sliders(); rest;) {
         attacked |= bishop_attacks(pop_lowest(rest), blockers);
     }
-    for (Bitboard rest = army(colour) & straight_sliders(); rest;) {
+    for (Bitboard rest = pieces_of(colour) & straight_sliders(); rest;) {
         attacked |= rook_attacks(pop_lowest(rest), blockers);
     }
     return attacked;
@@ -43,8 +43,8 @@ Bitboard Position::attacked_by(int colour, Bitboard blockers) const {
 
 Bitboard Position::shields(int colour) const {
     const Square own_king = king(colour);
-    Bitboard snipers = army(colour ^ 1) & ((bishop_rays(own_king) & diagonal_sliders()) |
-                                           (rook_rays(own_king) & straight_sliders()));
+    Bitboard snipers = pieces_of(colour ^ 1) & ((bishop_rays(own_king) & diagonal_sliders()) |
+                                                (rook_rays(own_king) & straight_sliders()));
     Bitboard found = 0;
     while (snipers) {
         const Bitboard blockers = between(own_king, pop_lowest(snipers)) & occupied();
@@ -59,7 +59,7 @@ Bitboard Position::en_passant_capturers(Square square) const {
     for (Bitboard rest = pawn_attacks(bit(square), side_ ^ 1) & pieces(side_, kPawn); rest;) {
         const Bitboard pawn = bit(pop_lowest(rest));
         const Bitboard after = occupied() ^ pawn ^ victim ^ bit(square);
-        if (!(attackers(king(side_), after) & army(side_ ^ 1) & ~victim)) legal |= pawn;
+        if (!(attackers(king(side_), after) & pieces_of(side_ ^ 1) & ~victim)) legal |= pawn;
     }
     return legal;
 }
@@ -68,7 +68,7 @@ template <bool CapturesOnly>
 void Position::generate_pawn_moves(MoveList& moves, Bitboard pawns, Bitboard allowed) const {
     const int step = pawn_step(side_);
     const Bitboard ahead = advance(pawns, side_);
-    const Bitboard prey = army(side_ ^ 1) & allowed;
+    const Bitboard prey = pieces_of(side_ ^ 1) & allowed;
     add_pawn_moves<CapturesOnly>(moves, west(ahead) & prey, step - 1);
     add_pawn_moves<CapturesOnly>(moves, east(ahead) & prey, step + 1);
     const Bitboard pushed = ahead & ~occupied();
@@ -84,7 +84,7 @@ void Position::generate_pawn_moves(MoveList& moves, Bitboard pawns, Bitboard all
 
 void Position::generate_castling(MoveList& moves) const {
     const Square from = king(side_);
-    for (Bitboard rooks = castling_rooks_ & army(side_); rooks;) {
+    for (Bitboard rooks = castling_rooks_ & pieces_of(side_); rooks;) {
         const Square rook = pop_lowest(rooks);
         const Move move = make_move(from, rook, kCastling);
         const Bitboard others = occupied() ^ bit(from) ^ bit(rook);
@@ -92,7 +92,7 @@ void Position::generate_castling(MoveList& moves) const {
         Bitboard king_path = between(from, castled_king(move)) | bit(castled_king(move));
         bool legal = !((king_path | rook_path) & others);
         while (legal && king_path) {
-            legal = !(attackers(pop_lowest(king_path), others) & army(side_ ^ 1));
+            legal = !(attackers(pop_lowest(king_path), others) & pieces_of(side_ ^ 1));
         }
         if (legal) moves.push_back(move);
     }
@@ -102,9 +102,9 @@ template <bool CapturesOnly>
 void Position::generate(MoveList& moves) const {
     moves.clear();
     const Square own_king = king(side_);
-    const Bitboard own = army(side_);
+    const Bitboard own = pieces_of(side_);
     const Bitboard all = occupied();
-    const Bitboard wanted = CapturesOnly ? army(side_ ^ 1) : ~own;
+    const Bitboard wanted = CapturesOnly ? pieces_of(side_ ^ 1) : ~own;
 
     if (const Bitboard steps = king_attacks(own_king) & wanted) {
         add_moves(moves, own_king, steps & ~attacked_by(side_ ^ 1, all ^ bit(own_king)));
@@ -152,8 +152,8 @@ bool Position::has_legal_move() const {
     const Bitboard free_pawns = checkers_ ? 0 : pieces(side_, kPawn) & ~shields(side_);
     if (advance(free_pawns, side_) & ~occupied()) return true;
     const Bitboard others = occupied() ^ bit(king(side_));
-    for (Bitboard steps = king_attacks(king(side_)) & ~army(side_); steps;) {
-        if (!(attackers(pop_lowest(steps), others) & army(side_ ^ 1))) return true;
+    for (Bitboard steps = king_attacks(king(side_)) & ~pieces_of(side_); steps;) {
+        if (!(attackers(pop_lowest(steps), others) & pieces_of(side_ ^ 1))) return true;
     }
     MoveList moves;
     legal_moves(moves);

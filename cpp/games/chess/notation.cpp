@@ -151,7 +151,7 @@ std::string Position::castling_text() const {
     std::string text;
     for (const int colour : {kWhite, kBlack}) {
         const Bitboard home_rooks = pieces(colour, kRook) & back_rank(colour);
-        for (Bitboard rights = castling_rooks_ & army(colour); rights;) {
+        for (Bitboard rights = castling_rooks_ & pieces_of(colour); rights;) {
             const Square rook = highest(rights);
             rights ^= bit(rook);
             const bool kingside = rook > king(colour);

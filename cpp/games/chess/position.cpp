@@ -112,7 +112,7 @@ void Position::undo(const Delta& delta) {
     en_passant_ = delta.en_passant;
 }
 
-Position::Delta Position::pass() {
+Position::Delta Position::make_null() {
     const Delta delta{key_, 0, castling_rooks_, kNoMove, clock_, kNoPiece, kNoPiece, en_passant_};
     if (en_passant_ != kNoSquare) key_ ^= kZobrist.right[en_passant_];
     en_passant_ = kNoSquare;
@@ -121,7 +121,7 @@ Position::Delta Position::pass() {
     return delta;
 }
 
-void Position::undo_pass(const Delta& delta) {
+void Position::undo_null(const Delta& delta) {
     side_ ^= 1;
     key_ = delta.key;
     clock_ = delta.clock;

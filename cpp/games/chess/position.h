@@ -50,8 +50,8 @@ public:
     Delta make(Move move);
     void undo(const Delta& delta);
     /// For a search that asks what the opponent threatens. Not in check. Its delta has no move.
-    Delta pass();
-    void undo_pass(const Delta& delta);
+    Delta make_null();
+    void undo_null(const Delta& delta);
 
     void legal_moves(MoveList& moves) const;
     /// The legal captures and promotions to a queen.
@@ -78,9 +78,9 @@ public:
     bool in_check() const { return checkers_ != 0; }
     Piece piece_on(Square square) const { return board_[square]; }
     Bitboard occupied() const { return by_colour_[kWhite] | by_colour_[kBlack]; }
-    Bitboard army(int colour) const { return by_colour_[colour]; }
+    Bitboard pieces_of(int colour) const { return by_colour_[colour]; }
     Bitboard pieces(PieceType type) const { return by_type_[type]; }
-    Bitboard pieces(int colour, PieceType type) const { return army(colour) & pieces(type); }
+    Bitboard pieces(int colour, PieceType type) const { return pieces_of(colour) & pieces(type); }
     Bitboard diagonal_sliders() const { return pieces(kBishop) | pieces(kQueen); }
     Bitboard straight_sliders() const { return pieces(kRook) | pieces(kQueen); }
     Square king(int colour) const { return lowest(pieces(colour, kKing)); }
@@ -119,7 +119,7 @@ private:
     void offer_en_passant(Square square);
     Bitboard en_passant_capturers(Square square) const;
     void pass_turn();
-    void find_checkers() { checkers_ = attackers(king(side_), occupied()) & army(side_ ^ 1); }
+    void find_checkers() { checkers_ = attackers(king(side_), occupied()) & pieces_of(side_ ^ 1); }
 
     template <bool CapturesOnly>
     void generate(MoveList& moves) const;

@@ -33,7 +33,7 @@ void Position::check_placement() {
         }
     }
     if (pieces(kPawn) & (kRank1 | kRank8)) throw InputError("a pawn is on the first or last rank");
-    if (attackers(king(side_ ^ 1), occupied()) & army(side_)) {
+    if (attackers(king(side_ ^ 1), occupied()) & pieces_of(side_)) {
         throw InputError("the side to move can take the king");
     }
     find_checkers();

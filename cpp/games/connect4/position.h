@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "games/game.h"
+#include "game/game.h"
 
 namespace pyengines::connect4 {
 

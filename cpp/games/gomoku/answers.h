@@ -6,7 +6,8 @@
 namespace pyengines::gomoku {
 
 /// If the opponent has an open three, or any other move that makes two fives possible at once: the
-/// points, fouls included, without which `side` loses in four plies. Nobody may have a four.
+/// points, forbidden moves included, without which `side` loses in four plies. Nobody may have a
+/// four.
 std::optional<PointSet> answers_to_threes(const Lines& lines, int side);
 
 /// The points that win at once, or else those that block a four, or else `answers_to_threes`.

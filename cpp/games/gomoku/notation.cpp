@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view kStones = "xo";
 constexpr std::string_view kMovesWord = " moves";
 constexpr std::string_view kSeparators = " \t\r\n,;.-";
-constexpr std::array kFoulNames{"", "an overline", "a double four", "a double three"};
+constexpr std::array kForbiddenNames{"", "an overline", "a double four", "a double three"};
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
@@ -22,6 +22,8 @@ std::string_view take(std::string_view& text, char separator) {
 
 }  // namespace
 
+// This reads what `Engine.set_position` is given, as one position without a history. What people
+// type is read move by move in Python, which also keeps the moves and knows more notations.
 Position Position::parse(std::string_view text, std::string_view variant,
                          std::vector<std::string>& notes) {
     const bool has_diagram = text.find('/') != std::string_view::npos;
@@ -106,7 +108,7 @@ Move Position::parse_move(std::string_view text) const {
     const Point point = parse_point(text);
     if (!may_play(lines_, point, side_)) {
         throw InputError(quote(text) + " is forbidden: it makes " +
-                         kFoulNames[static_cast<int>(foul_at(lines_, point))]);
+                         kForbiddenNames[static_cast<int>(forbidden_at(lines_, point))]);
     }
     return point;
 }

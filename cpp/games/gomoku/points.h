@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdlib>
 
-#include "games/game.h"
+#include "game/game.h"
 
 namespace pyengines::gomoku {
 

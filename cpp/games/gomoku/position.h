@@ -6,7 +6,7 @@
 namespace pyengines::gomoku {
 
 /// The rules of Gomoku and renju. A move is written h8: a column, i included, and a row from 1.
-/// A foul is an illegal move.
+/// A forbidden move is an illegal move.
 class Position {
 public:
     static constexpr std::string_view kName = "gomoku";
@@ -23,8 +23,8 @@ public:
 
     explicit Position(Rules rules = {}) : lines_(rules), clusters_(rules.size) {}
 
-    /// Reads moves such as "h8i9", where a foul gets a note; or a diagram as `text` writes it,
-    /// which "moves" and moves may follow.
+    /// Reads moves such as "h8i9", where a forbidden move gets a note; or a diagram as `text`
+    /// writes it, which "moves" and moves may follow.
     static Position parse(std::string_view text, std::string_view variant,
                           std::vector<std::string>& notes);
     /// A few stones, under any rules that `variant` leaves open.
@@ -64,7 +64,7 @@ public:
     /// The clusters' surroundings, or the centre of an empty board.
     PointSet area() const;
 
-    /// Black also loses if every empty point is a foul.
+    /// Black also loses if every empty point is a forbidden move.
     Outcome outcome() const {
         return won_ || !clusters_.empty_points().empty() ? Outcome::kLoss : Outcome::kDraw;
     }
@@ -86,7 +86,7 @@ private:
     /// Stones need not have been played in turn.
     Position(Rules rules, const std::array<PointSet, 2>& stones, int side);
     static Position read_diagram(std::string_view text, std::string_view variant);
-    /// An empty one, foul or not.
+    /// An empty one, forbidden move or not.
     Point parse_point(std::string_view text) const;
 
     Lines lines_;

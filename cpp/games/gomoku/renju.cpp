@@ -6,13 +6,13 @@ namespace {
 using Bits = Lines::Bits;
 
 /// A black stone that is only supposed, with those that were supposed before it.
-struct Supposed {
+struct TrialStone {
     Point point;
-    const Supposed* earlier = nullptr;
+    const TrialStone* earlier = nullptr;
 };
 
 /// What a stone makes on one line.
-struct Made {
+struct LinePattern {
     int line = 0;
     int run = 0;
     int fours = 0;
@@ -25,10 +25,10 @@ Bits starts_covering(Bits bit, int length) {
     return 2 * bit - std::max<Bits>(1, bit >> (length - 1));
 }
 
-Made made_along(const Lines& lines, const Supposed& stone, int direction) {
+LinePattern pattern_along(const Lines& lines, const TrialStone& stone, int direction) {
     const Lines::Place where = Lines::places(stone.point)[direction];
     Bits stones = Lines::half(lines.line(where.line).stones, kBlack);
-    for (const Supposed* each = &stone; each != nullptr; each = each->earlier) {
+    for (const TrialStone* each = &stone; each != nullptr; each = each->earlier) {
         const Lines::Place other = Lines::places(each->point)[direction];
         if (other.line == where.line) stones |= other.bit(kBlack);
     }
@@ -47,38 +47,38 @@ Made made_along(const Lines& lines, const Supposed& stone, int direction) {
 
 struct Verdict {
     bool five = false;
-    Foul foul = Foul::kNone;
+    Forbidden forbidden = Forbidden::kNone;
 };
 
-Verdict judge(const Lines& lines, const Supposed& stone, bool every_three_is_real) {
-    std::array<Made, Lines::kDirections> made;
+Verdict classify(const Lines& lines, const TrialStone& stone, bool every_three_is_real) {
+    std::array<LinePattern, Lines::kDirections> made;
     int longest = 0;
     int fours = 0;
     int threes = 0;
     for (int direction = 0; direction < Lines::kDirections; ++direction) {
-        const Made& along = made[direction] = made_along(lines, stone, direction);
+        const LinePattern& along = made[direction] = pattern_along(lines, stone, direction);
         if (along.run == 5) return {.five = true};
         longest = std::max(longest, along.run);
         fours += along.fours;
         threes += int{along.straightening != 0};
     }
-    if (longest > 5) return {.foul = Foul::kOverline};
-    if (fours > 1) return {.foul = Foul::kDoubleFour};
+    if (longest > 5) return {.forbidden = Forbidden::kOverline};
+    if (fours > 1) return {.forbidden = Forbidden::kDoubleFour};
 
-    for (const Made& along : made) {
+    for (const LinePattern& along : made) {
         if (every_three_is_real || threes < 2 || along.straightening == 0) continue;
         bool real = false;
         Lines::for_each_in(along.line, along.straightening, kBlack, [&](Point point) {
             if (real) return;
-            const Verdict next = judge(lines, {point, &stone}, false);
-            real = !next.five && next.foul == Foul::kNone;
+            const Verdict next = classify(lines, {point, &stone}, false);
+            real = !next.five && next.forbidden == Forbidden::kNone;
         });
         threes -= int{!real};
     }
-    return {.foul = threes > 1 ? Foul::kDoubleThree : Foul::kNone};
+    return {.forbidden = threes > 1 ? Forbidden::kDoubleThree : Forbidden::kNone};
 }
 
-/// A foul needs two black stones nearby on each of two lines, or four on one.
+/// A forbidden move needs two black stones nearby on each of two lines, or four on one.
 bool is_crowded(const Lines& lines, Point point) {
     int pairs = 0;
     for (const Lines::Place where : Lines::places(point)) {
@@ -89,22 +89,22 @@ bool is_crowded(const Lines& lines, Point point) {
 
 }  // namespace
 
-Foul foul_at(const Lines& lines, Point point) {
-    return is_crowded(lines, point) ? judge(lines, {point}, false).foul : Foul::kNone;
+Forbidden forbidden_at(const Lines& lines, Point point) {
+    return is_crowded(lines, point) ? classify(lines, {point}, false).forbidden : Forbidden::kNone;
 }
 
-bool looks_like_foul(const Lines& lines, Point point) {
-    return is_crowded(lines, point) && judge(lines, {point}, true).foul != Foul::kNone;
+bool looks_forbidden(const Lines& lines, Point point) {
+    return is_crowded(lines, point) && classify(lines, {point}, true).forbidden != Forbidden::kNone;
 }
 
 void list_playable(const Lines& lines, const PointSet& points, int side, PointList& out) {
-    if (!lines.rules().has_fouls(side)) {
+    if (!lines.rules().has_forbidden_moves(side)) {
         points.list(out);
         return;
     }
     out.clear();
     points.for_each([&](Point point) {
-        if (foul_at(lines, point) == Foul::kNone) out.push_back(point);
+        if (forbidden_at(lines, point) == Forbidden::kNone) out.push_back(point);
     });
 }
 

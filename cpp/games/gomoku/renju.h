@@ -5,22 +5,24 @@
 
 namespace pyengines::gomoku {
 
-enum class Foul : std::uint8_t { kNone, kOverline, kDoubleFour, kDoubleThree };
+enum class Forbidden : std::uint8_t { kNone, kOverline, kDoubleFour, kDoubleThree };
 
 /// What a black stone on that empty point would be, under renju's rules.
-Foul foul_at(const Lines& lines, Point point);
+Forbidden forbidden_at(const Lines& lines, Point point);
 
-/// Whether that would be a foul if every three were real. If not, no white stone can make it one.
-bool looks_like_foul(const Lines& lines, Point point);
+/// Whether that would be a forbidden move if every three were real. If not, no white stone can make
+/// it one.
+bool looks_forbidden(const Lines& lines, Point point);
 
 /// For an empty point.
 inline bool may_play(const Lines& lines, Point point, int side) {
-    return !lines.rules().has_fouls(side) || foul_at(lines, point) == Foul::kNone;
+    return !lines.rules().has_forbidden_moves(side) ||
+           forbidden_at(lines, point) == Forbidden::kNone;
 }
 
 /// Whether `may_play` holds wherever else the opponent puts a stone first.
 inline bool may_surely_play(const Lines& lines, Point point, int side) {
-    return !lines.rules().has_fouls(side) || !looks_like_foul(lines, point);
+    return !lines.rules().has_forbidden_moves(side) || !looks_forbidden(lines, point);
 }
 
 /// Those of the empty `points` that `side` may play.

@@ -27,8 +27,8 @@ struct Rules {
     std::string text() const;
 
     /// Whether a longer run wins nothing for that side.
-    bool is_exact(int side) const { return rule == Rule::kExact || has_fouls(side); }
-    bool has_fouls(int side) const { return rule == Rule::kRenju && side == kBlack; }
+    bool is_exact(int side) const { return rule == Rule::kExact || has_forbidden_moves(side); }
+    bool has_forbidden_moves(int side) const { return rule == Rule::kRenju && side == kBlack; }
 
     bool operator==(const Rules&) const = default;
 };

@@ -27,13 +27,13 @@ int most_visits(const Landings& landings, Visits visits) {
 /// The deal with loop prevention, found by ranking all the pieces.
 template <class Visits>
 Piece deal_against_repeats(const Surface& surface, Visits visits, Landings& out) {
-    std::array<std::tuple<int, int, Piece>, kPieces> merits;
+    std::array<std::tuple<int, int, Piece>, kPieces> evals;
     for (int index = 0; index < kPieces; ++index) {
         const auto piece = static_cast<Piece>(index);
         const int height = find_landings(surface, piece, out);
-        merits[index] = {most_visits(out, visits), -height, piece};
+        evals[index] = {most_visits(out, visits), -height, piece};
     }
-    const Piece worst = std::get<Piece>(std::ranges::min(merits));
+    const Piece worst = std::get<Piece>(std::ranges::min(evals));
     find_landings(surface, worst, out);
     return worst;
 }

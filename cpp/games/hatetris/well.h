@@ -5,7 +5,7 @@
 #include <cstring>
 #include <span>
 
-#include "games/game.h"
+#include "game/game.h"
 
 namespace pyengines::hatetris {
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyengines._core import hatetris as core
 from pyengines.errors import InputError
-from pyengines.games.board import encoded
+from pyengines.records.board import encoded
 
 #: Row masks from the top; bit 0 is the left column.
 Rows = Sequence[int]

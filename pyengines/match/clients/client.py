@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board, Outcome, StoneBoard
-from pyengines.games.record import Score
 from pyengines.match.clock import Clock
 from pyengines.match.engine_settings import EngineSettings
 from pyengines.match.processes.engine_process import EngineProcess
+from pyengines.records.board import Board, Outcome, StoneBoard
+from pyengines.records.record import Score
 
 #: By side; None for a player without one.
 Clocks = Sequence[Clock | None]

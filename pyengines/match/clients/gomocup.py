@@ -4,9 +4,9 @@ import re
 import time
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board
-from pyengines.games.record import Score
 from pyengines.match.clients.client import Client, Clocks, Reply, milliseconds
+from pyengines.records.board import Board
+from pyengines.records.record import Score
 
 _NO_LIMIT = 2**31 - 1
 #: Rapfi misreads a line that arrives within a millisecond or two of its own move.

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board, StoneBoard
-from pyengines.games.record import Score, centipawns
 from pyengines.match.clients.client import Client, Clocks, Reply
 from pyengines.match.faults import Fault, ForfeitError
+from pyengines.records.board import Board, StoneBoard
+from pyengines.records.record import Score, centipawns
 
 _WIN_RATE = re.compile(r"\swinrate\s+([0-9]{1,5})\b")
 #: GTP has no command for a node limit. These are our parameter's name and KataGo's.

@@ -7,9 +7,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from pyengines.errors import InputError
-from pyengines.games.board import NULL_MOVE, Board, Outcome
-from pyengines.games.record import Score
 from pyengines.match.clients.client import Client, Clocks, Reply, milliseconds
+from pyengines.records.board import NULL_MOVE, Board, Outcome
+from pyengines.records.record import Score
+from pyengines.values import number, one_of, switch
 
 _OPTION = re.compile(r"option\s+name\s+(.{1,200}?)\s+type\s+(\w+)(.*)")
 _SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([+-]?[0-9]{1,9})\b")
@@ -29,22 +30,19 @@ class _Option(NamedTuple):
 
     def checked(self, value: str) -> str:
         """Engines ignore a bad value in silence, and the match would measure something else."""
-        wanted = ""
         bounds = re.search(r"\smin\s+(-?\d{1,30})\s+max\s+(-?\d{1,30})", self.details)
-        if self.kind == "check":
-            value = value.lower()
-            wanted = "" if value in ("true", "false") else "true or false"
-        elif self.kind == "spin" and bounds:
-            fits = re.fullmatch(r"-?\d{1,30}", value) and int(bounds[1]) <= int(value) <= int(
-                bounds[2]
-            )
-            wanted = "" if fits else f"a whole number from {bounds[1]} to {bounds[2]}"
-        elif self.kind == "combo":
-            choices = [choice.strip() for choice in re.split(r"\svar(?=\s)", self.details)[1:]]
-            fits_one = not choices or value.lower() in map(str.lower, choices)
-            wanted = "" if fits_one else f"one of {', '.join(choices)}"
-        if wanted:
-            raise InputError(f"needs {self.name} to be {wanted}, not {value[:100]!r}")
+        choices = [choice.strip() for choice in re.split(r"\svar(?=\s)", self.details)[1:]]
+        try:
+            if self.kind == "check":
+                return str(switch(value)).lower()
+            if self.kind == "spin" and bounds:
+                return str(number(int(bounds[1]), int(bounds[2]), int)(value))
+            if self.kind == "combo" and choices:
+                one_of(*choices)(value)
+        except ValueError as error:
+            raise InputError(
+                f"needs {self.name} to be {str(error).removeprefix('must be ')}"
+            ) from None
         return value
 
 

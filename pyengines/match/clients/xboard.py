@@ -6,10 +6,10 @@ import re
 from itertools import count
 
 from pyengines.errors import InputError
-from pyengines.games.board import Board, Outcome
-from pyengines.games.record import Score, result_text
 from pyengines.match.clients.client import Client, Clocks, Reply
 from pyengines.match.faults import Fault, ForfeitError
+from pyengines.records.board import Board, Outcome
+from pyengines.records.record import Score, result_text
 
 #: An engine that has not ended its features by then speaks version 1.
 _SECONDS_FOR_FEATURES = 2

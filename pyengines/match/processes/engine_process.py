@@ -16,9 +16,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from pyengines.games.record import one_line
 from pyengines.match.engine_settings import EngineSettings
 from pyengines.match.faults import CancelledError, Fault, ForfeitError
+from pyengines.records.record import one_line
 
 if sys.platform == "win32":
     from pyengines.match.processes.child_windows import Child

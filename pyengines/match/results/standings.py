@@ -12,7 +12,7 @@ from pyengines.match.faults import Fault
 from pyengines.match.journal import Entry
 from pyengines.match.results.statistics import PairScores
 from pyengines.match.settings import MatchSettings
-from pyengines.match.words import number
+from pyengines.values import number
 
 if TYPE_CHECKING:
     from pyengines.match.results.ratings import Rating

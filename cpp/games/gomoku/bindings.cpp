@@ -1,0 +1,43 @@
+#include "base/python.h"
+#include "game/perft.h"
+#include "game/tree_board.h"
+#include "games/gomoku/game.h"
+#include "games/gomoku/position.h"
+
+namespace pyengines::gomoku {
+
+void bind_own(py::module_& game, std::type_identity<Position>) {
+    using Board = TreeBoard<Position>;
+    py::class_<Settings>(game, "Settings").def_readwrite("move_shares", &Settings::move_shares);
+    game.def("settings", &Player::edit_own<Settings>, py::return_value_policy::reference_internal);
+
+    py::class_<Trap>(game, "Trap")
+        .def_readonly("move", &Trap::move)
+        .def_readonly("plan", &Trap::plan)
+        .def_readonly("difficulty", &Trap::difficulty)
+        .def_readonly("chance", &Trap::chance);
+    game.def(
+        "traps",
+        [](const Player& player, Board board) {
+            return find_traps(board, board.candidates(), *player.make_evaluator<Position>(), true);
+        },
+        WithoutGil());
+
+    game.def("rules", [](Board& board) { return board.position().rules().text(); });
+    game.def(
+        "make_and_undo",
+        [](Board& board, const std::vector<Move>& moves, int rounds) {
+            return make_and_undo(board.position(), moves, rounds);
+        },
+        WithoutGil());
+    game.def("has_won",
+             [](Board& board, int side) { return board.position().lines().has_won(side & 1); });
+    game.def("fives", [](Board& board, int side) {
+        std::vector<std::string> names;
+        board.position().lines().for_each_five(
+            side & 1, [&](Point point) { names.push_back(Position::format_move(point)); });
+        return names;
+    });
+}
+
+}  // namespace pyengines::gomoku

@@ -1,0 +1,33 @@
+#include "games/gomoku/search/solver.h"
+
+namespace pyengines::gomoku {
+namespace {
+
+constexpr int kNodesForLine = 5000;
+
+}  // namespace
+
+void Solver::start(TreeBoard<Position>& board, const std::vector<Move>& first_moves) {
+    search_.start(board.position().lines(), board.position().side());
+    limits_ = {1, kLongestWin};
+    firsts_ = {};
+    for (const Move move : first_moves) firsts_.add(move);
+    line_.clear();
+}
+
+void Solver::advance(int nodes) {
+    search_.grant(nodes);
+    while (!finished()) {
+        if (const int plies = search_.search(limits_, &firsts_)) {
+            search_.grant(kNodesForLine);
+            line_ = search_.line(limits_);
+            plies_ = plies;
+            limits_.plies = plies - 2;
+            return;
+        }
+        if (search_.is_spent()) return;
+        ++limits_.threats;
+    }
+}
+
+}  // namespace pyengines::gomoku

@@ -1,0 +1,53 @@
+// Values of HATETRIS wells.
+#pragma once
+
+#include "games/hatetris/nnue/patches.h"
+#include "games/hatetris/surface.h"
+#include "nnue/kernels.h"
+#include "nnue/network.h"
+
+namespace pyengines::hatetris {
+
+/// Higher is better. An integer, so that every machine ranks wells alike.
+using Eval = std::int32_t;
+inline constexpr Eval kEvalOne = nnue::kActivationOne * nnue::kWeightOne;
+
+inline float value_of(Eval eval) { return static_cast<float>(eval) / kEvalOne; }
+
+/// Patches, an accumulator, a small layer and one output, plus terms for buried and open rows.
+/// It serves wells of one width, and of any height.
+class WellNet {
+public:
+    static constexpr int kUnits = 32;
+    static constexpr int kUnitCeiling = 4;
+
+    /// Reads the weights of a `.nnue` file, as docs/formats.md lays them out.
+    WellNet(std::span<const std::uint8_t> weights, Patches patches, int hidden);
+
+    Eval evaluate(const Geometry& geometry, const Well& well, const nnue::Kernels& kernels) const;
+    /// The same evals, for each landing that does not lose. It is faster, since what they have
+    /// from their parent is summed once.
+    void evaluate_children(const Geometry& geometry, const Well& parent,
+                           std::span<const Landing> children, const nnue::Kernels& kernels,
+                           Eval* evals) const;
+    const Geometry& geometry() const { return patches_.geometry(); }
+
+private:
+    class ChildEvaluator;
+
+    /// Activates `sums` in place.
+    Eval eval_from(std::int16_t* sums, const Stack& stack, const nnue::Kernels& kernels) const;
+
+    Patches patches_;
+    int hidden_;
+    nnue::AlignedBytes input_weights_;
+    nnue::AlignedVector input_biases_;
+    nnue::AlignedVector unit_weights_;
+    std::vector<std::int32_t> unit_biases_;
+    std::vector<std::int16_t> value_weights_;
+    std::int32_t value_bias_;
+    std::int32_t buried_weight_;
+    std::int32_t open_weight_;
+};
+
+}  // namespace pyengines::hatetris

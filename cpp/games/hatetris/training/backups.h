@@ -1,0 +1,40 @@
+// Training targets for the wells that a beam passes through.
+#pragma once
+
+#include "games/hatetris/search/beam.h"
+
+namespace pyengines::hatetris {
+
+/// What each wasted row takes from a value of 1.
+inline constexpr float kRowCost = 0.125F;
+
+/// A value is the discounted mean of the waste to come. Once the game is over, every row is waste.
+struct BackupSettings {
+    int depth = 40;
+    float discount = 0.98F;
+    /// The share of a well's label, rather than of the net's opinion, that its parents take.
+    float trace = 0.8F;
+    /// In rows; a buried row is 1.
+    float open_row_waste = 0.1F;
+    float extra_gap_waste = 1;
+};
+
+struct Labelled {
+    Well well;
+    float label;
+};
+
+/// Runs a beam from each start. The beam's threads share the starts, and do not change the result.
+std::vector<Labelled> back_up_beams(const Geometry& geometry, std::span<const Well> starts,
+                                    const BeamSettings& beam, const BackupSettings& settings);
+
+/// The same, but only for the wells on each beam's best lines, as its end shows them to be. Their
+/// labels follow those lines all the way, whatever the `trace`. Only these beams prevent loops.
+std::vector<Labelled> find_trails(const Geometry& geometry, std::span<const Well> starts,
+                                  const BeamSettings& beam, const BackupSettings& settings);
+
+/// For the wells of a game, in order, that is lost after the last.
+std::vector<Labelled> label_game(const Geometry& geometry, std::span<const Well> wells,
+                                 const BackupSettings& settings);
+
+}  // namespace pyengines::hatetris

@@ -1,0 +1,182 @@
+#pragma once
+
+#include <atomic>
+
+#include "search/mcts/gumbel.h"
+#include "training/adjudicator.h"
+#include "training/openings.h"
+#include "training/record.h"
+
+namespace pyengines {
+
+struct SelfPlaySettings {
+    GumbelSettings search;
+    /// Searches this short do better with sharper priors, and have no time to learn. The root's
+    /// priors are still softened, or each generation would sharpen the last one's policy further.
+    SearchParameters parameters{.cpuct = 1,
+                                .cpuct_floor = 0.4F,
+                                .cpuct_surprise = 0,
+                                .fpu_reduction = 0.12F,
+                                .policy_temperature = 1.15F,
+                                .root_temperature = 1.6F,
+                                .own_weight = 1,
+                                .refuted_discount = 6,
+                                .late_refuted_discount = 6,
+                                .correction_rate = 0,
+                                .history_rate = 0};
+    /// Each game starts with up to this many random moves.
+    int random_plies = 8;
+    /// Of this many such openings, the one that looks most even is played.
+    int opening_tries = 1;
+    std::string variant;
+    /// Moves are sampled from the improved policy for this many plies; then the noise is lower.
+    int noisy_plies = 16;
+    float late_noise = 0.3F;
+    /// The share of games played to the end, so that the net also learns to finish them.
+    float played_out_share = 0.15F;
+    float held_out_share = 0.02F;
+    /// The weight that each later search keeps in a position's outlook.
+    float outlook_decay = 0.85F;
+};
+
+struct PlayedGames {
+    std::vector<std::uint8_t> records;
+    int positions = 0;
+    std::uint64_t playouts = 0;
+    /// For each game: a hash of its moves, and its result for the first player.
+    std::vector<Key> hashes;
+    std::vector<int> results;
+};
+
+/// Plays games against itself on the calling thread.
+template <Game G>
+class SelfPlay {
+public:
+    SelfPlay(const Player& player, const SelfPlaySettings& settings, std::uint64_t seed)
+        : mcts_(teacher(player, settings), 1, kGraphBytes), settings_(settings), random_(seed) {}
+
+    /// Whole games, until they hold `positions` or `cancel` is set.
+    PlayedGames play(int positions, const std::atomic<bool>& cancel) {
+        PlayedGames games;
+        while (games.positions < positions && !cancel) play_move(games);
+        return games;
+    }
+
+    /// For watching: up to that many moves of one game. The result holds it if it has ended.
+    PlayedGames advance(int moves, const std::atomic<bool>& cancel) {
+        PlayedGames games;
+        while (moves-- > 0 && games.positions == 0 && !cancel) play_move(games);
+        return games;
+    }
+
+    /// That of the game under way, or of the one that has just ended.
+    std::optional<TreeBoard<G>> board() const {
+        return game_ ? std::optional(game_->board) : std::nullopt;
+    }
+
+private:
+    /// Small enough to stay in the processor's cache.
+    static constexpr std::size_t kGraphBytes = 2 << 20;
+    static constexpr float kLeastStoredProbability = 0.002F;
+
+    struct Turn {
+        typename G::Packed position;
+        std::vector<PolicyEntry> policy;
+        Value searched;
+        bool quiet;
+    };
+
+    struct OpenGame {
+        TreeBoard<G> board;
+        bool adjudicate;
+        Key hash = board.search_key();
+        Adjudicator adjudicator{};
+        std::vector<Turn> turns{};
+        std::optional<Outcome> result{};  // for the side to move
+    };
+
+    static Player teacher(Player player, const SelfPlaySettings& settings) {
+        player.parameters = settings.parameters;
+        return player;
+    }
+
+    TreeBoard<G> opening() {
+        const int plies = random_.below(settings_.random_plies + 1);
+        TreeBoard<G> fairest = random_opening<G>(plies, settings_.variant, random_);
+        const auto imbalance = [&](TreeBoard<G>& board) {
+            return std::abs(mcts_.evaluator().value(board).score);
+        };
+        for (int tries = 1; tries < settings_.opening_tries; ++tries) {
+            TreeBoard<G> other = random_opening<G>(plies, settings_.variant, random_);
+            if (imbalance(other) < imbalance(fairest)) fairest = std::move(other);
+        }
+        return fairest;
+    }
+
+    void play_move(PlayedGames& games) {
+        if (!game_ || game_->result) {
+            game_ = OpenGame{opening(), random_.unit() >= settings_.played_out_share};
+            mcts_.clear();
+        }
+        auto& [board, adjudicate, hash, adjudicator, turns, result] = *game_;
+        const bool early = static_cast<int>(turns.size()) < settings_.noisy_plies;
+        const Move move = think(board, early ? 1 : settings_.late_noise, turns.emplace_back());
+        games.playouts += mcts_.playouts();
+        hash = scramble(hash + move);
+        board.push(move);
+        board.mark_root();
+        result = board.result();
+        const auto verdict = adjudicator.update(turns.back().searched);
+        if (!result && adjudicate && verdict) result = opposite(*verdict);
+        if (!result && board.ply() >= Adjudicator::kLongestGame) result = Outcome::kDraw;
+        if (!result) return;
+
+        games.hashes.push_back(hash);
+        games.results.push_back(
+            static_cast<int>(board.position().side() == 0 ? *result : opposite(*result)));
+        store(turns, *result, games);
+    }
+
+    Move think(TreeBoard<G>& board, float noise, Turn& turn) {
+        mcts_.set_root(board, training_moves(mcts_.player(), board), false);
+        const GumbelResult found = gumbel_search(mcts_, settings_.search, noise, random_);
+        const Root& root = mcts_.root();
+        turn.position = board.position().pack();
+        turn.searched = root.value(found.best).bounded();
+        turn.quiet = Tactics<G>::is_quiet(board.position(), root.move(found.best));
+        for (int i = 0; i < root.size(); ++i) {
+            if (found.policy[i] < kLeastStoredProbability) continue;
+            turn.policy.push_back(
+                {root.move(i), static_cast<std::uint16_t>(found.policy[i] * UINT16_MAX)});
+        }
+        return root.move(found.chosen);
+    }
+
+    void store(const std::vector<Turn>& turns, Outcome result, PlayedGames& games) {
+        const std::uint8_t held_out =
+            random_.unit() < settings_.held_out_share ? Labels::kHeldOut : 0;
+        const float decay = settings_.outlook_decay;
+        Value outlook{static_cast<float>(result), result == Outcome::kDraw ? 1.0F : 0.0F};
+        std::uint16_t plies_left = 0;
+        for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn) {
+            result = opposite(result);
+            outlook = {(1 - decay) * turn->searched.score - decay * outlook.score,
+                       (1 - decay) * turn->searched.draw + decay * outlook.draw};
+            append_bytes(games.records, turn->position);
+            append_bytes(
+                games.records,
+                Labels{StoredValue::from(turn->searched), StoredValue::from(outlook), ++plies_left,
+                       static_cast<std::uint16_t>(turn->policy.size()), result,
+                       static_cast<std::uint8_t>(held_out | (turn->quiet ? Labels::kQuiet : 0))});
+            for (const PolicyEntry& entry : turn->policy) append_bytes(games.records, entry);
+        }
+        games.positions += static_cast<int>(turns.size());
+    }
+
+    Mcts<G> mcts_;
+    SelfPlaySettings settings_;
+    Random random_;
+    std::optional<OpenGame> game_;
+};
+
+}  // namespace pyengines

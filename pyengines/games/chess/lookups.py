@@ -1,0 +1,66 @@
+"""What a match looks up in chess: moves in Polyglot books, and results in Syzygy tablebases."""
+
+from __future__ import annotations
+
+import os
+import random
+import re
+from contextlib import closing
+from pathlib import Path
+
+import chess.polyglot
+import chess.syzygy
+
+from pyengines.errors import InputError, summary
+from pyengines.games.chess.board import ChessBoard
+from pyengines.match.settings import TablebaseRule
+from pyengines.match.words import path_text
+from pyengines.records.board import Outcome
+
+
+def book_move(book: str, moves: int, board: ChessBoard, seed: int) -> str | None:
+    """By the book's weights, for as long as the game is within that many moves."""
+    position = board.position()
+    try:
+        with closing(chess.polyglot.open_reader(book)) as reader:
+            entry = reader.weighted_choice(position, random=random.Random(seed))
+    except IndexError:
+        return None
+    except OSError as error:
+        raise InputError(f"cannot read the book {book}: {error.strerror or error}") from None
+    return position.uci(entry.move) if position.fullmove_number <= moves else None
+
+
+class Tablebases:
+    """Any thread may probe them."""
+
+    def __init__(self, rule: TablebaseRule) -> None:
+        self._rule = rule
+        self._tables = chess.syzygy.Tablebase()
+        largest = 0
+        for folder in filter(None, re.split(f"[;{os.pathsep}]", rule.paths)):
+            if not (path := Path(path_text(folder))).is_dir():
+                raise InputError(f"--tb names {folder}, which is not a folder")
+            if not self._tables.add_directory(str(path), load_dtz=False):
+                raise InputError(f"--tb names {folder}, which has no Syzygy tables (.rtbw)")
+            largest = max(largest, *(len(table.stem) - 1 for table in path.glob("*.rtbw")))
+        self._pieces = min(rule.pieces, largest)
+
+    def outcome(self, board: ChessBoard) -> Outcome | None:
+        position, rule = board.position(), self._rule
+        if position.occupied.bit_count() > self._pieces:
+            return None
+        try:
+            wdl = self._tables.get_wdl(position)
+        except Exception as error:  # python-chess trusts the file, so damage shows in any way
+            raise OSError(f"a table in {rule.paths} is damaged: {summary(error)}") from None
+        if wdl is None:
+            return None
+        if abs(wdl) < (1 if rule.ignore50 else 2):
+            return (
+                None if rule.adjudicate == "win_loss" else Outcome(None, "tablebase adjudication")
+            )
+        # A table's win counts the fifty moves from now, so it is certain only at a fresh count.
+        if rule.adjudicate == "draw" or not (rule.ignore50 or board.made_progress):
+            return None
+        return Outcome(board.side if wdl > 0 else 1 - board.side, "tablebase adjudication")

@@ -1,0 +1,1 @@
+"""Connect4's opening book, and alpha4's pair of nets."""

@@ -1,0 +1,1 @@
+"""Connect4's own recipes: alpha4, and building the opening book."""

@@ -1,0 +1,1 @@
+"""HATETRIS in the window."""

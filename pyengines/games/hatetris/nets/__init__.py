@@ -1,0 +1,1 @@
+"""The HATETRIS net, for the beam search and for Keras."""

@@ -1,0 +1,120 @@
+"""One net's beams: the masters, whose wells are sampled, those that label wells, and the gate's."""
+
+from __future__ import annotations
+
+import random
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengines._core import hatetris as core
+from pyengines.games.hatetris.game import Hatetris
+from pyengines.games.hatetris.training.settings import HatetrisSettings
+from pyengines.training.worker_pool import Stop, WorkerPool
+
+#: One well on each line, its rows from the top.
+Wells = NDArray[np.uint16]
+Labels = NDArray[np.float32]
+
+#: A beam of the gate ends here at the latest. Longer games would cost more than they tell.
+_GATE_PIECES = 1500
+_OPENING_PIECES = 3
+#: A wider master gives more wells at each step, so that they cost the same.
+_WIDTH_PER_SAMPLE = 250
+
+
+class Task(NamedTuple):
+    starts: Wells
+    is_scout: bool = False
+
+
+class Beams:
+    """The methods that take one item and a `Stop` are work for a worker pool."""
+
+    def __init__(self, weights: bytes, settings: HatetrisSettings, quiescence: bool) -> None:
+        self._weights = weights
+        self._settings = settings
+        self._quiescence = quiescence
+        self._geometry = settings.shape.geometry
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Beams, (self._weights, self._settings, self._quiescence)
+
+    @cached_property
+    def _net(self) -> core.WellNet:
+        return self._settings.shape.net(self._weights)
+
+    def sample_one(self, count: int, chance: random.Random, stop: Stop) -> tuple[Wells, float]:
+        """Distinct wells from one master beam, in random order, and its score."""
+        game, threads = Hatetris(self._geometry), self._settings.thread_count
+        wells, score = self._master(game, threads, 1 + count // 20, chance, stop)
+        _, distinct = np.unique(wells.view(f"V{wells.strides[0]}"), return_index=True)
+        return wells[chance.sample(list(distinct), min(count, len(distinct)))], score
+
+    def sample_many(
+        self, workers: WorkerPool, count: int, chance: random.Random, stop: Stop
+    ) -> tuple[Wells, float]:
+        """About that many wells, from every step of many master beams; and their mean score."""
+        found: list[tuple[Wells, int]] = []
+        while not found or not (stop() or sum(len(wells) for wells, _ in found) >= count):
+            seeds = [chance.getrandbits(64) for _ in range(max(1, workers.status().workers))]
+            found += workers.map(self.seeded_master, seeds, stop)
+        parts, scores = zip(*found, strict=True)
+        return np.concatenate(parts), sum(scores) / len(scores)
+
+    def seeded_master(self, seed: int, stop: Stop) -> tuple[Wells, int]:
+        chance = random.Random(seed)
+        game = self._opening(chance, chance.randint(0, _OPENING_PIECES))
+        return self._master(
+            game, 1, 1 + self._settings.master_width // _WIDTH_PER_SAMPLE, chance, stop
+        )
+
+    def gate_score(self, number: int, stop: Stop) -> int:
+        """Every net meets the same openings."""
+        game = self._opening(random.Random(number), _OPENING_PIECES)
+        beam = self._beam(game, self._settings.gate_width, 1)
+        while beam.depth < _GATE_PIECES and not stop() and beam.advance():
+            pass
+        return beam.best_score
+
+    def back_up(self, task: Task, _: Stop) -> tuple[Wells, Labels]:
+        """Every well that the beams from its starts expand; or a scout's trail."""
+        settings = self._settings
+        if task.is_scout:
+            beam = core.BeamSettings(self._net, settings.scout_width, 1, False)
+            backups = settings.backups(settings.scout_depth)
+            return core.find_trails(self._geometry, task.starts, beam, backups)
+        backups = settings.backups(settings.training_depth)
+        return core.back_up_beams(self._geometry, task.starts, self._labelling(), backups)
+
+    def label_by_survival(self, wells: Wells, _: Stop) -> list[float]:
+        depth = self._settings.training_depth
+        return core.label_by_survival(self._geometry, wells, self._labelling(), depth)
+
+    def _labelling(self) -> core.BeamSettings:
+        return core.BeamSettings(self._net, self._settings.training_width, 1, False)
+
+    def _master(
+        self, game: Hatetris, threads: int, per_step: int, chance: random.Random, stop: Stop
+    ) -> tuple[Wells, int]:
+        beam = self._beam(game, self._settings.master_width, threads)
+        steps = [beam.wells(self._geometry)]
+        while beam.depth < self._settings.master_pieces and beam.advance() and not stop():
+            wells = beam.wells(self._geometry)
+            steps.append(wells[chance.sample(range(len(wells)), min(per_step, len(wells)))])
+        return np.concatenate(steps), beam.best_score
+
+    def _opening(self, chance: random.Random, pieces: int) -> Hatetris:
+        """Random pieces, each the lowest of a few, so that beams start differently."""
+        game = Hatetris(self._geometry)
+        for _ in range(pieces):
+            assert game.piece is not None
+            if alive := [landing for landing in game.landings(game.piece) if not landing.lost]:
+                lowest = min(chance.choices(alive, k=3), key=lambda landing: list(landing.well))
+                game.place([lowest.placement])
+        return game
+
+    def _beam(self, game: Hatetris, width: int, threads: int) -> core.Beam:
+        return core.Beam(game.core, core.BeamSettings(self._net, width, threads, self._quiescence))

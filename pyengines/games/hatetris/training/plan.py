@@ -1,0 +1,55 @@
+"""HATETRIS trains by backups through beams, or by the published recipe."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pyengines.errors import InputError
+from pyengines.games.hatetris.training.settings import PUBLISHED, HatetrisSettings
+from pyengines.storage.envelope import Header
+from pyengines.training.plan import TrainingPlan, checked_widths
+from pyengines.training.settings import Values
+
+if TYPE_CHECKING:
+    from pyengines.nets.quantise import Weights
+    from pyengines.training.recipe import Run, RunContext
+
+
+class HatetrisPlan(TrainingPlan):
+    game = "hatetris"
+    settings = HatetrisSettings
+
+    def defaults(self, given: Values) -> Values:
+        return PUBLISHED if given.get("recipe") == "published" else {}
+
+    def read_start(self, net: Path, given: Values) -> tuple[Header, Values, Weights]:
+        from pyengines.games.hatetris.nets.well_weights import read_well_weights
+
+        header, weights = read_well_weights(net)
+        shape = {name: header[name] for name in ("well_width", "well_height", "rectangles")}
+        for name, value in shape.items():
+            if given.get(name, value) != value:
+                raise InputError(f"{name} must be the starting net's, which is {value}")
+        return header.get("training", {}), shape | checked_widths(header, given, "hidden"), weights
+
+    def recipe(self, context: RunContext) -> Run[Any]:
+        from pyengines.games.hatetris.training.backups import BackupRecipe
+        from pyengines.games.hatetris.training.published import PublishedRecipe
+
+        recipes = {"backups": BackupRecipe, "published": PublishedRecipe}
+        return recipes[context.state.settings["recipe"]](context)
+
+    def folder(self, out: Path, given: Values) -> Path:
+        return out / HatetrisSettings(aeon=given.get("aeon", "")).aeon
+
+    def settle(self, settings: Values, given: Values) -> Values:
+        if not settings.get("replay"):
+            return settings
+        if settings["recipe"] != "backups":
+            raise InputError("only the backups recipe learns from a replay")
+        HatetrisSettings(**settings).replayed_wells()
+        return {**settings, "replay": str(Path(settings["replay"]).resolve())}
+
+
+PLAN = HatetrisPlan()

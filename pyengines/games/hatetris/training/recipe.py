@@ -1,0 +1,197 @@
+"""What HATETRIS's recipes share: the net, its optimiser, and the gate."""
+
+from __future__ import annotations
+
+import math
+import statistics
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengines._core import hatetris as core
+from pyengines.games.hatetris.nets.patch_net import WELL_SPECS, PatchNet
+from pyengines.games.hatetris.nets.well_net import IDENTITY
+from pyengines.games.hatetris.nets.well_weights import well_layers
+from pyengines.games.hatetris.training.beams import Beams, Labels, Wells
+from pyengines.games.hatetris.training.settings import HatetrisSettings
+from pyengines.nets import saved_model
+from pyengines.nets.architectures import Inputs
+from pyengines.nets.net_file import NET
+from pyengines.nets.quantise import Weights, pack
+from pyengines.nets.sparse_ops import Tensor
+from pyengines.nets.tensorflow_setup import tf
+from pyengines.storage.files import remove, staged
+from pyengines.training.recipe import Recipe, RunContext
+from pyengines.training.row_optimiser import RowOptimiser
+from pyengines.training.run_folder import read_checkpoint, write_checkpoint
+
+#: A generation adds this share of all positions so far.
+_GROWTH = 0.25
+#: A greater error pulls no harder. Those come from the few wells at the edge of losing.
+_GREATEST_PULL = 2 * core.ROW_COST
+#: Nets are large and generations many, so only these are kept, with the best and the latest.
+_KEPT_INTERVAL = 50
+
+
+class TrainingSet(NamedTuple):
+    wells: Wells
+    labels: Labels
+    #: The weight of each label if it is below the net's value.
+    doubts: Labels
+
+    def picked(self, places: NDArray[np.intp]) -> TrainingSet:
+        return TrainingSet(self.wells[places], self.labels[places], self.doubts[places])
+
+    def followed_by(self, other: TrainingSet) -> TrainingSet:
+        return TrainingSet(
+            np.concatenate([self.wells, other.wells]),
+            np.concatenate([self.labels, other.labels]),
+            np.concatenate([self.doubts, other.doubts]),
+        )
+
+
+class HatetrisRecipe(Recipe[HatetrisSettings]):
+    """A label is the opinion of the net that made it, so each generation learns only its own."""
+
+    #: Whether whole games are searched with it, in training and afterwards. Labelling never is.
+    QUIESCENCE: bool
+
+    def __init__(self, context: RunContext) -> None:
+        super().__init__(HatetrisSettings(**context.state.settings), context)
+        self._shape = self._settings.shape
+        self._patches = self._shape.patches()
+        self._layers = well_layers(self._shape)
+        self._net = PatchNet(self._shape)
+        self._optimiser = RowOptimiser(
+            self._net, self._layers[0], self._loss, ["labels", "doubts", "buried", "open"]
+        )
+
+    def _grow_from(self, weights: Weights) -> None:
+        self._net.grow_from(weights)
+
+    def _new_positions(self) -> int:
+        return int(self._state.current.get("positions", 0))
+
+    def _wanted_positions(self) -> int:
+        earlier = self._total_positions() - self._new_positions()
+        wanted = max(self._settings.min_positions, _GROWTH * earlier)
+        return round(min(wanted, self._settings.max_positions))
+
+    def _lesson(self, wells: Wells, labels: Labels, doubt: float = 0) -> TrainingSet:
+        doubt = max(doubt, 1 - self._settings.optimism)
+        return TrainingSet(wells, labels, np.full(len(labels), doubt, np.float32))
+
+    def _learn(self, batches: Iterator[TrainingSet], positions: int) -> None:
+        """Goes on from the last generation's net, which is in place before a batch is taken."""
+        settings = self._settings
+
+        def sample() -> Inputs:
+            wells, labels, doubts = next(batches)
+            return self._patches.describe(wells) | {"labels": labels, "doubts": doubts}
+
+        earlier = self._folder.net_folder(self._state.generation - 1)
+        self._net.import_weights(read_checkpoint(earlier))
+        self._optimiser.run(
+            sample,
+            math.ceil(settings.epochs * positions / settings.minibatch),
+            settings.learning_rate / (1 + self._total_positions() / 5e7) ** 0.5,
+            0,
+            self._deadline(0.8),
+            self._reporter("training"),
+        )
+
+    def _finish_training(self, wells: Wells, labels: Labels) -> None:
+        """Takes wells that the net has not learned."""
+        values = self._net.call(self._patches.describe(wells))["value"].numpy()
+        error = math.sqrt(np.mean(np.square(values - labels)))
+        self._check_finite([error])
+        self._save_net()
+        self._state.current |= {"label": float(labels.mean()), "error": error}
+        self._go_to("gate")
+
+    def _gate(self) -> bool:
+        state, record = self._state, self._state.current
+        scores = self._gate_scores(state.generation)
+        best_scores = self._best_scores() if scores else None
+        if not (scores and best_scores):
+            self._go_to("gate")
+            return False
+        margin = 1.96 * statistics.stdev(scores) / math.sqrt(len(scores))
+        record["gate"] = {"score": statistics.fmean(scores), "margin": margin, "scores": scores}
+        record["gate"]["best_score"] = statistics.fmean(best_scores)
+        record["gate"]["settings"] = self._gate_settings()
+        record["promoted"] = sum(scores) > sum(best_scores)
+        if record["promoted"]:
+            state.best = state.generation
+        curves = {"score/gate": record["gate"]["score"], "score/master": record["master_score"]}
+        curves |= {"validation/error": record["error"], "validation/label": record["label"]}
+        self._end_generation(curves)
+
+        if record["promoted"]:
+            self._folder.publish_best(state.best)
+        self._tidy()
+        lines = f"{record['gate']['score']:.1f} ± {margin:.1f} lines"
+        self._display.generation(
+            record,
+            f"{lines} at width {self._settings.gate_width}",
+            f"error {record['error']:.4f}",
+            self._eta(),
+        )
+        return True
+
+    def _gate_scores(self, generation: int) -> list[int] | None:
+        """None if time ran out."""
+        deadline, report = self._deadline(0.9), self._reporter("gate")
+        play, openings = self._beams(generation).gate_score, range(self._settings.gate_beams)
+        scores = []
+        for score in self._workers.map(play, openings, lambda: time.monotonic() > deadline):
+            scores.append(score)
+            report(len(scores) / self._settings.gate_beams)
+        return scores if time.monotonic() <= deadline else None
+
+    def _best_scores(self) -> list[int] | None:
+        state = self._state
+        gate = state.history[state.best - 1]["gate"] if state.best else None
+        if gate and gate["settings"] == self._gate_settings():
+            return list(gate["scores"])
+        return self._gate_scores(state.best)
+
+    def _gate_settings(self) -> list[int]:
+        return [self._settings.gate_beams, self._settings.gate_width]
+
+    def _beams(self, generation: int) -> Beams:
+        _, weights = NET.read(self._folder.model(generation))
+        return Beams(bytes(weights), self._settings, self.QUIESCENCE)
+
+    def _snapshot(self) -> Beams:
+        """Those of the net as it is now, in the middle of training."""
+        weights = pack(self._layers, self._optimiser.weights())
+        return Beams(weights, self._settings, self.QUIESCENCE)
+
+    def _loss(self, batch: Inputs) -> Tensor:
+        """Huber's, tilted so that the net learns an upper expectile of its labels."""
+        errors = self._net.values(batch["sums"], batch) - batch["labels"]
+        pulls = tf.clip_by_value(errors, -_GREATEST_PULL, _GREATEST_PULL)
+        weights = tf.where(errors < 0, self._settings.optimism, batch["doubts"])
+        return tf.reduce_sum(2 * weights * pulls * (2 * errors - pulls))
+
+    def _save_net(self) -> None:
+        folder = self._folder.net_folder(self._state.generation)
+        folder.parent.mkdir(exist_ok=True)
+        weights = self._net.export_weights()
+        label = IDENTITY | self._shape._asdict() | {"quiescence": self.QUIESCENCE}
+        with staged(folder) as partial:
+            partial.mkdir()
+            write_checkpoint(partial, weights)
+            saved_model.save(self._net, label, partial / "saved_model", WELL_SPECS)
+            body = pack(self._layers, weights)
+            NET.write(partial / "net.nnue", label | {"training": self._cost()}, body)
+
+    def _tidy(self) -> None:
+        state = self._state
+        for generation in range(state.generation - 1):
+            if generation % _KEPT_INTERVAL and generation != state.best:
+                remove(self._folder.net_folder(generation))

@@ -1,0 +1,93 @@
+"""The settings of HATETRIS training."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyengines._core import hatetris as core
+from pyengines.errors import InputError
+from pyengines.games.hatetris.game import Hatetris, Rows
+from pyengines.games.hatetris.nets.well_net import WellShape
+from pyengines.games.hatetris.replay import decode
+from pyengines.records.text_file import read_text
+from pyengines.training.settings import RunSettings, setting
+
+#: Where the published recipe differs from the default one.
+PUBLISHED = {
+    "master_width": 10_000,
+    "training_width": 64,
+    "training_depth": 10,
+    "min_positions": 2000,
+    "max_positions": 200_000,
+    "epochs": 10.0,
+    "minibatch": 512,
+    "optimism": 0.5,
+}
+
+
+@dataclass(frozen=True)
+class HatetrisSettings(RunSettings):
+    aeon: str = setting("", "the run's name; it is kept in a folder of that name within --out")
+    recipe: str = setting(
+        "backups", "how wells are labelled", choices=("backups", "published"), fixed=True
+    )
+    well_width: int = setting(10, "columns", *core.WIDTH_LIMITS, fixed=True)
+    well_height: int = setting(
+        20, "rows, four of them above the bar", *core.HEIGHT_LIMITS, fixed=True
+    )
+    rectangles: str = setting(
+        "Wx1/10,Wx2/13,Wx3/15,Wx1:-5/10,Wx1:2/10",
+        "patches, each WIDTHxHEIGHT[:ROWS][/BITS]",
+        fixed=True,
+    )
+    hidden: int = setting(64, "accumulator width", 32, 2048, multiple_of=32, fixed=True)
+
+    master_width: int = setting(100, "width of the beams whose wells are sampled", 1, 1e7)
+    master_pieces: int = setting(400, "the most pieces in a master beam", 1, 1e6)
+    training_width: int = setting(12, "width of the beams that label wells", 1, 1e4)
+    training_depth: int = setting(40, "their depth", 1, 1000)
+    min_positions: int = setting(500_000, "wells labelled in the smallest generation", 100)
+    max_positions: int = setting(10_000_000, "wells labelled in the largest generation", 100)
+
+    rounds: int = setting(50, "backups: how often in a generation labels use a newer net", 1, 1e6)
+    funnel_share: float = setting(0.5, "backups: the share of beams from made-up wells", 0, 1)
+    discount: float = setting(0.98, "backups: the weight of waste a piece later", 0, 1)
+    trace: float = setting(0.8, "backups: the share of a label that its parents take", 0, 1)
+    open_row_waste: float = setting(0.1, "backups: waste in an open row; a buried one is 1", 0, 1)
+    extra_gap_waste: float = setting(1.0, "backups: waste in each more gap of an open row", 0, 10)
+    scout_share: float = setting(0.0, "backups: the share of the search that scouts get", 0, 0.9)
+    scout_width: int = setting(3000, "backups: width of their beams", 1, 20_000)
+    scout_depth: int = setting(150, "backups: their depth", 4, 200)
+    replay: str = setting("", "backups: a file with a finished game to learn as well")
+
+    minibatch: int = setting(1024, "wells in a training step", 1, 65_536)
+    epochs: float = setting(1.0, "passes over each well", 0.01, 1000)
+    learning_rate: float = setting(0.003, "peak rate; it falls as the run's data grows", 0, 1)
+    optimism: float = setting(
+        0.95, "the expectile of labels to learn; 0.5 is the mean", 0.01, 0.999
+    )
+
+    gate_beams: int = setting(32, "beams whose mean score judges a net", 2, 1e5)
+    gate_width: int = setting(50, "their width", 1, 1e7)
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"(\w[\w.-]{0,99})?", self.aeon):
+            raise InputError(f"aeon must be letters, digits, '.', '_' and '-'; not {self.aeon!r}")
+        self.shape.patches()
+
+    @property
+    def shape(self) -> WellShape:
+        return WellShape(self.well_width, self.well_height, self.rectangles, self.hidden)
+
+    def backups(self, depth: int) -> core.BackupSettings:
+        return core.BackupSettings(
+            depth, self.discount, self.trace, self.open_row_waste, self.extra_gap_waste
+        )
+
+    def replayed_wells(self) -> list[Rows]:
+        """The one before each of the replay's pieces."""
+        game = Hatetris(self.shape.geometry)
+        game.press(decode(read_text(Path(self.replay))))
+        if game.piece:
+            raise InputError(f"the game in {self.replay} is not over, so its worth is unknown")
+        return [turn.well for turn in game.turns() if turn.piece]

@@ -1,0 +1,241 @@
+import functools
+import math
+import re
+
+import hatetris_rules as plain
+import numpy as np
+import pytest
+from command_line import refusal, report
+from conftest import finished_run, train
+from runs import QUICK, SMALL
+
+from pyengines import InputError, _core
+from pyengines._core import hatetris as core
+from pyengines.games.hatetris.nets.well_net import open_model
+
+SCOUTS = "--scout-share 0.2 --scout-width 200 --scout-depth 40"
+RULES = ["--well-width", 8, "--well-height", 16]
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    arguments = f"{SMALL} {QUICK} {SCOUTS} --aeon first --generations 2"
+    return finished_run(tmp_path_factory, "hatetris", arguments) / "first"
+
+
+def solve(model, tmp_path, width=20):
+    checkpoint = tmp_path / f"{model.name}-{width}"
+    limits = ["--width", width, "--max-pieces", 200, "--checkpoint", checkpoint]
+    return report("hatetris", "solve", *RULES, *limits, "--model", model)
+
+
+def test_a_miniature_run_beats_the_untrained_net(run, tmp_path):
+    untrained, trained = (
+        sum(solve(net, tmp_path, width)["score"] for width in (2, 3, 5, 8, 13, 20))
+        for net in (run / "nets/0000/net.nnue", run / "best.nnue")
+    )
+    assert trained > 1.3 * untrained
+    assert solve(run / "best", tmp_path)["replay"] == solve(run / "best.nnue", tmp_path)["replay"]
+    assert "for a well 8 wide" in refusal("hatetris", "solve", "--model", run / "best.nnue")
+
+
+def test_a_run_learns_to_like_the_wells_of_a_replay(run, tmp_path):
+    from pyengines.games.hatetris.game import Hatetris
+    from pyengines.games.hatetris.replay import decode
+
+    text = solve(run / "best.nnue", tmp_path, 2000)["replay"]
+    game = Hatetris(core.Geometry(8, 16))
+    game.press(decode(text))
+    game.drop_to_the_end()
+    (tmp_path / "game.txt").write_text(game.keys)
+    flags = f"{QUICK} --generations 1".split()
+    start = ["--start", run / "best.nnue", "--replay", tmp_path / "game.txt"]
+    done = train("hatetris", tmp_path / "next", *flags, *start)
+    assert done.returncode == 0, done.stderr
+
+    wells = np.array([turn.well for turn in game.turns()][:-1])
+    labels = core.label_game(game.geometry, wells, core.BackupSettings(0, 0.98, 0, 0.1, 1))[1]
+    before, after = (
+        np.maximum(labels - open_model(net).net.values(wells, "auto"), 0)[: len(wells) // 2].sum()
+        for net in (run / "best.nnue", tmp_path / "next/nets/0001/net.nnue")
+    )
+    assert after < 0.5 * before
+
+
+def test_every_kernel_gives_the_saved_models_values(run):
+    from pyengines.nets.tensorflow_setup import tf
+
+    model = open_model(run / "best.nnue")
+    wells = np.random.default_rng(1).integers(1, 255, (200, 16), np.uint16)
+    wells[np.arange(16) < np.arange(200)[:, None] % 9 + 4] = 0
+    saved = tf.saved_model.load(str(run / "best"))
+    served = saved.signatures["serving_default"](**model.shape.patches().describe(wells))
+    values = [model.net.values(wells, kernel) for kernel in _core.kernels()]
+    assert all(each == values[0] for each in values)
+    assert np.abs(served["value"] - values[0]).mean() < 0.01 < np.std(values[0])
+
+
+def inputs(rectangles, rows, height=9):
+    """Those that count rows, and those of the patches from 0."""
+    patches = core.Patches(core.Geometry(4, height), rectangles)
+    active = patches.describe(np.array([[0] * (height - len(rows)) + rows]))["inputs"]
+    return list(active[:3] - [0, 32, 64]), list(active[3:] - 96)
+
+
+def test_patches_at_the_top_are_read_upwards_from_a_filled_floor():
+    counts, patches = inputs([(3, 2, 2, 15)], [0b0001, 0b1011])
+    patterns = [0b111_011, 0b011_001, 0b111_101, 0b101_000]
+    assert patches == [64 * place + cells for place, cells in enumerate(patterns)]
+    assert counts == [5 - 2, 5 - 1, 1]
+
+
+def test_other_patches_start_three_rows_below_where_a_wide_piece_gets_to():
+    rows = [0b0001, 0b1001, 0b1101, 0b1100, 0b0101, 0b0111]  # air gets deeper, through a neck
+    counts, patches = inputs([(4, 1, 0, 15), (4, 1, -2, 15)], rows, 12)
+    assert patches == [*rows[4::-1], 16 + 0b0101, 32 + 0b1100]
+    assert counts == [8 - 6, 8 - 4, 2]
+
+
+def test_hashed_patterns_spread_over_their_inputs():
+    rows = range(1, 15)
+    tops = [inputs([(4, 2, 1, 5)], [upper, lower])[1][0] for upper in rows for lower in rows]
+    assert set(tops) == set(range(32))
+    assert max(np.bincount(tops)) < 2 * len(tops) / 32
+
+
+@pytest.mark.parametrize("size", [(4, 6), (10, 20), (14, 30)])
+def test_a_funnel_has_one_gap_in_each_row_and_room_to_play(size):
+    wells = core.funnels(core.Geometry(*size), 300, 1)
+    assert not wells[:, :4].any()
+    assert wells[:, -1].all()
+    for row in np.unique(wells[wells > 0]):
+        assert re.fullmatch("1*0+1*", f"{row:0{size[0]}b}")
+
+
+def waste(well, width):
+    """Rows from the top. The flood is by pairs of cells."""
+    rows, air, buried, total = [row for row in well if row], set(range(width - 1)), False, 0
+    for row in rows:
+        room = {left for left in range(width - 1) if not row >> left & 3}
+        air &= room
+        for _ in range(width):
+            air |= {left + step for left in air for step in (-1, 1)} & room
+        buried = buried or not air
+        total += 1 if buried else 0.25 + 2 * (len(re.findall("0+", f"{row:0{width}b}")) - 1)
+    return total
+
+
+TINY, DISCOUNT, LOST = core.Geometry(5, 7), 0.75, 1 - 4 * core.ROW_COST
+
+
+def label(well, best):
+    return DISCOUNT * best + (1 - DISCOUNT) * (1 - core.ROW_COST * waste(well, 5))
+
+
+@functools.cache
+def live_children(well):
+    children = plain.placements(list(well), 5, plain.deal(list(well), 5, {}))
+    return [tuple(child) for child in children if not any(child[:4])]
+
+
+@functools.cache
+def exact_value(well):
+    return label(well, max([LOST, *map(exact_value, live_children(well))]))
+
+
+def as_tuples(wells):
+    return [tuple(map(int, well)) for well in wells]
+
+
+def test_a_beam_that_keeps_everything_labels_each_well_with_its_exact_value():
+    beam, backups = core.BeamSettings(None, 999, 2, False), (99, DISCOUNT, 1, 0.25, 2)
+    starts = core.funnels(TINY, 20, 1)
+    wells, labels = core.back_up_beams(TINY, starts, beam, core.BackupSettings(*backups))
+    assert len(set(labels)) > 20
+    assert labels == pytest.approx(list(map(exact_value, as_tuples(wells))), abs=1e-5)
+
+
+def test_a_trail_starts_with_a_best_line_and_has_exact_labels_whatever_the_trace():
+    beam, backups = core.BeamSettings(None, 999, 1, False), (99, DISCOUNT, 0, 0.25, 2)
+    pieces = 0
+    for start in core.funnels(TINY, 40, 1):
+        wells, labels = core.find_trails(TINY, start[None], beam, core.BackupSettings(*backups))
+        trail = as_tuples(wells)
+        assert labels == pytest.approx(list(map(exact_value, trail)), abs=1e-5)
+        if len(trail) > 1 and trail[1] in live_children(trail[0]):
+            assert exact_value(trail[1]) == max(map(exact_value, live_children(trail[0])))
+            pieces += 1
+        assert all(any(well in live_children(other) for other in trail) for well in trail[1:])
+    assert pieces > 5
+
+
+def test_a_games_wells_are_labelled_with_the_waste_that_followed_them():
+    wells = core.funnels(TINY, 3, 1)
+    first, second, last = as_tuples(wells)
+    _, labels = core.label_game(TINY, wells, core.BackupSettings(0, DISCOUNT, 0, 0.25, 2))
+    assert labels[0] == pytest.approx(label(first, label(second, label(last, LOST))))
+
+
+def test_a_trails_starts_are_its_wells_less_some_buried_rows():
+    from pyengines.games.hatetris.training.trails import Trails
+
+    well = [0] * 5 + [0b0011, 0b1011, 0b1110, 0b0111]
+    trails = Trails(core.Patches(core.Geometry(4, 9), [(4, 1, 0, 15)]), None)
+    assert not trails
+    trails.add(np.array([well], np.uint16), np.zeros(1, np.float32))
+    chance = np.random.default_rng(1)
+    starts = {as_tuples(trails.start(chance))[0] for _ in range(50)}
+    assert starts == {tuple([0] * rows + well[: 9 - rows]) for rows in range(3)}
+
+
+def test_the_table_sums_its_rows_and_moves_only_those_in_use_against_their_gradients():
+    weights = np.random.default_rng(1).uniform(-0.4, 0.4, (5, 32)).astype(np.float32)
+    table, active = _core.RowTable(weights, 0.5), ([3, 3, 0, 3], [0, 0, 2, 2])
+    sums = [2 * weights[3], 0 * weights[3], weights[0] + weights[3]]
+    assert np.allclose(table.sums(*active, 3), sums)
+
+    table.descend(*active, np.outer([2, 9, -1], np.ones(32)), 0.02)
+    for row, slope in ((0, -1), (3, 3)):
+        weights[row] -= 0.02 * slope / math.sqrt(0.01 * slope**2 + 1e-4)
+    assert np.allclose(table.weights(), weights.clip(-0.5, 0.5), atol=1e-5)
+    with pytest.raises(InputError, match="does not fit"):
+        table.sums([5], [0], 1)
+
+
+@pytest.mark.slow
+def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(run, tmp_path):
+    flags = "--recipe published --master-width 100 --min-positions 300 --training-width 3"
+    flags += " --training-depth 3 --gate-beams 2 --gate-width 3 --hidden 64"
+    for generations in (1, 2):
+        start = ["--start", run / "best.nnue", "--generations", generations]
+        done = train("hatetris", tmp_path, *flags.split(), *start)
+        assert done.returncode == 0, done.stderr
+    assert "resuming generation 2" in done.stderr
+    wells = np.array([[0] * 14 + [5, 27]])
+    old, new = (
+        open_model(path).net for path in (run / "best.nnue", tmp_path / "nets/0000/net.nnue")
+    )
+    assert old.values(wells, "auto") == new.values(wells, "auto")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--rectangles Wx7", "at most 64 cells"),
+        ("--rectangles 4x4", "65,536 inputs"),
+        ("--rectangles 11x2", "wider than the well"),
+        ("--rectangles big", "like 3x4"),
+        ("--aeon ../up", "aeon must be"),
+    ],
+)
+def test_a_bad_setting_is_named(tmp_path, flags, cause):
+    assert cause in refusal("train", "hatetris", "--out", tmp_path, *flags.split())
+
+
+def test_a_replay_that_will_not_do_is_refused_before_the_run_starts(tmp_path):
+    game, out = tmp_path / "game.txt", ["train", "hatetris", "--out", tmp_path / "run"]
+    assert "cannot read" in refusal(*out, "--replay", game)
+    game.write_text("AAAA")
+    assert "is not over" in refusal(*out, "--replay", game)
+    assert "only the backups" in refusal(*out, "--replay", game, "--recipe", "published")
+    assert not (tmp_path / "run/run.state").exists()

@@ -1,0 +1,159 @@
+"""What each format version stored goes on opening. No file in `stored/` may ever change."""
+
+import importlib.util
+import json
+import os
+import shutil
+
+import numpy as np
+import pytest
+from command_line import PYENGINES, pgn_games, refusal, report, run
+from conftest import ROOT, train
+
+from pyengines import run_progress
+from pyengines.games import GAMES
+from pyengines.games.hatetris.nets.well_net import open_model
+from pyengines.nets.model import Model
+from pyengines.training.shards import ShardStore
+
+#: A position; and the win, draw, loss and greatest logit that the stored net first gave it.
+OPINIONS = {
+    "chess": (
+        "r1bq1rk1/2p1bppp/p1np1n2/1p2p3/4P3/1BP2N1P/PP1P1PP1/RNBQR1K1 b - - 0 9",
+        (0.326717, 0.274131, 0.399152, 0.362282),
+    ),
+    "connect4": (
+        "......./" * 4 + "...o.../..oxx..",
+        (0.388934, 0.141962, 0.469104, 0.107750),
+    ),
+    "gomoku": (
+        "/".join(
+            row.ljust(15, ".") for row in [""] * 9 + ["...x", ".....o", "....o", "..x", "", ""]
+        ),
+        (0.326339, 0.320820, 0.352841, 0.147972),
+    ),
+}
+#: The same for a chess net with threat inputs: threats, attacks on a king, and passed pawns.
+THREAT_NET_OPINIONS = [
+    (
+        "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1",
+        (0.424960, 0.267106, 0.307934, 1.156067),
+    ),
+    (
+        "1r4k1/2P2p1p/3n2pQ/1B4N1/p7/1q3P2/6PP/3R2K1 b - - 0 35",
+        (0.266810, 0.260295, 0.472895, 0.369118),
+    ),
+]
+POSITIONS = {"chess": 218, "connect4": 113, "gomoku": 220}
+needs_tensorflow = pytest.mark.skipif(
+    not importlib.util.find_spec("tensorflow"), reason="needs the train extra"
+)
+
+
+@pytest.fixture(params=["1"])
+def stored(request, tmp_path):
+    return shutil.copytree(ROOT / "tests" / "stored" / request.param, tmp_path / "stored")
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "position", "opinion"),
+    [(name, "best.nnue", *case) for name, case in OPINIONS.items()]
+    + [("chess", "clues.nnue", *case) for case in THREAT_NET_OPINIONS],
+)
+def test_a_net_keeps_its_opinion(stored, name, file, position, opinion):
+    game = GAMES[name]
+    player = Model(game, stored / name / file).player()
+    chances, logits = game.core.evaluate(player, game.core.parse(position, "")[0])
+    assert (*chances, max(logits)) == pytest.approx(opinion, abs=1e-5)
+
+
+def test_a_hatetris_net_keeps_its_opinion(stored):
+    well = np.array([[0] * 15 + [775, 967, 975, 511, 1007]], np.uint16)
+    net = open_model(stored / "hatetris" / "best.nnue").net
+    assert net.values(well, "auto")[0] == pytest.approx(0.374964, abs=1e-5)
+
+
+@pytest.mark.parametrize("name", POSITIONS)
+def test_every_position_of_a_shard_loads(stored, name):
+    loader = ShardStore(stored / name / "shards", GAMES[name], pytest.fail).load(10**6, 1)
+    picks = np.arange(loader.count(False), dtype=np.uint32)
+    assert len(picks) + loader.count(True) == POSITIONS[name]
+    batch = loader.batch(picks, np.zeros_like(picks), False)
+    sums = np.bincount(batch["move_owners"], batch["policy"])
+    assert sums == pytest.approx(np.ones(len(picks)), abs=0.05)
+
+
+@needs_tensorflow
+@pytest.mark.parametrize("name", ["connect4", "hatetris"])
+def test_a_run_goes_on(stored, name):
+    before = run_progress(stored / name)
+    done = train(name, stored / name, "--generations", 2)
+    assert done.returncode == 0, done.stderr
+    assert "without it" not in done.stderr
+    assert "replaced" not in done.stderr
+    after = run_progress(stored / name)
+    assert after["generation"] == before["generation"] + 1
+    assert after["positions"] > before["positions"] > 0
+
+
+@needs_tensorflow
+def test_an_alpha4_run_goes_on_learning_from_its_shard(stored):
+    before = run_progress(stored / "alpha4")["generation"]
+    done = train("connect4", stored / "alpha4", "--stage", "value", "--generations", 2)
+    assert done.returncode == 0, done.stderr
+    assert run_progress(stored / "alpha4")["generation"] == before + 1
+
+
+def test_a_search_goes_on_from_its_checkpoint(stored):
+    search = "hatetris", "solve", "--width=20", "--model", stored / "hatetris" / "best.nnue"
+    done = run(*search, "--checkpoint", stored / "search.beam", "--json")
+    assert "piece 6" in done.stderr
+    assert (
+        json.loads(done.stdout)["replay"]
+        == report(*search, "--checkpoint", stored / "new")["replay"]
+    )
+
+
+def stored_match(stored, monkeypatch):
+    monkeypatch.setenv("PATH", str(PYENGINES.parent), prepend=os.pathsep)
+    engines = [
+        word
+        for level, name in enumerate(("one", "two"), 1)
+        for word in ("--engine", "cmd=pyengines-connect4", f"option.Level={level}", f"name={name}")
+    ]
+    return "match", "connect4", *engines, "--st=1", "--games=2", "--out", stored / "match"
+
+
+def test_a_journal_gives_back_its_games(stored, monkeypatch):
+    result = report(*stored_match(stored, monkeypatch))
+    assert (result["plies"], [engine["wins"] for engine in result["engines"]]) == (37, [0, 2])
+    assert (stored / "match" / "games.sgf").read_text("utf-8").count("DT[2026-12-29]") == 2
+    assert report("match", "--out", stored / "match") == result
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_journal_goes_on(stored, monkeypatch, alone):
+    command = stored_match(stored, monkeypatch)
+    result = report(*(("match", *command[-2:]) if alone else command), "--games=4")
+    assert [engine["games"] for engine in result["engines"]] == [4, 4]
+    records = (stored / "match" / "games.sgf").read_text("utf-8")
+    assert (records.count("DT[2026-12-29]"), records.count("RO[2.")) == (2, 2)
+
+
+def test_a_journal_with_a_book_goes_on_with_that_book(stored):
+    folder = stored / "book-match"
+    book = ["--openings", f"file={folder / 'book.epd'}"]
+    assert report("match", "--out", folder)["games"] == 6
+    assert "--openings" in refusal("match", "--out", folder, "--games", 4)
+    done = run(
+        "match",
+        "--out",
+        folder,
+        "--games",
+        4,
+        *book,
+        env=os.environ | {"PATH": str(PYENGINES.parent)},
+    )
+    assert done.returncode == 0, done.stderr
+    starts = [game.headers["FEN"] for game in pgn_games(folder / "games.pgn")]
+    assert [len(set(starts[:6])), len(set(starts[6:])), len(set(starts))] == [1, 1, 2]
