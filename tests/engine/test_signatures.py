@@ -2,21 +2,33 @@
 
 import pytest
 from command_line import report
+from conftest import ROOT
 
 
 @pytest.mark.parametrize(
-    ("arguments", "signature"),
+    ("arguments", "net", "signature"),
     [
-        ("chess --nodes 3000", "f2c771b0"),
-        ("connect4 --nodes 3000", "6e748091"),
-        ("gomoku --nodes 3000", "90c388d7"),
-        ("hatetris --width 300", "d8d65794"),
-        pytest.param("chess", "68c866ca", marks=pytest.mark.slow),
-        pytest.param("connect4", "3edd126f", marks=pytest.mark.slow),
-        pytest.param("gomoku", "a035cac4", marks=pytest.mark.slow),
-        pytest.param("hatetris", "383d057e", marks=pytest.mark.slow),
+        ("chess --nodes 3000", "chess/clues.nnue", "60123dc7"),
+        ("connect4 --nodes 3000", "connect4/best.nnue", "5ae03aa6"),
+        ("gomoku --nodes 3000", "gomoku/best.nnue", "85ba5696"),
+        ("hatetris --width 300", "hatetris/best.nnue", "4478dd25"),
     ],
 )
-def test_the_search_is_unchanged(arguments, signature):
-    """In chess the signature covers MCTS and then alpha-beta."""
-    assert report("bench", *arguments.split())["signature"] == signature
+def test_the_search_is_unchanged(arguments, net, signature):
+    """These nets never change. In chess the signature covers MCTS and then alpha-beta."""
+    model = f"Model={ROOT / 'tests/stored/1' / net}"
+    assert report("bench", *arguments.split(), "--set", model)["signature"] == signature
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "signature"),
+    [
+        ("chess", "68c866ca"),
+        ("connect4", "3edd126f"),
+        ("gomoku", "a035cac4"),
+        ("hatetris", "383d057e"),
+    ],
+)
+def test_the_search_and_the_shipped_net_are_unchanged(game, signature):
+    assert report("bench", game)["signature"] == signature
