@@ -11,6 +11,8 @@ import psutil
 import pytest
 from command_line import first_game_ends, mock, pgn_games, refusal, report, run, start, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 def processes(log):
     return [int(number) for number in re.findall(r"process (\d+)", log.read_text())]
@@ -163,7 +165,6 @@ def records(out):
     return path.read_text().split("\n\n")[:-1] if path.exists() else []
 
 
-@pytest.mark.slow
 def test_twenty_kills_lose_no_finished_game_and_count_none_twice(tmp_path):
     chance, command = random.Random(1), quick_match(tmp_path, 300, "--concurrency", 2)
     announced, kept = [], set()

@@ -13,6 +13,8 @@ from pyengines import InputError, _core
 from pyengines._core import hatetris as core
 from pyengines.games.hatetris.nets.well_net import open_model
 
+pytestmark = pytest.mark.slow
+
 SCOUTS = "--scout-share 0.2 --scout-width 200 --scout-depth 40"
 RULES = ["--well-width", 8, "--well-height", 16]
 
@@ -202,7 +204,6 @@ def test_the_table_sums_its_rows_and_moves_only_those_in_use_against_their_gradi
         table.sums([5], [0], 1)
 
 
-@pytest.mark.slow
 def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(run, tmp_path):
     flags = "--recipe published --master-width 100 --min-positions 300 --training-width 3"
     flags += " --training-depth 3 --gate-beams 2 --gate-width 3 --hidden 64"
