@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Callable
 from itertools import groupby
 
-import radixly
+import base2048
+import base65536
 
 from pyengines.errors import InputError
 
@@ -59,7 +61,7 @@ def to_base2048(keys: str) -> str:
         whole, rest = divmod(len(list(run)), 4)
         nibbles += [4 * _KEYS.index(key) + length - 1 for length in [4] * whole + [rest] if length]
     digits = "".join(_HEX[nibble] for nibble in nibbles)
-    return radixly.base2048.encode(bytes.fromhex(digits + "0" * (len(digits) % 2)))
+    return str(base2048.encode(bytes.fromhex(digits + "0" * (len(digits) % 2))))
 
 
 class _DamageError(Exception):
@@ -75,11 +77,8 @@ def _decode(text: str) -> str:
     to it: the encoding is the one that most of the text fits."""
     if 2 * sum(letter.isascii() for letter in text) < len(text) or _is_short_base2048(text):
         wide = 2 * sum(ord(letter) >= 0x1500 for letter in text) >= len(text)
-        codec = radixly.base65536 if wide else radixly.base2048
-        try:
-            nibbles = [int(digit, 16) for digit in codec.decode(text).hex()]
-        except radixly.DecodeError as error:
-            raise _DamageError("Base65536" if wide else "Base2048", error.position) from None
+        codec = ("Base65536", base65536.decode) if wide else ("Base2048", base2048.decode)
+        nibbles = [int(digit, 16) for digit in _bytes_of(text, *codec).hex()]
         return "".join(_KEYS[nibble // 4] * (1 + nibble % 4) for nibble in nibbles)
 
     text = text.translate(str.maketrans("abcdeflru", "ABCDEFLRU"))
@@ -89,6 +88,20 @@ def _decode(text: str) -> str:
     if is_raw:
         return text
     return "".join(_KEYS[n // 4] + _KEYS[n % 4] for n in map(_HEX.index, text.replace("#", "")))
+
+
+def _bytes_of(text: str, encoding: str, decoder: Callable[[str], bytes]) -> bytes:
+    """The codecs do not say where the damage is. Eight of a character are whole bytes, so they
+    decode unless it is foreign, or may only come last."""
+    for letter in dict.fromkeys(text[:-1]):
+        try:
+            decoder(letter * 8)
+        except ValueError:
+            raise _DamageError(encoding, text.index(letter)) from None
+    try:
+        return decoder(text)
+    except ValueError:
+        raise _DamageError(encoding, len(text) - 1) from None
 
 
 def _is_short_base2048(text: str) -> bool:

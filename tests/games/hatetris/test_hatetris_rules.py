@@ -92,10 +92,11 @@ def test_base65536_carries_runs_of_keys():
         ("56AA AAAA\nAAG6 AAAA", r"hex at character 13 \(line 2, column 3\): 'G'"),
         ("RRDDXDDL", "keys at character 5"),
         ("\u3400\u3401!\u3402\u3403", "Base65536 at character 3"),
+        ("\u3400\u1501\u3402\u3403", "Base65536 at character 2"),
         ("\u0c9a\u0c9b\u0c9c\u2603\u0c9a\u0c9b\u0c9c\u0c9d", "Base2048 at character 4"),
         ("D" * (replay.LONGEST_REPLAY + 1), "at most"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_corrupt_replay_is_refused_with_the_place(text, message):
     with pytest.raises(InputError, match=message):
