@@ -27,10 +27,10 @@ from pyengines.records.record import (
     one_line,
 )
 
-_VALUE = r"\[(?:[^\\\]]++|\\.?)*+(?:\]|\Z)"
+_VALUE = r"\[(?>[^\\\]]++|\\.?)*+(?:\]|\Z)"
 #: In these charsets the second byte of a character may look like \ or ].
 _WIDE_VALUES = {
-    codec: rf"\[(?:[{leads}].?|\\.?|[^\]])*+(?:\]|\Z)"
+    codec: rf"\[(?>[{leads}].?|\\.?|[^\]])*+(?:\]|\Z)"
     for names, leads in (
         (("shift_jis", "cp932"), r"\x81-\x9f\xe0-\xfc"),
         (("gb2312", "gbk", "gb18030", "big5", "cp950"), r"\x81-\xfe"),
@@ -107,7 +107,7 @@ def split(data: bytes) -> list[int]:
     while found := _GAME_START.search(data, end):
         starts.append(start := found.start())
         value = _WIDE_VALUES.get(charset(data[start : start + 4096]), _VALUE)
-        brackets = re.compile(rf"(?s)(?:[^()\[]++|{value})*+([()]|\Z)".encode())
+        brackets = re.compile(rf"(?s)(?>[^()\[]++|{value})*+([()]|\Z)".encode())
         depth, end = 1, start + 1
         while depth and (bracket := brackets.match(data, end)) and bracket[1]:
             if _ROOT_START.match(data, bracket.start(1)):  # this game was cut short

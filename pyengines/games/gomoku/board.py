@@ -16,7 +16,7 @@ _COLUMNS = string.ascii_lowercase
 #: Gomocup's numbers, which c-gomoku-cli also writes in its records.
 NUMBERED_RULES = {0: "freestyle", 1: "exact", 4: "renju", 5: "renju"}
 _RULE_WORD = re.compile(r"freestyle|exact|standard|[0-9]-in-a-row")
-_OFFSETS = re.compile(r"(?:[-+]?[0-9]{1,3}+(?:[\s,;]++|$)){2,}+")
+_OFFSETS = re.compile(r"(?>[-+]?[0-9]{1,3}+(?:[\s,;]++|$)){2,}+")
 _RUNS = {3: "three", 4: "four", 5: "five", 6: "six"}
 
 
