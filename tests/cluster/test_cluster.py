@@ -121,14 +121,19 @@ def test_a_head_and_two_workers_train_a_better_net_through_every_kind_of_fault(n
 
     wait_until(lambda: RunFolder(out).read_state().net_plays)
     kill(head, "train.py")
-    last = status()["generation"] + 2
-    flags += ["--inference=server", f"--generations={last}"]
+    flags += ["--inference=server", "--gate-pairs=4"]
     flags += ["--min-positions=2000", "--max-positions=2000"]
-    log = head.start("resumed", *train_command("connect4", out, *flags, "--gate-pairs=4"))
+    # With a limit, the run could end before it missed the server.
+    log = head.start("resumed", *train_command("connect4", out, *flags))
     wait_until(lambda: status()["batch_fill"])
     kill(head, "ray::InferenceServer")
+    wait_until(lambda: "the inference server has stopped; starting another" in log())
+    served_anew = status()["generation"] + 2
+    wait_until(lambda: status()["generation"] >= served_anew)
+    kill(head, "train.py")
+    last = status()["generation"] + 1
+    log = head.start("ending", *train_command("connect4", out, *flags, f"--generations={last}"))
     wait_until(lambda: "best net" in log())
-    assert "the inference server has stopped; starting another" in log()
 
     assert stored_shards(out).items() >= kept.items()
     check_each_game_counts_once(out)
