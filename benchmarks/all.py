@@ -88,6 +88,10 @@ MEASURES: dict[str, list[tuple[str, str]]] = {
         *((f"soak.py games {game}", "") for game in ("chess", "connect4", "gomoku")),
         ("length.py", ""),
     ],
+    "learning": [
+        *((f"learner.py speed {game}", "") for game in ("chess", "gomoku", "connect4")),
+        ("learner.py memory chess 40000000 400000000", ""),
+    ],
     "clusters": [
         ("cluster.py workers connect4 --seconds 10", ""),
         ("cluster.py workers chess --seconds 10", ""),

@@ -11,8 +11,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 import psutil
+from learner import learning_rate
 from rounds import print_medians
 
 from pyengines.cluster.batcher import Positions, merge
@@ -21,7 +21,7 @@ from pyengines.games import GAMES
 from pyengines.games.game import Game
 from pyengines.nets import saved_model
 from pyengines.nets.net_file import identity, shipped_net
-from pyengines.training.learner import Learner
+from pyengines.nets.tensorflow_setup import use_threads
 from pyengines.training.plan import plan_of
 from pyengines.training.players import Teacher
 from pyengines.training.self_play_recipe import untrained_net
@@ -93,29 +93,13 @@ def self_play_rates(
         return rates(lambda: counts | {"cpu": all_cpu_seconds(), "own cpu": own_cpu()}, seconds)
 
 
-def learning_rates(game: Game, settings: Settings, shards: ShardStore, seconds: float) -> Figures:
-    learner, loader = Learner(untrained_net(game, settings), settings), shards.load(10**12, 1)
-
-    def fit(steps: int) -> int:
-        chance, deadline = np.random.default_rng(0), time.monotonic() + seconds
-        return learner.fit(loader, steps, 1e-3, 0, chance, deadline, lambda _: None)
-
-    fit(3)
-    started, cpu_started = time.monotonic(), time.process_time()
-    positions = fit(10**9) * settings.batch_size / settings.reuse
-    return {
-        "positions": positions / (time.monotonic() - started),
-        "cpu": (time.process_time() - cpu_started) / (time.monotonic() - started),
-    }
-
-
 def workers(game: Game, settings: Settings, folder: Path, seconds: float) -> Figures:
     """The shipped net plays itself in this process, and then in as many workers."""
     shards = ShardStore(folder, game, print)
     local = self_play_rates(LocalWorkerPool(settings.threads), game, settings, shards, seconds)
     with cluster_workers(settings) as workers:
         spread = self_play_rates(workers, game, settings, shards, seconds)
-    learning = learning_rates(game, settings, shards, seconds / 4)
+    samples, cores = learning_rate(game, settings, shards, seconds / 2)
     stored = sum(shard.path.stat().st_size for shard in shards.shards)
     return {
         "games a core-second, local": local["games"] / local["cpu"],
@@ -126,8 +110,12 @@ def workers(game: Game, settings: Settings, folder: Path, seconds: float) -> Fig
         "positions a second, a worker": spread["positions"] / settings.threads,
         "bytes a position": stored / shards.positions(1),
         "trainer's ms a second, a worker": 1e3 * spread["own cpu"] / settings.threads,
-        "positions learned a second": learning["positions"],
-        "cores used to learn": learning["cpu"],
+        "positions learned a second": samples / settings.reuse,
+        "cores used to learn": cores,
+        "workers that this feeds": samples
+        / settings.reuse
+        * settings.threads
+        / spread["positions"],
     }
 
 
@@ -203,6 +191,8 @@ def main() -> None:
     given = {name: value for name, value in vars(arguments).items() if name in Settings.fields()}
     settings = Settings(**{**plan_of(arguments.game).defaults({}), **given})
 
+    if arguments.measure is workers:
+        use_threads(1, settings.thread_count)
     rounds = []
     for _ in range(arguments.rounds):
         with tempfile.TemporaryDirectory() as folder:

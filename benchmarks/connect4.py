@@ -164,7 +164,9 @@ def transpositions(arguments: argparse.Namespace) -> None:
     with Model(GAME, str(options["Model"])) as model:
         shared, plain = model.player(), model.player()
         plain.transpositions = False
-        duel = GAME.core.GatingMatch(shared, plain, int(options["Nodes"]) or 1000)
+        duel = GAME.core.GatingMatch(
+            shared, plain, _core.Method.mcts, int(options["Nodes"]) or 1000, ""
+        )
         for pair in range(arguments.games // 2):
             scores.add(duel.play_pair(pair, 6, _core.Flag()) or 0)
     print(f"{scores.score:.1%}, {scores.elo:+.0f} ± {scores.elo_margin:.0f} Elo")

@@ -22,7 +22,8 @@ from pyengines.engine.options import read_assignment
 from pyengines.games.gomoku import GAME
 from pyengines.match.results.statistics import PairScores
 from pyengines.nets.model import BUILTIN, Model, find_model
-from pyengines.nets.quantise import read_nnue, write_nnue
+from pyengines.nets.net_file import read_net
+from pyengines.nets.quantise import float_weights, write_nnue
 from pyengines.records.game_file import GameFile
 
 #: The first of a move's features, which are the values of the clusters that it touches.
@@ -105,9 +106,10 @@ def parts(arguments: argparse.Namespace) -> None:
     net = find_model(GAME.name, str(whole.options["Model"]))
     assert net
     with tempfile.TemporaryDirectory() as folder:
-        weights = read_nnue(net, GAME)[1]
+        file = read_net(net, GAME)
+        weights = float_weights(file, GAME)
         weights["trait_biases"][:_CLUSTER_FEATURES] = 0
-        write_nnue(Path(folder, "net.nnue"), GAME, weights, {})
+        write_nnue(Path(folder, "net.nnue"), GAME, file.architecture, weights, {})
         without = {
             "clusters": Model(GAME, Path(folder, "net.nnue")).player(),
             "threat search": Model(GAME, net).player(),

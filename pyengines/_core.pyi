@@ -1,5 +1,5 @@
 # The C++ core; see cpp/bindings. Each game has its own Board, Searcher, SelfPlay and GatingMatch.
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from numpy.typing import NDArray
@@ -18,36 +18,59 @@ class InputError(ValueError): ...
 
 def kernels() -> list[str]: ...
 def exercise_kernels(player: Player, shape: FeatureShape, positions: int, /) -> int: ...
-def add_rows(
-    first: NDArray[Any],
-    firsts: NDArray[Any],
-    seconds: NDArray[Any],
-    scales: NDArray[Any],
-    rows: int,
+def move_logits(
+    moves: NDArray[Any],
+    owners: NDArray[Any],
+    products: NDArray[Any],
+    places: NDArray[Any] | None,
+    biases: NDArray[Any],
     /,
 ) -> NDArray[Any]: ...
-def dot_rows(
-    first: NDArray[Any], firsts: NDArray[Any], second: NDArray[Any], seconds: NDArray[Any], /
-) -> NDArray[Any]: ...
-def pool_cells(
-    weights: NDArray[Any],
-    inputs: NDArray[Any],
+def policy_gradients(
+    moves: NDArray[Any],
     owners: NDArray[Any],
-    scales: NDArray[Any],
+    products: NDArray[Any],
+    places: NDArray[Any] | None,
+    biases: NDArray[Any],
     positions: int,
+    targets: NDArray[Any],
+    weight: float,
     /,
-) -> NDArray[Any]: ...
-def project_cells(
-    weights: NDArray[Any], inputs: NDArray[Any], owners: NDArray[Any], vectors: NDArray[Any], /
-) -> NDArray[Any]: ...
-def differentiate_cells(
-    weights: NDArray[Any],
-    inputs: NDArray[Any],
-    owners: NDArray[Any],
-    scales: NDArray[Any],
-    vectors: NDArray[Any],
-    /,
-) -> NDArray[Any]: ...
+) -> tuple[NDArray[Any], NDArray[Any]]: ...  # of the products, and of the biases
+
+class Bags:
+    @staticmethod
+    def one_each(rows: NDArray[Any], owners: NDArray[Any], groups: int, /) -> Bags: ...
+    @staticmethod
+    def of_size(rows: NDArray[Any], size: int, owners: NDArray[Any], groups: int, /) -> Bags: ...
+
+class SparseLayer:
+    def __init__(
+        self,
+        weights: NDArray[Any],
+        has_bias: bool,
+        is_screlu: bool,
+        limit: float,
+        floor: float,
+        parts: int,
+        planes: tuple[int, int, int],  # their number, height and width
+        kernel: str,
+        /,
+    ) -> None: ...
+    def pool(self, bags: Bags, scales: NDArray[Any] | None, /) -> NDArray[Any]: ...
+    def project(self, bags: Bags, vectors: NDArray[Any], /) -> NDArray[Any]: ...
+    def backward(
+        self,
+        part: int,
+        bags: Bags,
+        pooled: NDArray[Any] | None,
+        pooled_gradient: NDArray[Any] | None,
+        vectors: NDArray[Any] | None,
+        product_gradients: NDArray[Any] | None,
+        /,
+    ) -> None: ...
+    def descend(self, part: int, rate: float, decay: float, /) -> None: ...
+    def weights(self) -> NDArray[Any]: ...
 
 class Flag:
     def set(self) -> None: ...
@@ -68,11 +91,13 @@ class FeatureShape:
 
 class Network:
     def __init__(
-        self, weights: bytes, shape: FeatureShape, hidden: int, policy_hidden: int, /
+        self, weights: bytes, shape: FeatureShape, widths: Mapping[str, int], /
     ) -> None: ...
 
 class CellNetwork:
-    def __init__(self, weights: bytes, shape: FeatureShape, hidden: int, units: int, /) -> None: ...
+    def __init__(
+        self, weights: bytes, shape: FeatureShape, widths: Mapping[str, int], /
+    ) -> None: ...
 
 class EvalQueue:
     def take(
@@ -145,10 +170,17 @@ class Report:
 
 class GumbelSettings:
     playouts: int
+    most_rounds: int
 
 class SelfPlaySettings:
     search: GumbelSettings
+    alpha_beta_share: float
+    nodes: int
+    ending_share: float
+    odds_share: float
     random_plies: int
+    noisy_plies: int
+    late_noise: float
     opening_tries: int
     variant: str
     parameters: SearchParameters
@@ -203,6 +235,7 @@ class Game:
     has_exact_solver: bool
     has_alpha_beta: bool
     margins: dict[str, int]  # only with alpha-beta
+    has_rare_starts: bool
     has_candidates: bool
     def parse(self, text: str | bytes, variant: str | bytes, /) -> tuple[Board, list[str]]: ...
     def evaluate(
@@ -212,16 +245,8 @@ class Game:
     def Searcher(self, player: Player, threads: int, size: int, /) -> _Searcher: ...  # noqa: N802
     def SelfPlay(self, player: Player, settings: SelfPlaySettings, seed: int, /) -> _SelfPlay: ...  # noqa: N802
     def GatingMatch(  # noqa: N802
-        self, first: Player, second: Player, playouts: int, variant: str = "", /
+        self, first: Player, second: Player, method: Method, nodes: int, variant: str, /
     ) -> _GatingMatch: ...
-
-class RowTable:
-    def __init__(self, weights: NDArray[Any], limit: float, /) -> None: ...
-    def sums(self, inputs: NDArray[Any], owners: NDArray[Any], samples: int, /) -> NDArray[Any]: ...
-    def descend(
-        self, inputs: NDArray[Any], owners: NDArray[Any], gradients: NDArray[Any], rate: float, /
-    ) -> None: ...
-    def weights(self) -> NDArray[Any]: ...
 
 class connect4:  # noqa: N801 (a submodule)
     PLANES: int

@@ -1,6 +1,12 @@
 """Settings for small training runs, and what to check of one."""
 
+import numpy as np
+import pytest
+
 from pyengines import Engine, Limits
+from pyengines.games import GAMES
+from pyengines.training.learning.window import Window
+from pyengines.training.shards import ShardStore
 
 SMALL = "--well-width 8 --well-height 16 --rectangles Wx1,Wx2/12,3x2:2,Wx1:-4 --hidden 32"
 QUICK = "--min-positions 150000 --rounds 30 --minibatch 256 --gate-beams 8 --gate-width 20"
@@ -29,6 +35,11 @@ def share_against_untrained(run):
         for opening in openings
     )
     return points / (2 * len(openings))
+
+
+def whole_window(folder, game):
+    store = ShardStore(folder, GAMES[game], pytest.fail)
+    return Window(store, store.shards, np.random.default_rng(0), 2)
 
 
 def stored_shards(out):

@@ -27,6 +27,8 @@ RUNS = [
     ("gomoku.py parts --st 0.002 --games 2", "", "threat search"),
     ("gomoku.py shares 50/20 --st 0.002 --games 2", "", "50/20"),
     ("hatetris.py widths 3", "", "3"),
+    ("learner.py speed connect4 --seconds 0.3 --rounds 1 --positions 3000", "", "a core-second"),
+    ("learner.py memory connect4 20000 --samples 9000 --positions 3000", "", "MiB"),
     ("length.py --rounds 1 --factor 1", "", "Gomoku over GTP"),
     ("levels.py level 2 --games 2 --game connect4", "", "level 2"),
     ("runner.py --rounds 1 --pairs 1", "stockfish fastchess", "its own"),

@@ -83,6 +83,7 @@ void bind_game(py::module_& module) {
     module.attr("has_solver") = HasSolver<G>;
     module.attr("has_exact_solver") = HasExactSolver<G>;
     module.attr("has_alpha_beta") = HasAlphaBeta<G>;
+    module.attr("has_rare_starts") = HasRareStarts<G>;
     module.attr("has_candidates") = HasCandidates<G>;
     if constexpr (HasAlphaBeta<G>) module.attr("margins") = Tactics<G>::Pvs::default_margins();
     bind_board<G>(module);
@@ -114,8 +115,7 @@ void bind_game(py::module_& module) {
         .def("board", &SelfPlay<G>::board);
 
     py::class_<GatingMatch<G>>(module, "GatingMatch")
-        .def(py::init<const Player&, const Player&, int, std::string>(), py::arg(), py::arg(),
-             py::arg(), py::arg() = "")
+        .def(py::init<const Player&, const Player&, Method, int, std::string>())
         .def("play_pair", &GatingMatch<G>::play_pair, WithoutGil());
 }
 

@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "bindings/registry.h"
 #include "training/examples.h"
 #include "training/record.h"
@@ -20,36 +21,65 @@ public:
             if (size - at < kFixedSize) throw InputError("the last record is cut short");
             const std::uint8_t* cursor = records + at + sizeof(typename G::Packed);
             const auto labels = read_bytes<Labels>(cursor);
-            (labels.flags & Labels::kHeldOut ? found.held_out : found.training)
-                .push_back(static_cast<std::uint32_t>(at));
+            found.starts.push_back(static_cast<std::uint32_t>(at));
+            found.held_out.push_back((labels.flags & Labels::kHeldOut) != 0);
             at += kFixedSize + labels.policy_size * sizeof(PolicyEntry);
             if (at > size) throw InputError("the last record is cut short");
         }
+        found.starts.push_back(static_cast<std::uint32_t>(size));
         return found;
     }
 
-    void add(const std::uint8_t* record, std::uint32_t random_bits, Examples& out) const override {
-        const int symmetry = static_cast<int>(random_bits % G::kSymmetries);
-        const G stored = G::unpack(read_bytes<typename G::Packed>(record));
-        const G position = stored.transformed(symmetry);
+    void read(const std::vector<const std::uint8_t*>& records, std::uint64_t seed,
+              Examples& out) const override {
+        out.clear();
+        Random random(seed);
+        for (std::size_t i = 0; i < records.size(); ++i) {
+            if (i % kFetchedTogether == 0) {
+                for (std::size_t k = i; k < std::min(i + kFetchedTogether, records.size()); ++k) {
+                    for (const int line : {0, 1, 2}) prefetch(records[k] + line * kCacheLine);
+                }
+            }
+            const std::uint8_t* record = records[i];
+            const G position = G::unpack(read_bytes<typename G::Packed>(record));
+            const int symmetry =
+                Features<G>::kShape.is_symmetric ? 0 : random.below(G::kSymmetries);
+            symmetry == 0 ? add(position, position, 0, record, out)
+                          : add(position, position.transformed(symmetry), symmetry, record, out);
+        }
+    }
+
+private:
+    /// Records lie far apart, and the processor can wait for many at once.
+    static constexpr std::size_t kFetchedTogether = 64;
+
+    /// `record` points past the position.
+    static void add(const G& stored, const G& position, int symmetry, const std::uint8_t* record,
+                    Examples& out) {
         const auto labels = read_bytes<Labels>(record);
         typename G::MoveList legal;
         list_candidates(position, legal);
 
+        // By move. Earlier positions leave entries behind, so each is checked.
+        std::vector<std::uint16_t>& places = out.places;
+        for (int i = 0; i < legal.size(); ++i) places[legal[i]] = static_cast<std::uint16_t>(i);
         PerMove<G, float> policy;
         std::fill_n(policy.begin(), legal.size(), 0.0F);
         float total = 0;
         for (int i = 0; i < labels.policy_size; ++i) {
             const auto entry = read_bytes<PolicyEntry>(record);
-            const Move* const found =
-                std::ranges::find(legal, stored.transformed_move(entry.move, symmetry));
-            if (found == legal.end()) throw InputError("a record's policy has an illegal move");
-            total += policy[found - legal.begin()] = entry.probability;
+            const Move move = stored.transformed_move(entry.move, symmetry);
+            const int place = places[move];
+            if (place >= legal.size() || legal[place] != move) {
+                throw InputError("a record's policy has an illegal move");
+            }
+            total += policy[place] = entry.probability;
         }
         if (total == 0) throw InputError("a record has no policy");
 
         out.batch.add(position, legal);
-        for (int i = 0; i < legal.size(); ++i) out.policy.push_back(policy[i] / total);
+        for (int i = 0; i < legal.size(); ++i) policy[i] /= total;
+        out.policy.insert(out.policy.end(), policy.begin(), policy.begin() + legal.size());
         append_chances(out.searched, labels.searched.value());
         append_chances(out.outlook, labels.outlook.value());
         append_chances(out.result, Proof::of(labels.result).value().bounded());

@@ -17,10 +17,10 @@ template <class Net>
 void bind_network(py::module_& module, const char* name) {
     py::class_<Net, std::shared_ptr<Net>>(module, name)
         .def(py::init(
-            [](std::string_view weights, const FeatureShape& shape, int hidden, int units) {
+            [](std::string_view weights, const FeatureShape& shape, const nnue::Widths& widths) {
                 const std::span bytes(reinterpret_cast<const std::uint8_t*>(weights.data()),
                                       weights.size());
-                return std::make_shared<Net>(bytes, shape, hidden, units);
+                return std::make_shared<Net>(bytes, shape, widths);
             }));
 }
 
@@ -160,12 +160,19 @@ void bind_search(py::module_& module) {
 
 void bind_self_play(py::module_& module) {
     py::class_<GumbelSettings>(module, "GumbelSettings")
-        .def_readwrite("playouts", &GumbelSettings::playouts);
+        .def_readwrite("playouts", &GumbelSettings::playouts)
+        .def_readwrite("most_rounds", &GumbelSettings::most_rounds);
 
     py::class_<SelfPlaySettings>(module, "SelfPlaySettings")
         .def(py::init())
         .def_readwrite("search", &SelfPlaySettings::search)
+        .def_readwrite("alpha_beta_share", &SelfPlaySettings::alpha_beta_share)
+        .def_readwrite("nodes", &SelfPlaySettings::nodes)
+        .def_readwrite("ending_share", &SelfPlaySettings::ending_share)
+        .def_readwrite("odds_share", &SelfPlaySettings::odds_share)
         .def_readwrite("random_plies", &SelfPlaySettings::random_plies)
+        .def_readwrite("noisy_plies", &SelfPlaySettings::noisy_plies)
+        .def_readwrite("late_noise", &SelfPlaySettings::late_noise)
         .def_readwrite("opening_tries", &SelfPlaySettings::opening_tries)
         .def_readwrite("variant", &SelfPlaySettings::variant)
         .def_readwrite("parameters", &SelfPlaySettings::parameters);

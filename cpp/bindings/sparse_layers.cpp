@@ -2,116 +2,153 @@
 #include <memory>
 
 #include "bindings/bindings.h"
-#include "training/cell_batch.h"
-#include "training/row_pairs.h"
-#include "training/row_table.h"
+#include "training/policy_loss.h"
+#include "training/sparse_layer.h"
 
 namespace pyengines::bindings {
 namespace {
 
-using nnue::RowTable;
-
-/// A new array of zeros that `fill` writes without the GIL. It starts on a cache line: that is
-/// faster to write, and TensorFlow then takes it without a copy.
-template <class Fill>
-Array<float> filled(std::size_t rows, std::size_t width, Fill fill) {
-    Array<float> room(static_cast<py::ssize_t>(rows * width + kCacheLine / sizeof(float)));
-    void* start = room.mutable_data();
-    auto bytes = static_cast<std::size_t>(room.nbytes());
-    std::align(kCacheLine, rows * width * sizeof(float), start, bytes);
-    const std::span<float> numbers(static_cast<float*>(start), rows * width);
-    {
-        const py::gil_scoped_release released;
-        std::ranges::fill(numbers, 0.0F);
-        fill(numbers);
-    }
-    return Array<float>({rows, width}, numbers.data(), room);
-}
-
+using nnue::Bags;
+using nnue::SparseLayer;
 using Floats = Array<float>;
 using Indices = Array<std::int32_t>;
+template <class T>
+using Optional = std::optional<Array<T>>;
 
-nnue::CellBatch cells_of(const Floats& weights, const Indices& inputs, const Indices& owners,
-                         std::size_t positions) {
-    return {as_span(weights), static_cast<std::size_t>(weights.shape(1)), as_span(inputs),
-            as_span(owners), positions};
+template <class T>
+std::span<const T> span_or_none(const Optional<T>& array) {
+    return array ? as_span(*array) : std::span<const T>();
 }
 
-void require_size(const Floats& array, std::size_t size) {
-    if (as_span(array).size() != size) throw InputError("an array does not fit the cells");
+/// A new array that starts on a cache line: that is faster to write, and TensorFlow then takes it
+/// without a copy.
+class Output {
+public:
+    explicit Output(const std::vector<py::ssize_t>& shape) {
+        const auto size = static_cast<std::size_t>(
+            std::reduce(shape.begin(), shape.end(), py::ssize_t{1}, std::multiplies()));
+        Floats room(static_cast<py::ssize_t>(size + kCacheLine / sizeof(float)));
+        void* start = room.mutable_data();
+        auto bytes = static_cast<std::size_t>(room.nbytes());
+        std::align(kCacheLine, size * sizeof(float), start, bytes);
+        numbers = {static_cast<float*>(start), size};
+        array = Floats(shape, numbers.data(), room);
+    }
+
+    std::span<float> numbers;
+    Floats array;
+};
+
+template <class Work>
+auto without_gil(Work work) {
+    const py::gil_scoped_release released;
+    return work();
 }
 
-void bind_cells(py::module_& module) {
-    module.def("pool_cells", [](const Floats& weights, const Indices& inputs, const Indices& owners,
-                                const Floats& scales, std::size_t positions) {
-        const auto cells = cells_of(weights, inputs, owners, positions);
-        require_size(scales, cells.size());
-        return filled(positions, weights.shape(1),
-                      [&](auto out) { cells.pool(as_span(scales), out); });
-    });
-    module.def("project_cells", [](const Floats& weights, const Indices& inputs,
-                                   const Indices& owners, const Floats& vectors) {
-        const auto cells = cells_of(weights, inputs, owners, vectors.shape(0));
-        require_size(vectors, vectors.shape(0) * weights.shape(1));
-        return filled(cells.size(), 1, [&](auto out) { cells.project(as_span(vectors), out); });
-    });
-    module.def("differentiate_cells",
-               [](const Floats& weights, const Indices& inputs, const Indices& owners,
-                  const Floats& scales, const Floats& vectors) {
-                   const auto cells = cells_of(weights, inputs, owners, vectors.shape(0));
-                   require_size(scales, cells.size());
-                   require_size(vectors, vectors.shape(0) * weights.shape(1));
-                   return filled(weights.shape(0), weights.shape(1), [&](auto out) {
-                       cells.differentiate(as_span(scales), as_span(vectors), out);
-                   });
-               });
+/// Bags, and the array that they point into.
+struct HeldBags {
+    Indices rows;
+    Bags bags;
+};
+
+void bind_bags(py::module_& module) {
+    py::class_<HeldBags>(module, "Bags")
+        .def_static("one_each",
+                    [](const Indices& rows, const Indices& owners, int groups) {
+                        return HeldBags{rows, without_gil([&] {
+                                            return Bags::one_each(as_span(rows), as_span(owners),
+                                                                  groups);
+                                        })};
+                    })
+        .def_static("of_size",
+                    [](const Indices& rows, int size, const Indices& owners, int groups) {
+                        const auto stride = static_cast<int>(rows.shape(1));
+                        return HeldBags{rows, without_gil([&] {
+                                            return Bags::of_size(as_span(rows), size, stride,
+                                                                 as_span(owners), groups);
+                                        })};
+                    });
 }
 
-void bind_row_pairs(py::module_& module) {
-    module.def("add_rows", [](const Floats& first, const Indices& firsts, const Indices& seconds,
-                              const Floats& scales, std::size_t rows) {
-        const nnue::RowPairs pairs(as_span(firsts), as_span(seconds), first.shape(1));
-        return filled(rows, first.shape(1),
-                      [&](auto out) { pairs.add(as_span(first), as_span(scales), out); });
-    });
-    module.def("dot_rows", [](const Floats& first, const Indices& firsts, const Floats& second,
-                              const Indices& seconds) {
-        const nnue::RowPairs pairs(as_span(firsts), as_span(seconds), first.shape(1));
-        return filled(as_span(firsts).size(), 1,
-                      [&](auto out) { pairs.dot(as_span(first), as_span(second), out); });
-    });
-}
-
-void bind_row_table(py::module_& module) {
-    py::class_<RowTable>(module, "RowTable")
-        .def(py::init([](const Array<float>& weights, float limit) {
-            return std::make_unique<RowTable>(as_span(weights), weights.shape(1), limit);
+void bind_layer(py::module_& module) {
+    py::class_<SparseLayer>(module, "SparseLayer")
+        .def(py::init([](const Floats& weights, bool has_bias, bool is_screlu, float limit,
+                         float floor, int parts, std::array<int, 3> planes,
+                         std::string_view kernel) {
+            const auto width = static_cast<int>(weights.shape(1));
+            return std::make_unique<SparseLayer>(
+                as_span(weights),
+                SparseLayer::Settings{width,
+                                      has_bias,
+                                      is_screlu,
+                                      limit,
+                                      floor,
+                                      parts,
+                                      {planes[0], planes[1], planes[2]}},
+                nnue::find_kernels(kernel));
         }))
-        .def("sums",
-             [](const RowTable& table, const Indices& inputs, const Indices& owners,
-                std::size_t samples) {
-                 const RowTable::Active active{as_span(inputs), as_span(owners)};
-                 return filled(samples, table.width(), [&](auto sums) { table.sum(active, sums); });
+        .def("pool",
+             [](const SparseLayer& layer, const HeldBags& held, const Optional<float>& scales) {
+                 const Output out({held.bags.groups(), layer.width()});
+                 without_gil([&] { layer.pool(held.bags, span_or_none(scales), out.numbers); });
+                 return out.array;
              })
-        .def("descend",
-             [](RowTable& table, const Indices& inputs, const Indices& owners,
-                const Array<float>& gradients, float rate) {
-                 const RowTable::Active active{as_span(inputs), as_span(owners)};
-                 const auto numbers = as_span(gradients);
-                 const py::gil_scoped_release released;
-                 table.descend(active, numbers, rate);
+        .def("project",
+             [](const SparseLayer& layer, const HeldBags& held, const Floats& vectors) {
+                 const Output out({held.bags.size()});
+                 without_gil([&] { layer.project(held.bags, as_span(vectors), out.numbers); });
+                 return out.array;
              })
-        .def("weights", [](const RowTable& table) {
-            return filled(table.rows(), table.width(), [&](auto out) { table.copy_to(out); });
+        .def("backward",
+             [](SparseLayer& layer, int part, const HeldBags& held, const Optional<float>& pooled,
+                const Optional<float>& pooled_gradient, const Optional<float>& vectors,
+                const Optional<float>& product_gradients) {
+                 without_gil([&] {
+                     layer.backward(part, held.bags,
+                                    {span_or_none(pooled), span_or_none(pooled_gradient),
+                                     span_or_none(vectors), span_or_none(product_gradients)});
+                 });
+             })
+        .def("descend", &SparseLayer::descend, WithoutGil())
+        .def("weights", [](const SparseLayer& layer) {
+            const Output out({layer.rows(), layer.width()});
+            without_gil([&] { layer.copy_to(out.numbers); });
+            return out.array;
+        });
+}
+
+void bind_policy_loss(py::module_& module) {
+    module.def("move_logits",
+               [](const Indices& moves, const Indices& owners, const Floats& products,
+                  const Optional<std::int32_t>& places, const Floats& biases) {
+                   const Output out({owners.size()});
+                   nnue::move_logits({as_span(moves), as_span(owners), 0, as_span(products),
+                                      span_or_none(places), as_span(biases)},
+                                     out.numbers);
+                   return out.array;
+               });
+    module.def(
+        "policy_gradients", [](const Indices& moves, const Indices& owners, const Floats& products,
+                               const Optional<std::int32_t>& places, const Floats& biases,
+                               int positions, const Floats& targets, float weight) {
+            const Output product_gradients({products.size()});
+            const Output bias_gradients({biases.size()});
+            without_gil([&] {
+                nnue::policy_gradients({as_span(moves), as_span(owners), positions,
+                                        as_span(products), span_or_none(places), as_span(biases)},
+                                       as_span(targets), weight, product_gradients.numbers,
+                                       bias_gradients.numbers);
+            });
+            return std::pair(product_gradients.array, bias_gradients.array);
         });
 }
 
 }  // namespace
 
 void bind_sparse_layers(py::module_& module) {
-    bind_cells(module);
-    bind_row_pairs(module);
-    bind_row_table(module);
+    bind_bags(module);
+    bind_layer(module);
+    bind_policy_loss(module);
 }
 
 }  // namespace pyengines::bindings

@@ -37,9 +37,10 @@ struct Batch {
         } else {
             add_perspectives(position);
         }
+        std::int32_t* out = extend(moves, kMoveColumns * legal.size());
         for (int i = 0; i < legal.size(); ++i) {
-            for (const int output : features[i].outputs) moves.push_back(output);
-            for (const int move_feature : features[i].move_features) moves.push_back(move_feature);
+            for (const int output : features[i].outputs) *out++ = output;
+            for (const int move_feature : features[i].move_features) *out++ = move_feature;
         }
         move_owners.resize(move_owners.size() + legal.size(), size());
         buckets.push_back(Features<G>::bucket(position));
@@ -57,6 +58,12 @@ struct Batch {
     }
 
 private:
+    /// Returns the first of the new numbers.
+    static std::int32_t* extend(std::vector<std::int32_t>& numbers, int count) {
+        numbers.resize(numbers.size() + count);
+        return numbers.data() + numbers.size() - count;
+    }
+
     template <Game G>
     void add_perspectives(const G& position) {
         for (const int waiting : {0, 1}) {
@@ -82,11 +89,12 @@ private:
         Features<G>::cell_inputs(position, cells, own.data());
         std::array<std::uint16_t, Features<G>::kCellCodes> places{};
         const int base = Features<G>::base_input(position);
+        std::int32_t* out = extend(inputs, (nnue::kInputsPerCell + 1) * cells.size());
         for (int i = 0; i < cells.size(); ++i) {
             for (int k = 0; k < nnue::kInputsPerCell; ++k) {
-                inputs.push_back(own[nnue::kInputsPerCell * i + k]);
+                *out++ = own[nnue::kInputsPerCell * i + k];
             }
-            inputs.push_back(base);
+            *out++ = base;
             places[cells[i]] = static_cast<std::uint16_t>(i);
         }
         input_owners.resize(inputs.size(), 2 * size());

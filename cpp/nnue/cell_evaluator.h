@@ -20,10 +20,10 @@ public:
           perspectives_{{{*network_, kernels}, {*network_, kernels}}},
           pool_(network_->hidden),
           first_(network_->units),
-          second_(network_->units),
+          second_(network_->second_units),
           shown_(network_->hidden),
           worths_(network_->hidden),
-          sums_(std::max(network_->hidden, network_->units)),
+          sums_(std::max({network_->hidden, network_->units, network_->second_units})),
           every_row_(sums_.size()) {
         std::iota(every_row_.begin(), every_row_.end(), std::uint16_t{0});
     }
@@ -31,9 +31,10 @@ public:
     Value value(TreeBoard<G>& board) override {
         run_trunk(board);
         run(network_->second, first_, second_, 0, kUnitCeiling);
-        return value_head({second_.data(), network_->units, &kernels_},
-                          network_->value.weights.data(), network_->value.biases.data(),
-                          Features<G>::bucket(board.position()), kPolicyOne * kWeightOne);
+        const int bucket = Features<G>::bucket(board.position());
+        const ValueSums sums = value_sums({second_.data(), network_->second_units, &kernels_},
+                                          network_->value.weights.data(), bucket);
+        return value_of(sums, network_->value.biases.data(), bucket, kPolicyOne * kWeightOne);
     }
 
     void policy(TreeBoard<G>& board, const typename G::MoveList& moves, float* logits) override {

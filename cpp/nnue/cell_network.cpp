@@ -5,8 +5,10 @@
 namespace pyengines::nnue {
 
 CellNetwork::CellNetwork(std::span<const std::uint8_t> weights, const FeatureShape& shape,
-                         int hidden_width, int unit_count)
-    : hidden(checked_width(hidden_width)), units(checked_width(unit_count)) {
+                         const Widths& widths)
+    : hidden(width_of(widths, "input")),
+      units(width_of(widths, "first")),
+      second_units(width_of(widths, "second")) {
     using Biases = std::vector<std::int32_t>;
     WeightReader reader(weights);
     const auto layer = [&](int outputs, int inputs) {
@@ -14,8 +16,8 @@ CellNetwork::CellNetwork(std::span<const std::uint8_t> weights, const FeatureSha
     };
     input_weights = reader.read<AlignedVector>(shape.inputs(), hidden);
     first = layer(units, hidden);
-    second = layer(units, units);
-    value = layer(3 * shape.buckets, units);
+    second = layer(second_units, units);
+    value = layer(3 * shape.buckets, second_units);
     move = layer(hidden, units);
     move_feature_biases = reader.read<Biases>(shape.move_features);
     reader.finish();

@@ -3,8 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "nnue/aligned.h"
-#include "nnue/features.h"
+#include "nnue/network.h"
 
 namespace pyengines::nnue {
 
@@ -13,14 +12,14 @@ inline constexpr int kCellsPerPool = 4;
 /// 1.0 in the biases of a move's move features.
 inline constexpr int kMoveFeatureOne = 32'768;
 
-/// A quantised net for a board of any size. Each cell adds up its own few inputs; the cells'
-/// activations are pooled; and two small layers of units read the pool. Matrices hold one row for
-/// each output, but `input_weights` one for each input.
+/// The architecture `cells`, quantised: a net for a board of any size. Each cell adds up its own
+/// few inputs; the cells' activations are pooled; and two small layers of units read the pool.
+/// Matrices hold one row for each output, but `input_weights` one for each input.
 struct CellNetwork {
     /// Reads the weights of a `.nnue` file, as docs/formats.md lays them out.
     /// Throws InputError unless they are a whole net for `shape`.
-    CellNetwork(std::span<const std::uint8_t> weights, const FeatureShape& shape, int hidden_width,
-                int unit_count);
+    CellNetwork(std::span<const std::uint8_t> weights, const FeatureShape& shape,
+                const Widths& widths);
 
     struct Layer {
         AlignedVector weights;
@@ -29,10 +28,11 @@ struct CellNetwork {
 
     int hidden;
     int units;
+    int second_units;
     AlignedVector input_weights;  // [inputs][hidden]
     Layer first;                  // [units][hidden]
-    Layer second;                 // [units][units]
-    Layer value;                  // [buckets][win, draw, loss][units]
+    Layer second;                 // [second_units][units]
+    Layer value;                  // [buckets][win, draw, loss][second_units]
     /// From the first units: what each of a cell's activations is worth to a move there.
     Layer move;  // [hidden][units]
     std::vector<std::int32_t> move_feature_biases;

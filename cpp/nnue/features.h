@@ -23,6 +23,8 @@ struct FeatureShape {
     int buckets;
     /// Whether the net is a CellNetwork, whose inputs are not laid out in planes.
     bool has_cells = false;
+    /// Whether the net sees no difference under the game's symmetries, so that training needs none.
+    bool is_symmetric = false;
     /// Further inputs, numbered after the planes. More may be added under the same version.
     int threat_inputs = 0;
 

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "nnue/training_kernels.h"
+
 namespace pyengines::nnue {
 
 /// Widths are multiples of this, and every vector is aligned to 64 bytes.
@@ -17,16 +19,6 @@ inline constexpr int kInputsPerCell = 4;
 struct RowList {
     const std::uint16_t* rows;
     int count;
-};
-
-/// A cell in training, when the weights are floats.
-struct FloatCell {
-    /// With the base input.
-    static constexpr int kInputs = kInputsPerCell + 1;
-
-    const float* weights;
-    const std::int32_t* inputs;
-    int width;
 };
 
 struct Kernels {
@@ -64,14 +56,7 @@ struct Kernels {
     void (*centred_step)(const std::int16_t* in, float* means, float mean_rate, float* weights,
                          float weight_rate, int width);
 
-    /// Adds the cell's activations, scaled, to `out`.
-    void (*pool_cell)(FloatCell cell, float scale, float* out);
-
-    /// The cell's activations . vector
-    float (*project_cell)(FloatCell cell, const float* vector);
-
-    /// Adds the weights' gradient of that product, scaled, to `out`.
-    void (*differentiate_cell)(FloatCell cell, float scale, const float* vector, float* out);
+    TrainingKernels training;
 };
 
 /// The kernels that this processor can run, fastest first.

@@ -4,7 +4,26 @@
 namespace pyengines::nnue {
 namespace {
 
+struct Avx2Floats {
+    using Vector = __m256;
+
+    static Vector all(float number) { return _mm256_set1_ps(number); }
+    static Vector load(const float* numbers) { return _mm256_loadu_ps(numbers); }
+    static void store(float* numbers, Vector a) { _mm256_storeu_ps(numbers, a); }
+    static Vector add(Vector a, Vector b) { return _mm256_add_ps(a, b); }
+    static Vector multiply(Vector a, Vector b) { return _mm256_mul_ps(a, b); }
+    static Vector clamp(Vector a, Vector low, Vector high) {
+        return _mm256_min_ps(_mm256_max_ps(a, low), high);
+    }
+    static Vector root(Vector a) { return _mm256_sqrt_ps(a); }
+    static Vector zero_unless_below(Vector a, Vector limit) {
+        return _mm256_and_ps(_mm256_cmp_ps(a, limit, _CMP_LT_OQ), a);
+    }
+    static float total(Vector a) { return total_of_eight<Avx2Floats>(a); }
+};
+
 struct Avx2 {
+    using Floats = Avx2Floats;
     using Vector = __m256i;
     using Sums = __m256i;
 

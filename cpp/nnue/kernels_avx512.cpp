@@ -4,7 +4,34 @@
 namespace pyengines::nnue {
 namespace {
 
+struct Avx512Floats {
+    using Vector = __m512;
+    /// GCC 12 warns of the unmasked forms' undefined arguments.
+    static constexpr __mmask16 kAll = 0xffff;
+
+    static Vector all(float number) { return _mm512_set1_ps(number); }
+    static Vector load(const float* numbers) { return _mm512_loadu_ps(numbers); }
+    static void store(float* numbers, Vector a) { _mm512_storeu_ps(numbers, a); }
+    static Vector add(Vector a, Vector b) { return _mm512_add_ps(a, b); }
+    static Vector multiply(Vector a, Vector b) { return _mm512_mul_ps(a, b); }
+    static Vector clamp(Vector a, Vector low, Vector high) {
+        return _mm512_maskz_min_ps(kAll, _mm512_maskz_max_ps(kAll, a, low), high);
+    }
+    static Vector root(Vector a) { return _mm512_maskz_sqrt_ps(kAll, a); }
+    static Vector zero_unless_below(Vector a, Vector limit) {
+        return _mm512_maskz_mov_ps(_mm512_cmp_ps_mask(a, limit, _CMP_LT_OQ), a);
+    }
+    template <int Index>
+    static __m256 half(Vector a) {
+        return _mm256_castpd_ps(_mm512_maskz_extractf64x4_pd(0xff, _mm512_castps_pd(a), Index));
+    }
+    static float total(Vector a) {
+        return total_of_eight<Avx512Floats>(_mm256_add_ps(half<0>(a), half<1>(a)));
+    }
+};
+
 struct Avx512 {
+    using Floats = Avx512Floats;
     using Vector = __m512i;
     using Sums = __m512i;
 

@@ -33,53 +33,6 @@ struct FloatKernels {
         }
     }
 
-    static void pool_cell(FloatCell cell, float scale, float* out) {
-        for (int at = 0; at < cell.width; at += kWidthStep) {
-            float sums[kWidthStep];
-            clipped_sums(cell, at, sums);
-            for (int i = 0; i < kWidthStep; ++i) out[at + i] += scale * sums[i] * sums[i];
-        }
-    }
-
-    static float project_cell(FloatCell cell, const float* vector) {
-        float lanes[kWidthStep] = {};
-        for (int at = 0; at < cell.width; at += kWidthStep) {
-            float sums[kWidthStep];
-            clipped_sums(cell, at, sums);
-            for (int i = 0; i < kWidthStep; ++i) lanes[i] += sums[i] * sums[i] * vector[at + i];
-        }
-        return total(lanes);
-    }
-
-    static void differentiate_cell(FloatCell cell, float scale, const float* vector, float* out) {
-        for (int at = 0; at < cell.width; at += kWidthStep) {
-            float gradients[kWidthStep];
-            clipped_sums(cell, at, gradients);
-            for (int i = 0; i < kWidthStep; ++i) {
-                gradients[i] =
-                    (gradients[i] < 1 ? gradients[i] : 0.0F) * 2 * scale * vector[at + i];
-            }
-            for (int k = 0; k < FloatCell::kInputs; ++k) {
-                float* const row = out + std::ptrdiff_t{cell.inputs[k]} * cell.width + at;
-                for (int i = 0; i < kWidthStep; ++i) row[i] += gradients[i];
-            }
-        }
-    }
-
-    /// Those of kWidthStep units, from `at` on.
-    static void clipped_sums(FloatCell cell, int at, float* sums) {
-        const float* rows[FloatCell::kInputs];
-        for (int k = 0; k < FloatCell::kInputs; ++k) {
-            rows[k] = cell.weights + std::ptrdiff_t{cell.inputs[k]} * cell.width + at;
-        }
-        for (int i = 0; i < kWidthStep; ++i) {
-            float sum = rows[0][i];
-            for (int k = 1; k < FloatCell::kInputs; ++k) sum += rows[k][i];
-            sum = sum > 0 ? sum : 0;
-            sums[i] = sum < 1 ? sum : 1;
-        }
-    }
-
     static float offset(const std::int16_t* in, const float* means, int i) {
         return static_cast<float>(in[i]) - means[i];
     }

@@ -5,7 +5,26 @@
 namespace pyengines::nnue {
 namespace {
 
+struct NeonFloats {
+    using Vector = float32x4_t;
+
+    static Vector all(float number) { return vdupq_n_f32(number); }
+    static Vector load(const float* numbers) { return vld1q_f32(numbers); }
+    static void store(float* numbers, Vector a) { vst1q_f32(numbers, a); }
+    static Vector add(Vector a, Vector b) { return vaddq_f32(a, b); }
+    static Vector multiply(Vector a, Vector b) { return vmulq_f32(a, b); }
+    static Vector clamp(Vector a, Vector low, Vector high) {
+        return vminq_f32(vmaxq_f32(a, low), high);
+    }
+    static Vector root(Vector a) { return vsqrtq_f32(a); }
+    static Vector zero_unless_below(Vector a, Vector limit) {
+        return vbslq_f32(vcltq_f32(a, limit), a, all(0));
+    }
+    static float total(Vector a) { return vaddvq_f32(a); }
+};
+
 struct Neon {
+    using Floats = NeonFloats;
     using Vector = int16x8_t;
     using Sums = int32x4_t;
 

@@ -1,8 +1,10 @@
 // Plain C++ that any compiler can vectorise for its target. The other kernels must agree with it.
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 
 #include "nnue/kernels_float.h"
+#include "nnue/kernels_sparse.h"
 
 namespace pyengines::nnue {
 namespace {
@@ -56,7 +58,20 @@ void dot(std::int32_t* out, const std::int16_t* in, const std::int16_t* weights,
     }
 }
 
-struct Portable;
+struct Portable {
+    using Vector = float;
+
+    static float all(float number) { return number; }
+    static float load(const float* numbers) { return *numbers; }
+    static void store(float* numbers, float a) { *numbers = a; }
+    static float add(float a, float b) { return a + b; }
+    static float multiply(float a, float b) { return a * b; }
+    static float clamp(float a, float low, float high) { return std::min(std::max(a, low), high); }
+    static float root(float a) { return std::sqrt(a); }
+    static float zero_unless_below(float a, float limit) { return a < limit ? a : 0; }
+    static float total(float a) { return a; }
+};
+
 using Floats = FloatKernels<Portable>;
 
 }  // namespace
@@ -65,7 +80,6 @@ const Kernels kPortableKernels{"portable",           accumulate,
                                accumulate_bytes,     activate,
                                activate_cells,       dot,
                                Floats::centred_dot,  Floats::centred_norm,
-                               Floats::centred_step, Floats::pool_cell,
-                               Floats::project_cell, Floats::differentiate_cell};
+                               Floats::centred_step, SparseKernels<Portable>::table()};
 
 }  // namespace pyengines::nnue

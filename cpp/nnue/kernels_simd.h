@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "nnue/kernels_float.h"
+#include "nnue/kernels_sparse.h"
 
 namespace pyengines::nnue {
 
@@ -29,9 +30,7 @@ struct SimdKernels {
                 Floats::centred_dot,
                 Floats::centred_norm,
                 Floats::centred_step,
-                Floats::pool_cell,
-                Floats::project_cell,
-                Floats::differentiate_cell};
+                SparseKernels<typename Simd::Floats>::table()};
     }
 
     template <int Registers>

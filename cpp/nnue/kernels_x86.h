@@ -18,4 +18,12 @@ void store_four_totals(std::int32_t* out, const typename Simd::Sums* sums) {
         _mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1)));
 }
 
+/// `Floats` only keeps each instruction set's copy apart.
+template <class Floats>
+float total_of_eight(__m256 eight) {
+    const __m128 four = _mm_add_ps(_mm256_castps256_ps128(eight), _mm256_extractf128_ps(eight, 1));
+    const __m128 two = _mm_add_ps(four, _mm_movehl_ps(four, four));
+    return _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)));
+}
+
 }  // namespace pyengines::nnue

@@ -6,9 +6,11 @@
 
 namespace pyengines::nnue {
 
-Network::Network(std::span<const std::uint8_t> weights, const FeatureShape& shape, int hidden_width,
-                 int policy_width)
-    : hidden(checked_width(hidden_width)), policy_hidden(checked_width(policy_width)) {
+Network::Network(std::span<const std::uint8_t> weights, const FeatureShape& shape,
+                 const Widths& widths)
+    : hidden(width_of(widths, "input")),
+      policy_hidden(width_of(widths, "policy")),
+      value_hidden(widths.contains("value") ? width_of(widths, "value") : 0) {
     using Biases = std::vector<std::int32_t>;
     WeightReader reader(weights);
     input_weights = reader.read<AlignedVector>(shape.inputs(), hidden);
@@ -23,6 +25,11 @@ Network::Network(std::span<const std::uint8_t> weights, const FeatureShape& shap
     policy_biases = reader.read<Biases>(policy_hidden);
     move_weights = reader.read<AlignedVector>(shape.move_outputs(), policy_hidden);
     move_feature_biases = reader.read<Biases>(shape.move_features);
+    if (value_hidden > 0) {
+        value_unit_weights = reader.read<AlignedVector>(value_hidden, 2 * hidden);
+        value_unit_biases = reader.read<Biases>(value_hidden);
+        unit_value_weights = reader.read<AlignedVector>(3 * shape.buckets, value_hidden);
+    }
     reader.finish();
 }
 

@@ -10,7 +10,8 @@
 namespace pyengines::nnue {
 
 /// Both heads read the activated accumulators, the side to move's first. The value head is one
-/// layer. The policy has a small hidden layer, and computes only the outputs of legal moves.
+/// layer, to which a net may add a hidden one's outputs. The policy has a small hidden layer, and
+/// computes only the outputs of legal moves.
 template <Game G>
 class NnueEvaluator final : public Evaluator<G> {
 public:
@@ -21,21 +22,30 @@ public:
           activations_(std::size_t{2} * network_->hidden),
           shown_activations_(std::size_t{2} * network_->hidden),
           policy_units_(network_->policy_hidden),
-          policy_sums_(network_->policy_hidden),
-          every_policy_row_(network_->policy_hidden) {
-        std::iota(every_policy_row_.begin(), every_policy_row_.end(), std::uint16_t{0});
+          value_units_(network_->value_hidden),
+          unit_sums_(std::max(network_->policy_hidden, network_->value_hidden)),
+          every_row_(unit_sums_.size()) {
+        std::iota(every_row_.begin(), every_row_.end(), std::uint16_t{0});
     }
 
     Value value(TreeBoard<G>& board) override {
         activate(board, activations_);
-        return value_head({activations_.data(), 2 * network_->hidden, &kernels_},
-                          network_->value_weights.data(), network_->value_biases.data(),
-                          Features<G>::bucket(board.position()), kActivationOne * kWeightOne);
+        const Network& net = *network_;
+        const int bucket = Features<G>::bucket(board.position());
+        ValueSums sums = value_sums({activations_.data(), 2 * net.hidden, &kernels_},
+                                    net.value_weights.data(), bucket);
+        if (net.value_hidden > 0) {
+            fill_units(net.value_unit_weights, net.value_unit_biases, value_units_);
+            const ValueSums more = value_sums({value_units_.data(), net.value_hidden, &kernels_},
+                                              net.unit_value_weights.data(), bucket);
+            for (int i = 0; i < 3; ++i) sums[i] += more[i] * (kActivationOne / kPolicyOne);
+        }
+        return value_of(sums, net.value_biases.data(), bucket, kActivationOne * kWeightOne);
     }
 
     void policy(TreeBoard<G>& board, const typename G::MoveList& moves, float* logits) override {
         activate(board, activations_);
-        fill_policy_units();
+        fill_units(network_->policy_weights, network_->policy_biases, policy_units_);
 
         PerMove<G, PolicyIndices> features;
         Features<G>::describe(board.position(), moves, features.data());
@@ -76,16 +86,17 @@ private:
         kernels_.activate(out.data() + width, accumulators_.current(board, side ^ 1), width);
     }
 
-    void fill_policy_units() {
+    void fill_units(const AlignedVector& weights, const std::vector<std::int32_t>& biases,
+                    AlignedVector& units) {
         constexpr int kStep = kActivationOne * kWeightOne / kPolicyOne;
-        const int width = network_->policy_hidden;
-        kernels_.dot(policy_sums_.data(), activations_.data(), network_->policy_weights.data(),
-                     2 * network_->hidden, {every_policy_row_.data(), width});
+        const int width = static_cast<int>(units.size());
+        kernels_.dot(unit_sums_.data(), activations_.data(), weights.data(), 2 * network_->hidden,
+                     {every_row_.data(), width});
         for (int i = 0; i < width; ++i) {
             // Unsigned, so that the sum is defined for any weights that a file may hold.
-            const auto sum = static_cast<std::int32_t>(static_cast<std::uint32_t>(policy_sums_[i]) +
-                                                       network_->policy_biases[i] + kStep / 2);
-            policy_units_.data()[i] = static_cast<std::int16_t>(
+            const auto sum = static_cast<std::int32_t>(static_cast<std::uint32_t>(unit_sums_[i]) +
+                                                       biases[i] + kStep / 2);
+            units[i] = static_cast<std::int16_t>(
                 std::clamp(sum, 0, kPolicyCeiling * kPolicyOne * kStep) / kStep);
         }
     }
@@ -96,8 +107,9 @@ private:
     AlignedVector activations_;
     AlignedVector shown_activations_;
     AlignedVector policy_units_;
-    std::vector<std::int32_t> policy_sums_;
-    std::vector<std::uint16_t> every_policy_row_;
+    AlignedVector value_units_;
+    std::vector<std::int32_t> unit_sums_;
+    std::vector<std::uint16_t> every_row_;
 };
 
 }  // namespace pyengines::nnue

@@ -14,6 +14,11 @@ inline int checked_width(int width) {
     return width;
 }
 
+inline int width_of(const Widths& widths, const std::string& layer) {
+    if (!widths.contains(layer)) throw InputError("the net lacks its " + layer + " layer");
+    return checked_width(widths.at(layer));
+}
+
 /// Takes a net's arrays from the body of its file, one after another.
 class WeightReader {
 public:

@@ -20,11 +20,26 @@ struct Examples {
     std::vector<float> quiet;
     /// One probability for each move of the batch.
     std::vector<float> policy;
+    /// The reader's own, with room for every move's code.
+    std::vector<std::uint16_t> places = std::vector<std::uint16_t>(kNoMove + 1);
+
+    void clear() {
+        batch.clear();
+        for (auto* list : {&searched, &outlook, &result, &quiet, &policy}) list->clear();
+    }
 };
 
+/// The calling thread's own, whose memory serves one batch after another.
+inline Examples* scratch_examples() {
+    thread_local Examples examples;
+    return &examples;
+}
+
 struct RecordIndex {
-    std::vector<std::uint32_t> training;
-    std::vector<std::uint32_t> held_out;
+    /// Where each record starts, and where the last one ends.
+    std::vector<std::uint32_t> starts;
+    /// For each record, 1 if it is held out.
+    std::vector<std::uint8_t> held_out;
 };
 
 /// Reads one game's records. Damaged records throw InputError.
@@ -33,11 +48,10 @@ public:
     static std::unique_ptr<RecordReader> for_game(const std::string& name);
     virtual ~RecordReader() = default;
 
-    /// Where each record starts.
     virtual RecordIndex index(const std::uint8_t* records, std::size_t size) const = 0;
-    /// Adds a record that `index` found, under the symmetry that `random_bits` picks.
-    virtual void add(const std::uint8_t* record, std::uint32_t random_bits,
-                     Examples& out) const = 0;
+    /// Replaces `out` with records that `index` found, each under a symmetry that `seed` picks.
+    virtual void read(const std::vector<const std::uint8_t*>& records, std::uint64_t seed,
+                      Examples& out) const = 0;
 };
 
 }  // namespace pyengines

@@ -1,15 +1,22 @@
 #pragma once
 
-#include "search/player.h"
+#include "game/tree_board.h"
 
 namespace pyengines {
 
-/// A game that has not ended after `plies` random moves from one of the game's starts.
-template <Game G>
-TreeBoard<G> random_opening(int plies, std::string_view variant, Random& random) {
+/// A game can generate the positions that its own games seldom reach: endings, and starts at odds.
+template <class G>
+concept HasRareStarts = requires(Random random) {
+    { G::generated_ending(random) } -> std::same_as<G>;
+    { G::start_at_odds(random) } -> std::same_as<G>;
+};
+
+/// A game that has not ended after `plies` random moves from what `start` gives.
+template <Game G, class Start>
+TreeBoard<G> random_opening(int plies, Random& random, Start start) {
     // On a very small board, few games last that long.
     for (int tries = 1;; plies -= int{++tries % 100 == 0}) {
-        TreeBoard<G> board(G::training_start(random, variant));
+        TreeBoard<G> board(start(random));
         while (board.ply() < plies && !board.result()) {
             const auto legal = board.candidates();
             board.push(legal[random.below(legal.size())]);
@@ -18,18 +25,11 @@ TreeBoard<G> random_opening(int plies, std::string_view variant, Random& random)
     }
 }
 
-/// The moves that a training game chooses from. A record's policy is over the candidates.
+/// From one of the game's usual starts.
 template <Game G>
-typename G::MoveList training_moves(const Player& player, TreeBoard<G>& board) {
-    const typename G::MoveList candidates = board.candidates();
-    if constexpr (!HasCandidates<G>) return candidates;
-    typename G::MoveList searched;
-    typename G::MoveList both;
-    player.list_moves(board.position(), searched);
-    for (const Move move : searched) {
-        if (candidates.contains(move)) both.push_back(move);
-    }
-    return both.empty() ? candidates : both;
+TreeBoard<G> random_opening(int plies, std::string_view variant, Random& random) {
+    return random_opening<G>(plies, random,
+                             [&](Random& chance) { return G::training_start(chance, variant); });
 }
 
 }  // namespace pyengines

@@ -2,8 +2,9 @@
 
 #include <atomic>
 
-#include "search/mcts/gumbel.h"
 #include "training/adjudicator.h"
+#include "training/alpha_beta_mover.h"
+#include "training/mcts_movers.h"
 #include "training/openings.h"
 #include "training/record.h"
 
@@ -19,11 +20,17 @@ struct SelfPlaySettings {
                                 .fpu_reduction = 0.12F,
                                 .policy_temperature = 1.15F,
                                 .root_temperature = 1.6F,
-                                .own_weight = 1,
-                                .refuted_discount = 6,
-                                .late_refuted_discount = 6,
+                                .own_weight = 0.6F,
+                                .refuted_discount = 4,
+                                .late_refuted_discount = 4,
                                 .correction_rate = 0,
                                 .history_rate = 0};
+    /// The share of games that alpha-beta plays, and its nodes a move.
+    float alpha_beta_share = 0;
+    int nodes = 500;
+    /// The shares of games from generated endings and from starts at odds, if the game has them.
+    float ending_share = 0;
+    float odds_share = 0;
     /// Each game starts with up to this many random moves.
     int random_plies = 8;
     /// Of this many such openings, the one that looks most even is played.
@@ -53,7 +60,11 @@ template <Game G>
 class SelfPlay {
 public:
     SelfPlay(const Player& player, const SelfPlaySettings& settings, std::uint64_t seed)
-        : mcts_(teacher(player, settings), 1, kGraphBytes), settings_(settings), random_(seed) {}
+        : gumbel_(teacher(player, settings), settings.search), settings_(settings), random_(seed) {
+        if (settings.alpha_beta_share > 0) {
+            alpha_beta_ = make_alpha_beta_mover<G>(teacher(player, settings), settings.nodes);
+        }
+    }
 
     /// Whole games, until they hold `positions` or `cancel` is set.
     PlayedGames play(int positions, const std::atomic<bool>& cancel) {
@@ -75,8 +86,6 @@ public:
     }
 
 private:
-    /// Small enough to stay in the processor's cache.
-    static constexpr std::size_t kGraphBytes = 2 << 20;
     static constexpr float kLeastStoredProbability = 0.002F;
 
     struct Turn {
@@ -88,6 +97,7 @@ private:
 
     struct OpenGame {
         TreeBoard<G> board;
+        Mover<G>* mover;
         bool adjudicate;
         Key hash = board.search_key();
         Adjudicator adjudicator{};
@@ -102,9 +112,16 @@ private:
 
     TreeBoard<G> opening() {
         const int plies = random_.below(settings_.random_plies + 1);
+        if constexpr (HasRareStarts<G>) {
+            const float luck = random_.unit() - settings_.ending_share;
+            if (luck < 0) return random_opening<G>(0, random_, G::generated_ending);
+            if (luck < settings_.odds_share) {
+                return random_opening<G>(plies, random_, G::start_at_odds);
+            }
+        }
         TreeBoard<G> fairest = random_opening<G>(plies, settings_.variant, random_);
         const auto imbalance = [&](TreeBoard<G>& board) {
-            return std::abs(mcts_.evaluator().value(board).score);
+            return std::abs(gumbel_.evaluator().value(board).score);
         };
         for (int tries = 1; tries < settings_.opening_tries; ++tries) {
             TreeBoard<G> other = random_opening<G>(plies, settings_.variant, random_);
@@ -115,15 +132,18 @@ private:
 
     void play_move(PlayedGames& games) {
         if (!game_ || game_->result) {
-            game_ = OpenGame{opening(), random_.unit() >= settings_.played_out_share};
-            mcts_.clear();
+            const bool is_alpha_betas = alpha_beta_ && random_.unit() < settings_.alpha_beta_share;
+            game_ = OpenGame{opening(), is_alpha_betas ? alpha_beta_.get() : &gumbel_,
+                             random_.unit() >= settings_.played_out_share};
+            game_->mover->clear();
         }
-        auto& [board, adjudicate, hash, adjudicator, turns, result] = *game_;
+        auto& [board, mover, adjudicate, hash, adjudicator, turns, result] = *game_;
         const bool early = static_cast<int>(turns.size()) < settings_.noisy_plies;
-        const Move move = think(board, early ? 1 : settings_.late_noise, turns.emplace_back());
-        games.playouts += mcts_.playouts();
-        hash = scramble(hash + move);
-        board.push(move);
+        const Choice choice = mover->choose(board, early ? 1 : settings_.late_noise, random_);
+        turns.push_back(turn_of(board.position(), choice));
+        games.playouts += choice.nodes;
+        hash = scramble(hash + choice.move);
+        board.push(choice.move);
         board.mark_root();
         result = board.result();
         const auto verdict = adjudicator.update(turns.back().searched);
@@ -137,19 +157,17 @@ private:
         store(turns, *result, games);
     }
 
-    Move think(TreeBoard<G>& board, float noise, Turn& turn) {
-        mcts_.set_root(board, training_moves(mcts_.player(), board), false);
-        const GumbelResult found = gumbel_search(mcts_, settings_.search, noise, random_);
-        const Root& root = mcts_.root();
-        turn.position = board.position().pack();
-        turn.searched = root.value(found.best).bounded();
-        turn.quiet = Tactics<G>::is_quiet(board.position(), root.move(found.best));
-        for (int i = 0; i < root.size(); ++i) {
-            if (found.policy[i] < kLeastStoredProbability) continue;
+    static Turn turn_of(const G& position, const Choice& choice) {
+        Turn turn{position.pack(),
+                  {},
+                  choice.value.bounded(),
+                  Tactics<G>::is_quiet(position, choice.best)};
+        for (std::size_t i = 0; i < choice.moves.size(); ++i) {
+            if (choice.policy[i] < kLeastStoredProbability) continue;
             turn.policy.push_back(
-                {root.move(i), static_cast<std::uint16_t>(found.policy[i] * UINT16_MAX)});
+                {choice.moves[i], static_cast<std::uint16_t>(choice.policy[i] * UINT16_MAX)});
         }
-        return root.move(found.chosen);
+        return turn;
     }
 
     void store(const std::vector<Turn>& turns, Outcome result, PlayedGames& games) {
@@ -173,7 +191,8 @@ private:
         games.positions += static_cast<int>(turns.size());
     }
 
-    Mcts<G> mcts_;
+    GumbelMover<G> gumbel_;
+    std::unique_ptr<Mover<G>> alpha_beta_;
     SelfPlaySettings settings_;
     Random random_;
     std::optional<OpenGame> game_;

@@ -13,14 +13,14 @@ from pyengines import Engine, InputError, Limits, values
 from pyengines.engine.options import find_option, options_of, read_assignment
 from pyengines.games import GAMES
 from pyengines.games.game import Game
-from pyengines.match import words
 from pyengines.records.game_file import GameFile
 from pyengines.records.record import Record, one_line
 from pyengines.records.text_file import PACKED_SUFFIXES, TEXT_SUFFIXES
+from pyengines.storage.files import user_path
 
 
 def path(text: str) -> Path:
-    return Path(words.path_text(text))
+    return user_path(text)
 
 
 def unused_path(wanted: Path) -> Path:

@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         )
         shared.add_json(own)
         for name, field in plan.settings.fields().items():
-            is_text = isinstance(field.default, str)
+            is_text = isinstance(field.default, str | bool)
             default = plan.defaults({}).get(name, field.default)
             own.add_argument(
                 "--" + name.replace("_", "-"),

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import argparse
 import json
+import math
 from typing import Any
 
 from pyengines.cli import arguments as shared
 from pyengines.errors import InputError
 from pyengines.storage.files import write_file
+
+_MOST_POINTS = 8
 
 
 def configure(subparsers: Any) -> None:
@@ -37,6 +40,16 @@ def _status(arguments: argparse.Namespace) -> None:
         "generation": f"{status['generation']}, {stage}; the best is {status['best_generation']}",
         "so far": "{positions:,} positions, {minutes:.1f} minutes, {core_hours:.2f} core-hours",
     }
+    if status["gate_share"]:
+        rows["time in gates"] = "{gate_share:.0%}"
+    if strength := status["strength"]:
+        # Evenly spread, with the best and the latest.
+        shown = {*range(0, len(strength), math.ceil(len(strength) / _MOST_POINTS))}
+        points = (
+            strength[at] for at in sorted(shown | {status["best_generation"], len(strength) - 1})
+        )
+        line = "generation {generation:>3} {elo:+6.0f} ± {margin:.0f} Elo"
+        rows["strength"] = f"\n{'':16}".join(map(line.format_map, points))
     if status["running"]:
         rows["workers"] = "{workers} on {machines} machine" + "s" * (status["machines"] != 1)
         rows["games a second"] = "{games_per_second:,.1f} ({positions_per_second:,.0f} positions)"
@@ -51,7 +64,7 @@ def _status(arguments: argparse.Namespace) -> None:
 def _report(arguments: argparse.Namespace) -> None:
     from pyengines.training import report
     from pyengines.training.run_folder import RunFolder
-    from pyengines.training.status import read_run
+    from pyengines.training.status import read_run, run_progress
 
     state = read_run(RunFolder(arguments.folder))
     file = arguments.out or arguments.folder / "report.html"
@@ -60,6 +73,6 @@ def _report(arguments: argparse.Namespace) -> None:
         raise InputError(f"{file} exists and is not a page; give another name")
     write_file(file, report.page(arguments.folder.resolve().name, state).encode(errors="replace"))
     if arguments.json:
-        print(json.dumps({"page": str(file), "curves": report.curves_of(state)}))
+        print(json.dumps({"page": str(file), "curves": run_progress(arguments.folder)["curves"]}))
     else:
         print(file)

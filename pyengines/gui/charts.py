@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from pyengines.gui import theme
 from pyengines.gui.game_tree import GameTree, Node
 from pyengines.gui.look import Look, disc, pen, write
-from pyengines.training.report import Curve, number_text, ticks
+from pyengines.training.report import Curve, number_text
 
 _MISTAKES = {"?!": "#2f7fb8", "?": "#b36b00", "??": "#cc2f2a"}
 _MOST_DOTS = 60
@@ -125,14 +126,19 @@ class ChanceBar(QWidget):
 
 
 class CurveChart(QWidget):
-    def __init__(self, title: str, curve: Curve) -> None:
+    def __init__(self, title: str, curve: Curve, margins: Sequence[float] = ()) -> None:
+        """With `margins`, it has a band that far to either side of each point."""
         super().__init__(accessibleName=title)
-        self._curve = curve
+        self._curve, self.margins = curve, margins
         self.setFixedHeight(190)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, curve = theme.colours(), self._curve
-        across, up = ticks((at for at, _ in curve), least_step=1), ticks(v for _, v in curve)
+        unsure = list(zip(curve, self.margins, strict=False))
+        band = [(at, value + margin) for (at, value), margin in unsure]
+        band += [(at, value - margin) for (at, value), margin in reversed(unsure)]
+        across = _ticks((at for at, _ in curve), least_step=1)
+        up = _ticks(value for _, value in (*curve, *band))
         plot = QRectF(self.rect()).adjusted(
             26 + 6 * max(len(number_text(t)) for t in up), 42, -18, -38
         )
@@ -153,7 +159,8 @@ class CurveChart(QWidget):
             write(
                 painter, top, self.accessibleName(), 13, colours.text, _Align.AlignLeft, bold=False
             )
-            write(painter, top, number_text(curve[-1][1]), 13, colours.text, _Align.AlignRight)
+            last = number_text(curve[-1][1]) + (f" ± {self.margins[-1]:.0f}" if band else "")
+            write(painter, top, last, 13, colours.text, _Align.AlignRight)
             note(QPointF(plot.center().x(), self.height() - 12), "generation")
             for tick in across:
                 note(place(tick, up[0]) + QPointF(0, 12), number_text(tick))
@@ -161,8 +168,21 @@ class CurveChart(QWidget):
                 note(place(across[0], tick) - QPointF(8, 0), number_text(tick), _Align.AlignRight)
                 painter.setPen(pen(colours.hover, 1))
                 painter.drawLine(place(across[0], tick), place(across[-1], tick))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours.wash))
+            painter.drawPolygon([place(*each) for each in band])
             line = [place(*each) for each in curve]
             painter.setPen(pen(colours.accent, 2))
             painter.drawPolyline(line)
             painter.setPen(pen(colours.accent, 5))
             painter.drawPoints(line if len(line) <= _MOST_DOTS else line[-1:])
+
+
+def _ticks(values: Iterable[float], least_step: float = 1e-6) -> list[float]:
+    """At least two round numbers, which enclose the values."""
+    low, *_, high = sorted([*values] * 2)
+    rough = max(least_step, (high - low or abs(high) or 1) / 5)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
+    first = math.floor(low / step)
+    return [count * step for count in range(first, max(first + 1, math.ceil(high / step)) + 1)]

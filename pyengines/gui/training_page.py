@@ -17,7 +17,7 @@ from pyengines.gui.charts import CurveChart
 from pyengines.gui.controls import FolderField, button, choice, column, form, label, number, row
 from pyengines.gui.page import Page, scrolling
 from pyengines.gui.trainer_process import TrainerProcess
-from pyengines.training.report import Curve
+from pyengines.training.report import STRENGTH, Curve
 from pyengines.training.status import STAGE_NAMES
 
 _POLL_MILLISECONDS = 2000
@@ -35,6 +35,8 @@ class _Charts(QWidget):
         self._shown: object = None
         self._curves: Mapping[str, Curve] = {}
         self._excuse = ""
+        #: Those of the strength curve.
+        self.margins: list[float] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(10)
@@ -56,7 +58,8 @@ class _Charts(QWidget):
         names = sorted(curves, key=lambda name: groups.index(name.partition("/")[0]))
         for index, name in enumerate(names):
             title = name.replace("_", " ").replace("/", ": ").capitalize()
-            self._grid.addWidget(CurveChart(title, curves[name]), *divmod(index, columns))
+            chart = CurveChart(title, curves[name], self.margins if name == STRENGTH else ())
+            self._grid.addWidget(chart, *divmod(index, columns))
         if not curves:
             self._grid.addWidget(note := label(excuse, "muted"))
             note.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -193,6 +196,7 @@ class TrainingPage(Page):
         figures += "{positions:,} positions in {minutes:.1f} minutes"
         figures += "\n{games_per_second:,.1f} games a second" * progress["running"]
         self._figures.setText(figures.format_map(progress))
+        self._charts.margins = [point["margin"] for point in progress["strength"]]
         self._charts.show_curves(progress["curves"], "No generation has ended yet.")
 
 

@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+import numpy as np
 
 from pyengines import _core
-from pyengines.nets.architectures import Inputs, NamedModel
-from pyengines.nets.quantise import Weights, layers
-from pyengines.nets.sparse_ops import Tensor, is_fused, run_in_core, sum_picked
-from pyengines.nets.tensorflow_setup import keras, tf
+from pyengines.nets.architecture import Architecture
+from pyengines.nets.keras_model import (
+    Inputs,
+    NetBags,
+    Nnue,
+    SparseTable,
+    crelu,
+    move_feature_sums,
+    of_bucket,
+    screlu,
+)
+from pyengines.nets.quantise import Weights, weight_arrays
+from pyengines.nets.tensorflow_setup import Tensor, keras, tf
 
 #: With the base input.
 _INPUTS = _core.INPUTS_PER_CELL + 1
 
 
-class CellNet(NamedModel):
-    def __init__(self, shape: _core.FeatureShape, hidden: int, units: int) -> None:
-        super().__init__(name="nnue")
+class CellNet(Nnue):
+    tables = (SparseTable("input_weights"),)
+
+    def __init__(self, shape: _core.FeatureShape, architecture: Architecture) -> None:
+        super().__init__(architecture)
+        hidden, units = architecture.widths["input"], architecture.widths["first"]
         normal = keras.initializers.RandomNormal
         starts = {
             "input_weights": normal(mean=0.03, stddev=0.04),
@@ -29,30 +40,39 @@ class CellNet(NamedModel):
             "move_weights": normal(stddev=0.05),
             "move_biases": normal(stddev=1.0),
         }
-        self.add_layers(layers(shape, hidden, units), starts)
+        self.add_arrays(weight_arrays(shape, architecture), starts)
 
     def call(self, inputs: Inputs, training: bool = False) -> dict[str, Tensor]:
-        fused = is_fused(training)
-        cells = (_FusedCells if fused else _Cells)(self.input_weights, inputs)
-        first = _clipped(self._dense("first", cells.pool() / _core.CELLS_PER_POOL))
-        values = self._dense("value", _clipped(self._dense("second", first)))
-        values = tf.reshape(values, (-1, values.shape[1] // 3, 3))
-        chosen = tf.one_hot(inputs["buckets"], values.shape[1])[:, :, None]
+        rows, moves, positions = inputs["inputs"], inputs["moves"], tf.size(inputs["buckets"])
+        owners = inputs["input_owners"][::_INPUTS] // 2
+        of_cell = tf.range(tf.size(rows)) // _INPUTS
+        cells = screlu(
+            tf.sparse.segment_sum(self.input_weights, rows, of_cell, num_segments=tf.size(owners))
+        )
+        pooled = tf.math.unsorted_segment_sum(cells, owners, positions)
+        values, vectors = self.heads(pooled, inputs["buckets"])
 
-        moves = inputs["moves"]
-        first_cells = tf.searchsorted(cells.owners, tf.range(cells.positions))
-        places = tf.gather(first_cells, inputs["move_owners"]) + moves[:, 0]
         # A move that has no cell may point just past the last one.
-        logits = tf.pad(cells.project(self._dense("move", first)), [[0, 1]])
-        policy = sum_picked(logits, places[:, None], fused)
-        policy += sum_picked(self.trait_biases, moves[:, 2:], fused)
-        return {
-            "value": tf.reduce_sum(chosen * values, 1),
-            "policy": tf.where(moves[:, 1] == 0, policy, _core.FAR_LOGIT),
-        }
+        products = tf.pad(tf.reduce_sum(cells * tf.gather(vectors, owners), 1), [[0, 1]])
+        first_cells = tf.searchsorted(owners, tf.range(positions))
+        policy = tf.gather(products, tf.gather(first_cells, inputs["move_owners"]) + moves[:, 0])
+        policy += move_feature_sums(self.trait_biases, inputs)
+        return {"value": values, "policy": tf.where(moves[:, 1] == 0, policy, _core.FAR_LOGIT)}
+
+    def bags(self, batch: Inputs) -> NetBags:
+        moves, positions = batch["moves"], len(batch["buckets"])
+        owners = batch["input_owners"][::_INPUTS] >> 1
+        cells = _core.Bags.of_size(batch["inputs"].reshape(-1, _INPUTS), _INPUTS, owners, positions)
+        first_cells = owners.searchsorted(np.arange(positions, dtype=np.int32)).astype(np.int32)
+        places = first_cells.take(batch["move_owners"]) + moves[:, 0]
+        return NetBags(cells, cells, np.where(moves[:, 1] == 0, places, -1))
+
+    def heads(self, pooled: Tensor, buckets: Tensor) -> tuple[Tensor, Tensor]:
+        first = crelu(self.dense("first", pooled / _core.CELLS_PER_POOL))
+        values = self.dense("value", crelu(self.dense("second", first)))
+        return of_bucket(values, buckets), self.dense("move", first)
 
     def grow_from(self, narrower: Weights) -> None:
-        """Takes a net that is no wider. New units start unheard, so it plays the same."""
         weights = self.export_weights()
         for name, old in narrower.items():
             if name.startswith("move_"):
@@ -61,69 +81,3 @@ class CellNet(NamedModel):
                 weights[name][: len(old)] = 0
             weights[name][tuple(slice(size) for size in old.shape)] = old
         self.import_weights(weights)
-
-    def _dense(self, name: str, inputs: Tensor) -> Tensor:
-        weights, biases = getattr(self, f"{name}_weights"), getattr(self, f"{name}_biases")
-        return tf.matmul(inputs, weights, transpose_b=True) + biases
-
-
-def _clipped(units: Tensor) -> Tensor:
-    return tf.clip_by_value(units, 0, _core.POLICY_CEILING)
-
-
-class _Cells:
-    """The activations of a batch's cells."""
-
-    def __init__(self, weights: Tensor, inputs: Inputs) -> None:
-        self.weights = tf.convert_to_tensor(weights)
-        self.rows = inputs["inputs"], inputs["input_owners"]
-        self.owners = inputs["input_owners"][::_INPUTS] // 2
-        self.positions = tf.size(inputs["buckets"])
-        self._active: Tensor = None
-
-    def pool(self) -> Tensor:
-        """Their sum for each position."""
-        return tf.math.unsorted_segment_sum(self._activations(), self.owners, self.positions)
-
-    def project(self, vectors: Tensor) -> Tensor:
-        """For each cell, their dot product with its position's vector."""
-        return tf.reduce_sum(self._activations() * tf.gather(vectors, self.owners), 1)
-
-    def _activations(self) -> Tensor:
-        if self._active is None:
-            rows, count = self.rows[0], tf.size(self.owners)
-            cells = tf.range(tf.size(rows)) // _INPUTS
-            sums = tf.sparse.segment_sum(self.weights, rows, cells, num_segments=count)
-            self._active = tf.square(tf.clip_by_value(sums, 0, 1))
-        return self._active
-
-
-class _FusedCells(_Cells):
-    """The same by the core, which never stores them. A SavedModel cannot hold this."""
-
-    def pool(self) -> Tensor:
-        ones = tf.ones_like(self.owners, tf.float32)
-
-        def forward(_: Tensor) -> tuple[Tensor, Any]:
-            return self._pooled(ones), lambda upstream: self._gradient(ones, upstream)
-
-        return tf.custom_gradient(forward)(self.weights)
-
-    def project(self, vectors: Tensor) -> Tensor:
-        def forward(_: Tensor, vectors: Tensor) -> tuple[Tensor, Any]:
-            products = tf.reshape(self._run(_core.project_cells, (None, 1), vectors), [-1])
-            return products, lambda upstream: (
-                self._gradient(upstream, vectors),
-                self._pooled(upstream),
-            )
-
-        return tf.custom_gradient(forward)(self.weights, vectors)
-
-    def _pooled(self, scales: Tensor) -> Tensor:
-        return self._run(_core.pool_cells, (None, self.weights.shape[1]), scales, self.positions)
-
-    def _gradient(self, scales: Tensor, vectors: Tensor) -> Tensor:
-        return self._run(_core.differentiate_cells, self.weights.shape, scales, vectors)
-
-    def _run(self, function: Callable[..., Any], shape: Tensor, *arguments: Tensor) -> Tensor:
-        return run_in_core(function, shape, self.weights, *self.rows, *arguments)

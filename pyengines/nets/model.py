@@ -11,7 +11,7 @@ from pyengines import _core
 from pyengines.errors import InputError
 from pyengines.games import has_part, load_part, weights_folder
 from pyengines.games.game import Game
-from pyengines.nets.net_file import read_network, shipped_net
+from pyengines.nets.net_file import read_net, shipped_net
 from pyengines.nets.serving import Server
 from pyengines.storage.files import user_path
 
@@ -78,8 +78,8 @@ class Model:
             self._servers = [saved_model.serve(path, game)]
             self._kind = saved_model.read_label(path).get("kind")
         elif path:
-            header, self._network = read_network(path, game)
-            self._kind = header.get("kind")
+            net = read_net(path, game)
+            self._network, self._kind = net.network, net.header.get("kind")
 
     def serves(self, board: _core.Board) -> bool:
         return self._kind in (None, self._game.kind_of(board))

@@ -5,10 +5,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from pyengines.errors import InputError
 
-__all__ = ["has_gpu", "keras", "tf"]
+__all__ = ["Tensor", "has_gpu", "keras", "tf", "use_threads"]
+
+Tensor = Any
 
 
 @contextmanager
@@ -44,3 +47,9 @@ tf.get_logger().setLevel("ERROR")
 
 def has_gpu() -> bool:
     return bool(tf.config.get_visible_devices("GPU"))
+
+
+def use_threads(within_an_operation: int, across_operations: int) -> None:
+    """Before TensorFlow has run anything."""
+    tf.config.threading.set_intra_op_parallelism_threads(within_an_operation)
+    tf.config.threading.set_inter_op_parallelism_threads(across_operations)

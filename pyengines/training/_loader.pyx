@@ -1,7 +1,7 @@
 # cython: language_level=3, boundscheck=False, wraparound=False
 """Turns shards into NumPy batches with the engine's own feature code, without the GIL."""
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 from libcpp.memory cimport unique_ptr
 from libcpp.string cimport string
@@ -20,14 +20,17 @@ cdef extern from "training/examples.h" namespace "pyengines" nogil:
         Batch batch
         vector[float] searched, outlook, result, quiet, policy
 
+    Examples* scratch_examples()
+
     cdef cppclass RecordIndex:
-        vector[uint32_t] training, held_out
+        vector[uint32_t] starts
+        vector[uint8_t] held_out
 
     cdef cppclass RecordReader:
         @staticmethod
         unique_ptr[RecordReader] for_game(const string& name) except +ValueError
         RecordIndex index(const uint8_t* records, size_t size) except +ValueError
-        void add(const uint8_t* record, uint32_t random_bits, Examples& out) except +ValueError
+        void read(const vector[const uint8_t*]&, uint64_t seed, Examples& out) except +ValueError
 
 
 cdef object copied(const void* numbers, size_t count, object dtype):
@@ -46,8 +49,31 @@ cdef object floats(const vector[float]& numbers):
     return copied(numbers.const_data(), numbers.size(), np.float32)
 
 
+def stripe(str game, const uint8_t[::1] records, size_t first, size_t step):
+    """A copy of `records[first::step]`, counted in whole records."""
+    cdef unique_ptr[RecordReader] reader = RecordReader.for_game(game.encode())
+    cdef vector[uint32_t] starts
+    cdef size_t i = first, size = 0
+    if records.shape[0] == 0:
+        return np.empty(0, np.uint8)
+    with nogil:
+        starts = reader.get().index(&records[0], records.shape[0]).starts
+        while i + 1 < starts.size():
+            size += starts[i + 1] - starts[i]
+            i += step
+    array = np.empty(size, np.uint8)
+    cdef uint8_t[::1] out = array
+    with nogil:
+        i, size = first, 0
+        while i + 1 < starts.size():
+            memcpy(&out[size], &records[starts[i]], starts[i + 1] - starts[i])
+            size += starts[i + 1] - starts[i]
+            i += step
+    return array
+
+
 cdef class Loader:
-    """The records of several shards, numbered in the order in which they were added."""
+    """Records in memory, numbered in the order in which they were added."""
 
     cdef unique_ptr[RecordReader] reader
     cdef list buffers  # keeps alive what the pointers below point into
@@ -60,33 +86,34 @@ cdef class Loader:
 
     def add(self, const uint8_t[::1] records):
         cdef RecordIndex index
-        cdef uint32_t offset
+        cdef size_t i
         if records.shape[0] == 0:
             return
         with nogil:
             index = self.reader.get().index(&records[0], records.shape[0])
         self.buffers.append(records)
-        for offset in index.training:
-            self.training.push_back(&records[offset])
-        for offset in index.held_out:
-            self.held_out.push_back(&records[offset])
+        for i in range(index.held_out.size()):
+            if index.held_out[i]:
+                self.held_out.push_back(&records[index.starts[i]])
+            else:
+                self.training.push_back(&records[index.starts[i]])
 
     def count(self, bint held_out):
         return self.held_out.size() if held_out else self.training.size()
 
-    def batch(self, const uint32_t[::1] picks, const uint32_t[::1] symmetries, bint held_out):
+    def batch(self, const uint32_t[::1] picks, uint64_t seed, bint held_out):
+        """Any number of threads may ask at once. The seed picks the symmetries."""
         cdef vector[const uint8_t*]* records = &self.held_out if held_out else &self.training
-        cdef Examples examples
+        cdef vector[const uint8_t*] picked
+        cdef Examples* examples = scratch_examples()
         cdef Py_ssize_t i
-        if symmetries.shape[0] != picks.shape[0]:
-            raise ValueError("each pick needs a symmetry")
         for i in range(picks.shape[0]):
             if picks[i] >= records.size():
                 raise IndexError(f"there is no record {picks[i]}")
+            picked.push_back(records[0][picks[i]])
         try:
             with nogil:
-                for i in range(picks.shape[0]):
-                    self.reader.get().add(records[0][picks[i]], symmetries[i], examples)
+                self.reader.get().read(picked, seed, examples[0])
         except ValueError as error:
             raise InputError(f"one of the run's shards is damaged: {error}") from None
         return {

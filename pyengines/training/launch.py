@@ -14,9 +14,11 @@ from pyengines.nets.quantise import Weights
 from pyengines.storage.files import user_path
 from pyengines.training.plan import TrainingPlan
 from pyengines.training.run_folder import Record, RunFolder, RunState
-from pyengines.training.settings import RunSettings, Values, resumed
+from pyengines.training.settings import RunSettings, Values, inherited, resumed
 from pyengines.training.status import Heartbeat
+from pyengines.training.strength import gate_share
 from pyengines.training.worker_pool import WorkerPool
+from pyengines.values import number, read_named
 
 #: Takes a run's settings, and what to call with a warning.
 OpenWorkers = Callable[[RunSettings, Callable[[str], None]], AbstractContextManager[WorkerPool]]
@@ -58,6 +60,7 @@ def train(plan: TrainingPlan, out: Path, given: Values, open_workers: OpenWorker
         "best_generation": state.best,
         "minutes": state.seconds / 60,
         "core_hours": state.cpu_seconds / 3600,
+        "gate_share": gate_share(state.history),
         "generations": state.history,
     }
 
@@ -87,11 +90,20 @@ def _new_run(plan: TrainingPlan, given: Values) -> tuple[RunState, Weights | Non
     path = plan.shipped(given) if start == SHIPPED else user_path(start)
     if path is None:
         raise InputError(f"{plan.game} has no shipped net")
-    cost, shape, weights = plan.read_start(path, given)
+    training, shape, weights = plan.read_start(path, given)
+    try:
+        if not isinstance(training, dict):
+            raise InputError("its header is damaged")
+        passed_on = inherited(plan.settings, training.get("settings", {}), given)
+        positions = read_named("positions", number(0, 1e15, int), training.get("positions", 0))
+        seconds = read_named("cpu_seconds", number(0, 1e15), training.get("cpu_seconds", 0))
+    except InputError as error:
+        raise InputError(f"cannot start from the net {path}: {error}") from None
+    settings = resumed(plan.settings, {}, {**values, **passed_on, **given, **shape})
     return RunState(
         plan.game,
-        dataclasses.asdict(resumed(plan.settings, {}, {**values, **shape})),
+        dataclasses.asdict(settings),
         net_plays=True,
-        inherited_positions=cost.get("positions", 0),
-        inherited_cpu_seconds=cost.get("cpu_seconds", 0),
+        inherited_positions=positions,
+        inherited_cpu_seconds=seconds,
     ), weights

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pyengines.errors import InputError
 from pyengines.games import GAMES, has_part, load_part
 from pyengines.games.game import Game
-from pyengines.nets.net_file import shipped_net
+from pyengines.nets.net_file import read_net, shipped_net
 from pyengines.storage.envelope import Header
 from pyengines.storage.files import user_path
 from pyengines.training.self_play_settings import Settings
@@ -62,6 +62,7 @@ class SelfPlayPlan(TrainingPlan):
     def settle(self, settings: Values, given: Values) -> Values:
         from pyengines.training.shards import ShardStore
 
+        self._check_abilities(self.settings(**settings))
         if not given.get("learn_from"):
             return settings
         folder = user_path(given["learn_from"]).absolute()
@@ -71,17 +72,27 @@ class SelfPlayPlan(TrainingPlan):
             raise InputError(f"there are no self-play games in {folder}")
         return {**settings, "learn_from": str(folder)}
 
+    def _check_abilities(self, settings: Settings) -> None:
+        core, is_native = self._game.core, settings.architecture == "nnue"
+        if settings.alphabeta_share and not core.has_alpha_beta:
+            raise InputError(f"alphabeta_share must be 0: {self.game} has no alpha-beta search")
+        if settings.alphabeta_share and (settings.uses_server or not is_native):
+            raise InputError("alphabeta_share must be 0 unless the workers run an nnue themselves")
+        if (settings.ending_share or settings.odds_share) and not core.has_rare_starts:
+            raise InputError(
+                f"ending_share and odds_share must be 0: {self.game} has no such starts"
+            )
+        if settings.value_hidden and core.shape.has_cells:
+            raise InputError(f"value_hidden must be 0: policy_hidden sets all {self.game}'s layers")
+
     def read_start(self, net: Path, given: Values) -> tuple[Header, Values, Weights]:
-        from pyengines.nets.quantise import read_nnue
+        from pyengines.nets.quantise import float_weights
 
         if given.get("architecture", "nnue") != "nnue":
             raise InputError("only the nnue architecture can start from a .nnue file")
-        header, weights = read_nnue(net, self._game)
-        return (
-            header.get("training", {}),
-            checked_widths(header, given, "hidden", "policy_hidden"),
-            weights,
-        )
+        start = read_net(net, self._game)
+        widths = checked_widths(start.architecture.settings(), given)
+        return start.header.get("training", {}), widths, float_weights(start, self._game)
 
     def recipe(self, context: RunContext) -> Run[Any]:
         from pyengines.training.self_play_recipe import SelfPlayRecipe
@@ -89,11 +100,11 @@ class SelfPlayPlan(TrainingPlan):
         return SelfPlayRecipe(self._game, self.settings(**context.state.settings), context)
 
 
-def checked_widths(header: Header, given: Values, *names: str) -> dict[str, Any]:
-    for name in names:
-        if given.get(name, header[name]) < header[name]:
-            raise InputError(f"{name} cannot be less than the starting net's {header[name]}")
-    return {name: given.get(name, header[name]) for name in names}
+def checked_widths(starting_nets: Values, given: Values) -> dict[str, Any]:
+    for name, least in starting_nets.items():
+        if given.get(name, least) < least:
+            raise InputError(f"{name} cannot be less than the starting net's {least}")
+    return {name: given.get(name, least) for name, least in starting_nets.items()}
 
 
 def plan_of(game_name: str) -> TrainingPlan:

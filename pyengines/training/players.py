@@ -20,6 +20,8 @@ Stream = Generator[T | None, None, None]
 
 TICK_SECONDS = 0.1
 _OPENING_PLIES = 6
+#: They take about as long.
+_NODES_PER_PLAYOUT = 5
 #: A thread hands over its games after about this much work.
 _DELIVERY_PLAYOUTS = 64_000
 #: Threads pause once they are this far ahead of their reader.
@@ -111,8 +113,11 @@ def _delivery_positions(settings: Settings) -> int:
 def self_play_rules(settings: Settings) -> _core.SelfPlaySettings:
     rules = _core.SelfPlaySettings()
     rules.search.playouts = settings.playouts
+    rules.alpha_beta_share, rules.nodes = settings.alphabeta_share, settings.nodes
+    rules.ending_share, rules.odds_share = settings.ending_share, settings.odds_share
     rules.random_plies = settings.random_plies
     rules.opening_tries = settings.opening_tries
+    rules.noisy_plies, rules.late_noise = settings.noisy_plies, settings.late_noise
     rules.variant = settings.variant
     return rules
 
@@ -138,10 +143,14 @@ def play_pairs(
 ) -> Stream[int]:
     """The first model's half points from each seed's opening, played with both colours."""
     threads = min(len(seeds), _threads(settings, *models))
+    method, nodes = _core.Method.mcts, settings.gate_playouts
+    # The search that plays.
+    if game.core.has_alpha_beta and not any(model.is_batched for model in models):
+        method, nodes = _core.Method.alphabeta, _NODES_PER_PLAYOUT * nodes
 
     def work(thread: int, cancel: _core.Flag) -> Iterator[int]:
         match = game.core.GatingMatch(
-            models[0].player(), models[1].player(), settings.gate_playouts, settings.variant
+            models[0].player(), models[1].player(), method, nodes, settings.variant
         )
         for seed in seeds[thread::threads]:
             half_points = match.play_pair(seed, _OPENING_PLIES, cancel)

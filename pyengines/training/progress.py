@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+from tensorboard.plugins.custom_scalar import layout_pb2 as layout
+from tensorboard.plugins.custom_scalar import summary as custom_scalar
 
 from pyengines._terminal import plain_console
 from pyengines.nets.tensorflow_setup import tf
+from pyengines.storage.files import remove
 from pyengines.training.run_folder import Record
+from pyengines.training.strength import Strength
 
 _LOG_SECONDS = 60
 
@@ -72,4 +76,22 @@ def write_curves(folder: Path, generation: int, curves: Mapping[str, float]) -> 
     with writer.as_default(step=generation):
         for name, value in curves.items():
             tf.summary.scalar(name, value)
+    writer.close()
+
+
+def write_strength(folder: Path, curve: Sequence[Strength]) -> None:
+    """Each fit moves the earlier points too, so the curve is a run of its own, written anew.
+    TensorBoard draws the band under Custom Scalars."""
+    series = layout.MarginChartContent.Series(
+        value="strength/elo", lower="strength/low", upper="strength/high"
+    )
+    chart = layout.Chart(title="Elo", margin=layout.MarginChartContent(series=[series]))
+    charts = layout.Layout(category=[layout.Category(title="strength", chart=[chart])])
+    remove(folder / "strength")
+    writer = tf.summary.create_file_writer(str(folder / "strength"), max_queue=3 * len(curve) + 1)
+    with writer.as_default():
+        tf.summary.experimental.write_raw_pb(custom_scalar.pb(charts).SerializeToString(), step=0)
+        for generation, elo, margin in curve:
+            for name, value in {"elo": elo, "low": elo - margin, "high": elo + margin}.items():
+                tf.summary.scalar(f"strength/{name}", value, step=generation)
     writer.close()

@@ -6,6 +6,7 @@ that dies repeats at most its unfinished stage, and keeps that stage's shards.
 
 from __future__ import annotations
 
+import gc
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -17,7 +18,7 @@ from numpy.typing import ArrayLike
 
 from pyengines.errors import InputError
 from pyengines.nets.quantise import Weights
-from pyengines.nets.tensorflow_setup import keras, tf
+from pyengines.nets.tensorflow_setup import keras, use_threads
 from pyengines.storage.envelope import Header
 from pyengines.training.progress import Display, write_curves
 from pyengines.training.run_folder import RunFolder, RunState, Stage
@@ -39,16 +40,17 @@ class RunContext(NamedTuple):
 class Run(ABC, Generic[S]):
     """Keeps a run's state and its clocks."""
 
-    def __init__(self, settings: S, context: RunContext) -> None:
+    def __init__(self, settings: S, context: RunContext, *, splits_steps: bool = False) -> None:
+        """A recipe that `splits_steps` between its own threads wants none within an operation."""
         self._settings = settings
         self._folder, self._state, self._display, self._workers, self._heartbeat = context
-        tf.config.threading.set_intra_op_parallelism_threads(settings.thread_count)
-        tf.config.threading.set_inter_op_parallelism_threads(settings.thread_count)
+        use_threads(1 if splits_steps else settings.thread_count, settings.thread_count)
         keras.utils.set_random_seed(settings.seed)
 
     def run(self, starting_weights: Weights | None) -> Path:
         """Returns the path of the best net."""
         state = self._state
+        gc.freeze()  # or each collection would visit all that TensorFlow has imported
         self._started = time.monotonic() - state.seconds
         self._cpu_started = self._cpu_clock() - state.cpu_seconds
         return self._run(starting_weights)
@@ -63,16 +65,24 @@ class Run(ABC, Generic[S]):
     def _end_generation(self, curves: Mapping[str, float]) -> None:
         state = self._state
         write_curves(self._folder.tensorboard, state.generation, curves)
-        state.history.append(state.current | {"curves": curves})
-        state.current = {}
+        self._read_clocks()
+        state.history.append(
+            state.current | {"curves": curves, "stage_seconds": state.stage_seconds}
+        )
+        state.current, state.stage_seconds, state.stage = {}, {}, "play"
         state.generation += 1
         self._go_to("play")
 
     def _go_to(self, stage: Stage) -> None:
+        self._read_clocks()
         self._state.stage = stage
-        self._state.seconds = time.monotonic() - self._started
-        self._state.cpu_seconds = self._cpu_clock() - self._cpu_started
         self._folder.write_state(self._state)
+
+    def _read_clocks(self) -> None:
+        state, seconds = self._state, time.monotonic() - self._started
+        earlier = state.stage_seconds.get(state.stage, 0)
+        state.stage_seconds[state.stage] = earlier + seconds - state.seconds
+        state.seconds, state.cpu_seconds = seconds, self._cpu_clock() - self._cpu_started
 
     def _cpu_clock(self) -> float:
         return time.process_time() + self._workers.status().cpu_seconds
@@ -81,10 +91,14 @@ class Run(ABC, Generic[S]):
         finished = sum(record["positions"] for record in self._state.history)  # shards may be gone
         return int(self._state.inherited_positions + finished + self._new_positions())
 
-    def _cost(self) -> Header:
-        """What the net has taken so far, for its file."""
+    def _provenance(self) -> Header:
+        """For the net's file: what it has taken so far, and the settings to go on with."""
         seconds = self._cpu_clock() - self._cpu_started + self._state.inherited_cpu_seconds
-        return {"positions": self._total_positions(), "cpu_seconds": round(seconds)}
+        return {
+            "positions": self._total_positions(),
+            "cpu_seconds": round(seconds),
+            "settings": self._settings.passed_on(),
+        }
 
     @staticmethod
     def _check_finite(numbers: Iterable[ArrayLike]) -> None:
@@ -142,9 +156,9 @@ class Recipe(Run[S]):
     @abstractmethod
     def _save_net(self) -> None: ...
 
-    def _deadline(self, share: float) -> float:
+    def _deadline(self, share: float, reserved: float = 0) -> float:
         """A stage may take this share of the time left, so that the later ones get their turn."""
-        return time.monotonic() + max(5, share * self._seconds_left())
+        return time.monotonic() + max(5, share * self._seconds_left() - reserved)
 
     def _may_reach(self, generation: int) -> bool:
         return not 0 < self._settings.generations < generation

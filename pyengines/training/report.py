@@ -2,17 +2,34 @@
 
 from __future__ import annotations
 
+import base64
+import io
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
+from typing import Any
+
+import numpy as np
 
 from pyengines.training.run_folder import RunState
+from pyengines.training.strength import Strength, gate_share, strength_curve
 
 #: A generation, and its value.
 Curve = Sequence[tuple[int, float]]
 
-_WIDTH, _HEIGHT = 420, 230
-_LEFT, _RIGHT, _TOP, _BOTTOM = 58, 14, 10, 40
+STRENGTH = "strength/elo"
+
+_BLUE = "#3b82f6"
+#: Grey shows on both light and dark pages.
+_CHART_STYLE: Any = {
+    **dict.fromkeys(("axes.labelcolor", "xtick.color", "ytick.color", "grid.color"), "#808080"),
+    **{f"axes.spines.{side}": False for side in ("left", "right", "top", "bottom")},
+    "axes.grid": True,
+    "axes.grid.axis": "y",
+    "grid.alpha": 0.3,
+    "font.size": 8.5,
+    "svg.fonttype": "none",
+}
 _MOST_DOTS = 60
 _STYLE = """
 :root { color-scheme: light dark }
@@ -21,17 +38,16 @@ h2 { margin: 2rem 0 .5rem; border-bottom: 1px solid rgba(128, 128, 128, .3) }
 h2::first-letter, figcaption::first-letter { text-transform: uppercase }
 figure { display: inline-block; width: 26rem; max-width: 100%; margin: .5rem 1rem .5rem 0 }
 figcaption b { float: right; margin-right: 3% }
-svg text { fill: currentColor; font-size: 12px; opacity: .75 }
-svg line { stroke: rgba(128, 128, 128, .3) }
-svg polyline { fill: none; stroke: #3b82f6; stroke-width: 2; stroke-linejoin: round }
-svg circle { fill: #3b82f6 }
+img { width: 100% }
 th { text-align: left; font-weight: normal; padding-right: 2rem; opacity: .75 }
 """
 
 
-def curves_of(state: RunState) -> dict[str, Curve]:
+def curves_of(state: RunState, strength: Sequence[Strength]) -> dict[str, Curve]:
     """Each is named GROUP/NAME, as in TensorBoard."""
     curves: dict[str, list[tuple[int, float]]] = {}
+    if strength:
+        curves[STRENGTH] = [(point.generation, point.elo) for point in strength]
     for record in state.history:
         for name, value in record["curves"].items():
             if math.isfinite(value):
@@ -41,9 +57,11 @@ def curves_of(state: RunState) -> dict[str, Curve]:
 
 def page(name: str, state: RunState) -> str:
     groups: dict[str, list[str]] = {}
-    for path, curve in curves_of(state).items():
+    strength = strength_curve(state.history)
+    for path, curve in curves_of(state, strength).items():
         group, _, title = path.partition("/")
-        groups.setdefault(group, []).append(_figure(title, curve))
+        margins = [point.margin for point in strength if path == STRENGTH]
+        groups.setdefault(group, []).append(_figure(title, curve, margins))
     sections = "".join(
         f"<h2>{_words(group)}</h2>\n<section>\n{''.join(figures)}</section>\n"
         for group, figures in groups.items()
@@ -55,6 +73,8 @@ def page(name: str, state: RunState) -> str:
         "Minutes": f"{state.seconds / 60:.1f}",
         "Core-hours": f"{state.cpu_seconds / 3600:.2f}",
     }
+    if share := gate_share(state.history):
+        summary["Time in gates"] = f"{share:.0%}"
     heading = escape(f"{name}: {state.game} training")
     return (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
@@ -78,45 +98,27 @@ def number_text(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
-def _figure(title: str, curve: Curve) -> str:
-    across = ticks((generation for generation, _ in curve), least_step=1)
-    up = ticks(value for _, value in curve)
+def _figure(title: str, curve: Curve, margins: Sequence[float]) -> str:
+    import matplotlib
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
 
-    def x(generation: float) -> str:
-        share = (generation - across[0]) / (across[-1] - across[0])
-        return f"{_LEFT + share * (_WIDTH - _LEFT - _RIGHT):.1f}"
-
-    def y(value: float) -> str:
-        return f"{_TOP + (up[-1] - value) / (up[-1] - up[0]) * (_HEIGHT - _TOP - _BOTTOM):.1f}"
-
-    def label(at: object, height: object, anchor: str, text: str) -> str:
-        return f'<text x="{at}" y="{height}" dy=".35em" text-anchor="{anchor}">{text}</text>'
-
-    parts = [label((_LEFT + _WIDTH - _RIGHT) / 2, _HEIGHT - 9, "middle", "generation")]
-    parts += [
-        label(x(tick), _HEIGHT - _BOTTOM + 14, "middle", number_text(tick)) for tick in across
-    ]
-    for tick in up:
-        parts.append(f'<line x1="{_LEFT}" x2="{_WIDTH - _RIGHT}" y1="{y(tick)}" y2="{y(tick)}"/>')
-        parts.append(label(_LEFT - 6, y(tick), "end", number_text(tick)))
-    parts.append(f'<polyline points="{" ".join(f"{x(at)},{y(value)}" for at, value in curve)}"/>')
-    parts += [
-        f'<circle cx="{x(at)}" cy="{y(value)}" r="3">'
-        f"<title>{at}: {number_text(value)}</title></circle>"
-        for at, value in (curve if len(curve) <= _MOST_DOTS else curve[-1:])
-    ]
+    generations, values = np.transpose(curve)
+    with matplotlib.rc_context(_CHART_STYLE):
+        figure = Figure(figsize=(4.2, 2.3))
+        axes = figure.add_axes((0.15, 0.19, 0.82, 0.76), xlabel="generation")
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+        axes.yaxis.set_major_formatter(lambda value, _: number_text(round(value, 9)))
+        if margins:
+            band = values - margins, values + margins
+            axes.fill_between(generations, *band, color=_BLUE, alpha=0.2, linewidth=0, gid="band")
+        dots = "o" if len(curve) <= _MOST_DOTS else ""
+        axes.plot(generations, values, color=_BLUE, marker=dots, markersize=4, gid="curve")
+        drawing = io.BytesIO()
+        figure.savefig(drawing, format="svg", transparent=True, metadata={"Date": None})
+    last = number_text(values[-1]) + (f" ± {margins[-1]:.0f}" if margins else "")
+    source = f"data:image/svg+xml;base64,{base64.b64encode(drawing.getvalue()).decode()}"
     return (
-        f"<figure><figcaption>{_words(title)} <b>{number_text(curve[-1][1])}</b></figcaption>"
-        f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{_words(title)}">'
-        f"{''.join(parts)}</svg></figure>\n"
+        f"<figure><figcaption>{_words(title)} <b>{last}</b></figcaption>"
+        f'<img alt="{_words(title)} by generation" src="{source}"></figure>\n'
     )
-
-
-def ticks(values: Iterable[float], least_step: float = 1e-6) -> list[float]:
-    """At least two round numbers, which enclose the values."""
-    low, *_, high = sorted([*values] * 2)
-    rough = max(least_step, (high - low or abs(high) or 1) / 5)
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
-    first = math.floor(low / step)
-    return [count * step for count in range(first, max(first + 1, math.ceil(high / step)) + 1)]

@@ -15,10 +15,11 @@ import numpy as np
 
 from pyengines.errors import InputError
 from pyengines.nets.quantise import Weights
+from pyengines.storage import migrations
 from pyengines.storage.envelope import Format
 from pyengines.storage.files import PARTIAL_SUFFIX, locked, remove, staged, write_file
 
-STATE = Format("run state", b"PYENGRUN", 1)
+STATE = Format("run state", b"PYENGRUN", 2, (migrations.run_1_to_2,))
 CHECKPOINT = Format("checkpoint", b"PYENGCKP", 1)
 
 Stage = Literal["start", "play", "train", "gate"]
@@ -36,6 +37,8 @@ class RunState:
     net_plays: bool = False
     seconds: float = 0
     cpu_seconds: float = 0
+    #: The time on the clock that each stage of the generation under way has taken.
+    stage_seconds: dict[str, float] = field(default_factory=dict)
     #: What the starting net had already cost.
     inherited_positions: int = 0
     inherited_cpu_seconds: float = 0

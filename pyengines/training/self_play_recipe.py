@@ -1,4 +1,4 @@
-"""The recipe that the two-player games share: Gumbel self-play, and a match for promotion."""
+"""The recipe that the two-player games share: self-play, training, and a match for promotion."""
 
 from __future__ import annotations
 
@@ -13,48 +13,52 @@ import numpy as np
 from pyengines.games.game import Game
 from pyengines.match.results.statistics import PairScores, Sprt
 from pyengines.nets import saved_model
-from pyengines.nets.architectures import ResidualNet, SparseNet
+from pyengines.nets.architecture import Architecture
 from pyengines.nets.cell_net import CellNet
+from pyengines.nets.keras_model import Nnue
 from pyengines.nets.model import BUILTIN
 from pyengines.nets.net_file import identity
+from pyengines.nets.perspective_net import PerspectiveNet
 from pyengines.nets.quantise import Weights, write_nnue
+from pyengines.nets.residual_net import ResidualNet
 from pyengines.storage.files import staged
-from pyengines.training import health
-from pyengines.training.learner import Learner
+from pyengines.training import health, schedule
+from pyengines.training.learning.learner import Learner
+from pyengines.training.learning.window import Window
 from pyengines.training.players import TICK_SECONDS, Teacher
+from pyengines.training.progress import write_strength
 from pyengines.training.recipe import Recipe, RunContext
-from pyengines.training.run_folder import (
-    Record,
-    read_checkpoint,
-    write_checkpoint,
-)
+from pyengines.training.run_folder import Record, read_checkpoint, write_checkpoint
 from pyengines.training.self_play_settings import Settings
 from pyengines.training.shard_writer import SHARD_SECONDS, ShardWriter
 from pyengines.training.shards import ShardStore
+from pyengines.training.strength import opponent_name, strength_curve
 
-#: A generation adds this share of all positions so far, and trains on the newest share below.
-_GROWTH = 0.2
-_WINDOW_SHARE = 0.75
-_POSITIONS_PER_GATE_PAIR = 4000
+#: A gate's searches, as a share of those that its generation's self-play has made.
+_GATE_SHARE = 0.04
+_GATE = "gate"
 _LEAST_PAIRS = 30
 #: Ends a promotion match early once its winner is plain.
 _GATE_TEST = Sprt(-15, 15)
-#: Every tenth generation's net becomes a fixed opponent, until it is outclassed.
-_OPPONENT_INTERVAL = 10
-_OUTCLASSED = 0.93
+#: A net also plays the one of so many promotions before the best, or the curve's errors would add
+#: up from gate to gate. That match has this share of the gate's pairs.
+_LINK_PROMOTIONS = 3
+_LINK_SHARE = 0.25
+_MOST_MEASURED = 30_000
 
 
-def untrained_net(game: Game, settings: Settings) -> CellNet | SparseNet | ResidualNet:
-    if game.core.shape.has_cells:
-        return CellNet(game.core.shape, settings.hidden, settings.policy_hidden)
-    if settings.architecture == "nnue":
-        return SparseNet(game.core.shape, settings.hidden, settings.policy_hidden)
-    return ResidualNet(game.core.shape, settings.blocks, settings.filters)
+def untrained_net(game: Game, settings: Settings) -> Nnue | ResidualNet:
+    shape = game.core.shape
+    if settings.architecture == "resnet":
+        return ResidualNet(shape, settings.blocks, settings.filters)
+    widths = settings.hidden, settings.policy_hidden, settings.value_hidden
+    net = CellNet if shape.has_cells else PerspectiveNet
+    return net(shape, Architecture.for_game(shape, *widths))
 
 
 class SelfPlayRecipe(Recipe[Settings]):
     def __init__(self, game: Game, settings: Settings, context: RunContext) -> None:
-        super().__init__(settings, context)
+        super().__init__(settings, context, splits_steps=settings.architecture == "nnue")
         self._game = game
         self._shards = ShardStore(self._folder.shards, game, self._display.warn, settings.variant)
         self._shard_writer: ShardWriter | None = None
@@ -64,7 +68,7 @@ class SelfPlayRecipe(Recipe[Settings]):
         self._learner = Learner(self._net, settings)
 
     def _grow_from(self, weights: Weights) -> None:
-        assert not isinstance(self._net, ResidualNet)
+        assert isinstance(self._net, Nnue)
         self._net.grow_from(weights)
 
     def _run(self, starting_weights: Weights | None) -> Path:
@@ -74,18 +78,23 @@ class SelfPlayRecipe(Recipe[Settings]):
             self._stop_shard_writer()
 
     def _play(self) -> None:
-        state = self._state
+        state, settings = self._state, self._settings
         self._stop_shard_writer()
         state.current = {"generation": state.generation}
-        if source := self._settings.learn_from:
-            self._shards.adopt(Path(source), state.generation, self._settings.max_positions)
+        if source := settings.learn_from:
+            self._shards.adopt(Path(source), state.generation, settings.max_positions)
         stored = self._new_positions()
-        wanted = self._wanted_positions(self._total_positions() - stored)
-        deadline, report = self._deadline(0.6), self._reporter("self-play")
+        wanted = schedule.usual_positions(settings, self._total_positions() - stored)
+        deadline, is_last = self._deadline(0.6), False
+        if (room := self._room()) is not None:
+            wanted, is_last = schedule.fitted_positions(settings, wanted, room)
+            deadline = self._deadline(0.85)
+        state.current["is_last"] = is_last or not self._may_reach(state.generation + 1)
+        report = self._reporter("self-play")
         shard_writer = self._start_shard_writer(
             state.generation, wanted + stored * self._lacks_games
         )
-        saved_at = time.monotonic()
+        started = saved_at = time.monotonic()
         try:
             while not shard_writer.wait(TICK_SECONDS) and time.monotonic() < deadline:
                 report(shard_writer.positions / wanted)
@@ -95,17 +104,42 @@ class SelfPlayRecipe(Recipe[Settings]):
         finally:
             self._stop_shard_writer()
             self._go_to("play")
+        # Games that were played ahead or adopted took none of this time.
+        played, pace = shard_writer.positions - stored, self._pace()
+        each = pace and pace.per_position
+        if played > shard_writer.positions / 10:
+            each = (time.monotonic() - started) / played
+        state.current["seconds_per_position"] = each
         if shard_writer.positions:
             self._go_to("train")
 
-    def _play_ahead(self) -> None:
-        upcoming = self._state.generation + 1
-        if self._workers.plays_ahead and not self._shard_writer and self._may_reach(upcoming):
-            self._start_shard_writer(upcoming, self._wanted_positions(self._total_positions()))
+    def _pace(self) -> schedule.Pace | None:
+        return schedule.Pace.of(self._state.history)
 
-    def _wanted_positions(self, earlier: int) -> int:
-        wanted = max(self._settings.min_positions, round(_GROWTH * earlier))
-        return min(wanted, self._settings.max_positions)
+    def _room(self) -> int | None:
+        """The positions of a generation that would use up the time, once that can be told."""
+        if not (pace := self._pace()):
+            return None
+        stored = self._new_positions()
+        played = self._total_positions() - stored - self._state.inherited_positions
+        return schedule.positions_in_time(
+            self._settings, pace, self._seconds_left(), played, stored
+        )
+
+    def _has_time_for_more(self) -> bool:
+        """After a last generation, only if the run has since been given time for a fair one."""
+        state, room = self._state, self._room()
+        if not state.current and room is not None and state.history[-1]["is_last"]:
+            usual = schedule.usual_positions(self._settings, self._total_positions())
+            if room < usual / 8:
+                return False
+        return super()._has_time_for_more()
+
+    def _play_ahead(self) -> None:
+        state = self._state
+        if self._workers.plays_ahead and not (self._shard_writer or state.current["is_last"]):
+            wanted = schedule.usual_positions(self._settings, self._total_positions())
+            self._start_shard_writer(state.generation + 1, wanted)
 
     def _start_shard_writer(self, generation: int, wanted: int) -> ShardWriter:
         seed = self._settings.seed << 22 ^ self._shards.next_number
@@ -131,70 +165,71 @@ class SelfPlayRecipe(Recipe[Settings]):
 
     def _train(self) -> None:
         state, settings, shards = self._state, self._settings, self._shards
-        new, total = shards.positions(state.generation), self._total_positions()
-        wanted = min(settings.window, max(new, round(_WINDOW_SHARE * total)))
-        loader = shards.load(wanted, state.generation)
-        window = loader.count(False)
-        self._lacks_games = not (new and window)
+        new, total, is_last = (
+            self._new_positions(),
+            self._total_positions(),
+            state.current["is_last"],
+        )
+        chosen = shards.newest(schedule.window_positions(settings, new, total), state.generation)
+        random = np.random.default_rng((settings.seed, state.generation))
+        window = Window(shards, chosen, random, settings.thread_count)
+        # Without the shards that the window has found damaged.
+        played, new = shards.of_generation(state.generation), self._new_positions()
+        self._lacks_games = not (new and window.count(False))
         if self._lacks_games:
             self._go_to("play")
             return
         self._play_ahead()
 
-        samples = settings.reuse * new
-        rate = settings.learning_rate / (1 + total / 4e6) ** 0.5
-        decay = settings.weight_decay / (1 + total / 2e6)
-        if state.inherited_positions:
-            # The starting net's own games are gone. Until new ones replace them, full steps would
-            # make it forget more than it learns.
-            refilled = min(1, window / min(settings.window, _WINDOW_SHARE * total))
-            samples *= max(0.25, refilled)
-            rate *= refilled**0.5
+        inherits, pace = bool(state.inherited_positions), self._pace()
+        samples, rate, decay = schedule.hyperparameters(
+            settings, new, total, window.positions, inherits
+        )
+        measured = min(_MOST_MEASURED, max(settings.batch_size, round(samples / 40)))
+        training = window.sample(False, measured, settings.batch_size)
+        validation, held_out = (
+            window.sample(True, measured, settings.batch_size),
+            window.count(True),
+        )
+        samples += is_last * schedule.final_samples(settings, window.positions, pace)
+        deadline = self._deadline(1, pace.per_gate) if pace else self._deadline(0.6)
 
         self._net.import_weights(read_checkpoint(self._folder.net_folder(state.generation - 1)))
-        measured = max(settings.batch_size, round(samples / 20))
-        before = self._learner.measure(loader, False, measured)
-        steps = self._learner.fit(
-            loader,
-            math.ceil(samples / settings.batch_size),
-            rate,
-            decay,
-            np.random.default_rng((settings.seed, state.generation)),
-            self._deadline(0.6),
-            self._reporter("training"),
-        )
-        training = self._learner.measure(loader, False, measured)
-        self._check_finite(training.values())
+        before = self._learner.measure(training)
+        steps = math.ceil(samples / settings.batch_size)
+        steps = self._learner.fit(window, steps, rate, decay, deadline, self._reporter("training"))
+        after = self._learner.measure(training)
+        self._check_finite(after.values())
         self._save_net()
-        played = shards.of_generation(state.generation)
-        state.current = {
-            "generation": state.generation,
+        state.current |= {
             "positions": new,
             "games": sum(shard.games for shard in played),
             "duplicates": sum(shard.duplicates for shard in played),
             "draws": sum(shard.draws for shard in played),
-            "window": window,
-            "held_out": loader.count(True),
+            "window": window.positions,
+            "held_out": held_out,
             "steps": steps,
+            "samples": steps * settings.batch_size,
             "before": before,
-            "training": training,
-            "validation": self._learner.measure(loader, True, measured),
+            "training": after,
+            "validation": self._learner.measure(validation),
         }
         self._go_to("gate")
 
     def _gate(self) -> bool:
-        state, record = self._state, self._state.current
-        pairs = max(_LEAST_PAIRS, record["positions"] // _POSITIONS_PER_GATE_PAIR)
+        state, settings, record = self._state, self._settings, self._state.current
         self._play_ahead()
-        gate = self._duel(self._folder.model(state.best), pairs, "gate")
-        if gate.pairs < min(_LEAST_PAIRS, self._settings.gate_pairs):
+        affordable = _GATE_SHARE * record["games"] * settings.playouts / settings.gate_playouts / 2
+        pairs = min(settings.gate_pairs, max(_LEAST_PAIRS, round(affordable)))
+        gate = self._duel(self._folder.model(state.best), pairs, _GATE)
+        if gate.pairs < min(_LEAST_PAIRS, pairs):
             self._go_to("gate")
             return False
         opponents = {
-            name: self._duel(source, _LEAST_PAIRS, name)
-            for name, source in self._fixed_opponents().items()
+            name: self._duel(source, count, name)
+            for name, (source, count) in self._other_opponents(gate.pairs).items()
         }
-        record["gate"] = _summary(gate)
+        record["gate"] = _summary(gate) | {"opponent": state.best}
         record["opponents"] = {name: _summary(s) for name, s in opponents.items() if s.pairs}
         record["promoted"] = gate.score > 0.5
         if record["promoted"]:
@@ -202,6 +237,7 @@ class SelfPlayRecipe(Recipe[Settings]):
             state.net_plays |= opponents.get(BUILTIN, PairScores()).score > 0.5
         self._end_generation(_curves(record))
 
+        write_strength(self._folder.tensorboard, strength_curve(state.history))
         self._folder.publish_best(state.best)
         losses = record["validation"] or record["training"]
         self._display.generation(
@@ -214,26 +250,25 @@ class SelfPlayRecipe(Recipe[Settings]):
             self._display.warn(warning)
         return True
 
-    def _fixed_opponents(self) -> dict[str, str | Path]:
+    def _other_opponents(self, gate_pairs: int) -> dict[str, tuple[str | Path, int]]:
+        """By name: each one's model, and the pairs to play."""
         state = self._state
-        opponents: dict[str, str | Path] = {BUILTIN: BUILTIN}
-        for generation in range(0, state.generation, _OPPONENT_INTERVAL):
-            opponents[f"generation_{generation}"] = self._folder.model(generation)
-        for record in state.history:
-            for name, match in record["opponents"].items():
-                if match["score"] > _OUTCLASSED and (state.net_plays or name != BUILTIN):
-                    opponents.pop(name, None)
-        # The newest two are enough to draw an unbroken curve.
-        return {
-            name: opponents[name] for name in [BUILTIN, *list(opponents)[-2:]] if name in opponents
-        }
+        if not state.net_plays:
+            return {BUILTIN: (BUILTIN, min(_LEAST_PAIRS, gate_pairs))}
+        promoted = [0, *(record["generation"] for record in state.history if record["promoted"])]
+        if not (earlier := promoted[-1 - _LINK_PROMOTIONS : -1]):
+            return {}
+        pairs = math.ceil(_LINK_SHARE * gate_pairs)
+        return {opponent_name(earlier[0]): (self._folder.model(earlier[0]), pairs)}
 
     def _duel(self, opponent: str | Path, pairs: int, name: str) -> PairScores:
         """The new net's score. It has fewer pairs if time runs out or the winner is plain."""
         settings, generation = self._settings, self._state.generation
         first = (settings.seed << 12 ^ generation) << 20
-        seeds = range(first, first + min(pairs, settings.gate_pairs))
-        deadline, report = self._deadline(0.7), self._reporter(f"match ({name})")
+        seeds = range(first, first + pairs)
+        deadline, report = self._deadline(0.9), self._reporter(f"match ({name})")
+        if name == _GATE and (pace := self._pace()):  # a little late is better than unjudged
+            deadline = max(deadline, time.monotonic() + 2 * pace.per_gate)
         scores, sources = PairScores(), (self._folder.model(generation), opponent)
         with closing(self._workers.play_pairs(self._game, sources, settings, seeds)) as results:
             for half_points in results:
@@ -246,15 +281,16 @@ class SelfPlayRecipe(Recipe[Settings]):
         return scores
 
     def _save_net(self) -> None:
-        folder = self._folder.net_folder(self._state.generation)
+        folder, net = self._folder.net_folder(self._state.generation), self._net
         folder.parent.mkdir(exist_ok=True)
-        weights, variant = self._net.export_weights(), self._settings.variant
+        weights, variant = net.export_weights(), self._settings.variant
         with staged(folder) as partial:
             partial.mkdir()
             write_checkpoint(partial, weights)
-            saved_model.save(self._net, identity(self._game, variant), partial / "saved_model")
-            if not isinstance(self._net, ResidualNet):
-                write_nnue(partial / "net.nnue", self._game, weights, self._cost(), variant)
+            saved_model.save(net, identity(self._game, variant), partial / "saved_model")
+            if isinstance(net, Nnue):
+                file = partial / "net.nnue"
+                write_nnue(file, self._game, net.architecture, weights, self._provenance(), variant)
 
     def _new_positions(self) -> int:
         return self._shards.positions(self._state.generation)
@@ -267,7 +303,6 @@ def _summary(scores: PairScores) -> Record:
 
 def _curves(record: Record) -> dict[str, float]:
     curves = {
-        "elo/against_best": record["gate"]["elo"],
         "self_play/positions": record["positions"],
         "self_play/draws": record["draws"] / record["games"],
         "self_play/duplicates": record["duplicates"] / record["games"],
@@ -275,5 +310,4 @@ def _curves(record: Record) -> dict[str, float]:
     }
     for group in ("training", "validation"):
         curves |= {f"{group}/{name}": value for name, value in record[group].items()}
-    curves |= {f"elo/against_{name}": match["elo"] for name, match in record["opponents"].items()}
     return curves

@@ -21,8 +21,9 @@ Values = Mapping[str, Any]
 
 
 def setting(default: T, text: str, low: float = 0, high: float = 1e12, **more: object) -> T:
-    """`more` may hold `choices`, `multiple_of`, `fixed` if a run cannot change it, and `once`
-    if a run does not remember it."""
+    """`more` may hold `choices`, `multiple_of`, `fixed` if a run cannot change it, `once` if a
+    run does not remember it, and `local` if its nets do not pass it on to a run that starts from
+    them. They pass on none that is fixed or once either."""
     metadata = {"help": text, "low": low, "high": high, **more}
     return dataclasses.field(default=default, metadata=metadata)
 
@@ -31,10 +32,14 @@ def setting(default: T, text: str, low: float = 0, high: float = 1e12, **more: o
 class RunSettings:
     """Those that every recipe has."""
 
-    minutes: float = setting(60.0, "the run's total time, earlier starts included", 0.01, 1e7)
-    generations: int = setting(0, "also stop after this many generations; 0 for no limit")
-    threads: int = setting(0, "threads for every stage; 0 for all cores", 0, 1024)
-    seed: int = setting(0, "seed for games and weights", 0, 2**31 - 1)
+    minutes: float = setting(
+        60.0, "the run's total time, earlier starts included", 0.01, 1e7, local=True
+    )
+    generations: int = setting(
+        0, "also stop after this many generations; 0 for no limit", local=True
+    )
+    threads: int = setting(0, "threads for every stage; 0 for all cores", 0, 1024, local=True)
+    seed: int = setting(0, "seed for games and weights", 0, 2**31 - 1, local=True)
     start: str = setting("", "a net to start from, or 'shipped'", fixed=True)
     cluster: str = setting(
         "", "a Ray cluster to play on: HOST:PORT, 'auto', or 'local' to start one", once=True
@@ -47,6 +52,16 @@ class RunSettings:
     @classmethod
     def fields(cls) -> dict[str, dataclasses.Field[Any]]:
         return {field.name: field for field in dataclasses.fields(cls)}
+
+    @classmethod
+    def heritable(cls) -> list[str]:
+        kept = {"fixed", "once", "local"}
+        return [name for name, field in cls.fields().items() if not kept & field.metadata.keys()]
+
+    def passed_on(self) -> dict[str, Any]:
+        """With the recipe, if the game has several, since they suit no other."""
+        names = [*self.fields().keys() & {"recipe"}, *self.heritable()]
+        return {name: getattr(self, name) for name in names}
 
 
 S = TypeVar("S", bound=RunSettings)
@@ -92,12 +107,27 @@ def read_toml(kind: type[RunSettings], path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: {error}") from None
 
 
+def inherited(kind: type[RunSettings], passed_on: object, given: Values) -> dict[str, Any]:
+    """The settings that a starting net's header passes on to a run."""
+    if not isinstance(passed_on, dict):
+        raise InputError("its header is damaged")
+    usual = getattr(kind, "recipe", None)
+    if passed_on.get("recipe", usual) != given.get("recipe", usual):
+        return {}
+    return checked(kind, {name: passed_on[name] for name in kind.heritable() if name in passed_on})
+
+
 def resumed(kind: type[S], stored: Values, given: Values) -> S:
     """A run keeps its settings, except those given again."""
     for name, value in given.items():
-        if kind.fields()[name].metadata.get("fixed") and stored.get(name, value) != value:
+        field = kind.fields()[name]
+        if (
+            stored
+            and field.metadata.get("fixed")
+            and (held := stored.get(name, field.default)) != value
+        ):
             raise InputError(
-                f"this run has {name} = {stored[name]!r}, which cannot become {value!r}; "
+                f"this run has {name} = {held!r}, which cannot become {value!r}; "
                 "leave it out to resume, or give a new --out folder"
             )
     once = {name for name, field in kind.fields().items() if field.metadata.get("once")}

@@ -1,21 +1,23 @@
-"""Self-play records on disk, and the window of them that training reads."""
+"""Self-play records on disk."""
 
 from __future__ import annotations
 
 import secrets
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pyengines.errors import InputError
 from pyengines.games.game import Game
 from pyengines.storage.envelope import Format, Header
-from pyengines.training._loader import Loader
+from pyengines.training._loader import stripe
 from pyengines.training.players import Played
 
 SHARD = Format("shard", b"PYENGSHD", 1)
-#: Well under the usual limits on open files. Further shards are read into memory.
-_MOST_MAPPED = 200
 
 
 class Shard(NamedTuple):
@@ -47,6 +49,10 @@ class ShardStore:
         self._warn = warn
         self._variant = variant
         self._kind = kind = game.kind_of(game.core.parse("", variant)[0])
+        self.game_name = game.name
+        #: Shards are checked as they are first used, since all of them may take minutes to read.
+        self._checked: set[Path] = set()
+        self._changing = threading.Lock()
         self._seen: set[int] = set()
         self._misfits: list[str] = []
         self.shards: list[Shard] = []
@@ -54,14 +60,14 @@ class ShardStore:
         self.next_number = int(paths[-1].stem) + 1 if paths else 0
         for path in paths:
             try:
-                header, _ = SHARD.read(path, mapped=True)
+                header, _ = SHARD.read(path, mapped=True, checked=False)
                 if header.get("game") != game.name or header.get("kind", kind) != kind:
                     wanted = f"{game.name} {kind}".strip()
                     self._misfits.append(f"the shard {path} is not for {wanted}")
                     raise InputError(self._misfits[-1])
                 self.shards.append(_described(path, header))
             except InputError as error:
-                warn(f"{error}; training goes on without it")
+                self._skip(error)
 
     def check_all_fit(self) -> None:
         if self._misfits:
@@ -84,7 +90,11 @@ class ShardStore:
         room = positions - self.positions(generation)
         for shard in ShardStore(folder, self._game, self._warn, self._variant).shards:
             if room > 0 and shard.id not in known:
-                header, records = SHARD.read(shard.path)
+                try:
+                    header, records = SHARD.read(shard.path)
+                except InputError as error:
+                    self._skip(error)
+                    continue
                 copy = shard._replace(path=self._next_path(), generation=generation)
                 self._write(copy, str(header.get("model")), bytes(records))
                 known.add(shard.id)
@@ -98,6 +108,7 @@ class ShardStore:
         del header["path"]
         self._folder.mkdir(exist_ok=True)
         SHARD.write(shard.path, header, records)
+        self._checked.add(shard.path)
         self.shards.append(shard)
         self.next_number += 1
 
@@ -107,17 +118,29 @@ class ShardStore:
     def positions(self, generation: int) -> int:
         return sum(shard.positions for shard in self.of_generation(generation))
 
-    def load(self, positions: int, generation: int) -> Loader:
-        """The newest shards up to that generation that together hold `positions`, newest first."""
-        loader = Loader(self._game.name)
-        due = [shard for shard in self.shards[::-1] if shard.generation <= generation]
-        for index, shard in enumerate(due):
-            if positions <= 0:
-                break
-            try:
-                loader.add(SHARD.read(shard.path, mapped=index < _MOST_MAPPED)[1])
+    def newest(self, positions: int, generation: int) -> list[Shard]:
+        """The newest shards up to that generation that together hold `positions`."""
+        found = []
+        for shard in self.shards[::-1]:
+            if positions > 0 and shard.generation <= generation:
+                found.append(shard)
                 positions -= shard.positions
-            except ValueError as error:
-                self._warn(f"{error}; training goes on without it")
-                self.shards.remove(shard)
-        return loader
+        return found
+
+    def stripe(self, shard: Shard, first: int, step: int) -> NDArray[np.uint8]:
+        """Every `step`th record. A shard that cannot be used is named once, and has none.
+        Several threads may ask at once."""
+        try:
+            is_new = shard.path not in self._checked
+            _, records = SHARD.read(shard.path, mapped=True, checked=is_new)
+            self._checked.add(shard.path)
+            return stripe(self._game.name, records, first, step)
+        except ValueError as error:
+            with self._changing:
+                if shard in self.shards:
+                    self._skip(error)
+                    self.shards.remove(shard)
+        return np.empty(0, np.uint8)
+
+    def _skip(self, error: ValueError) -> None:
+        self._warn(f"{error}; training goes on without it")

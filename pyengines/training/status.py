@@ -14,6 +14,7 @@ from pyengines.storage.envelope import Format
 from pyengines.storage.files import user_path
 from pyengines.training.report import curves_of
 from pyengines.training.run_folder import Record, RunFolder, RunState
+from pyengines.training.strength import Strength, gate_share, strength_curve
 
 if TYPE_CHECKING:
     from pyengines.training.worker_pool import PoolStatus, WorkerPool
@@ -107,11 +108,18 @@ def read_run(folder: RunFolder) -> RunState:
 def run_progress(folder: str | os.PathLike[str]) -> Record:
     """What `pyengines train status --json` gives, and `curves`."""
     run = RunFolder(user_path(folder))
-    return read_status(run) | {"curves": curves_of(read_run(run))}
+    state = read_run(run)
+    strength = strength_curve(state.history)
+    return _status(run, state, strength) | {"curves": curves_of(state, strength)}
 
 
 def read_status(folder: RunFolder) -> Record:
-    state, live = read_run(folder), _IDLE
+    state = read_run(folder)
+    return _status(folder, state, strength_curve(state.history))
+
+
+def _status(folder: RunFolder, state: RunState, strength: list[Strength]) -> Record:
+    live = _IDLE
     with suppress(InputError):
         header, _ = STATUS.read(folder.status)
         if abs(time.time() - header.pop("time")) < _SILENCE_SECONDS:
@@ -124,5 +132,7 @@ def read_status(folder: RunFolder) -> Record:
         "positions": sum(record["positions"] for record in state.history),
         "minutes": state.seconds / 60,
         "core_hours": state.cpu_seconds / 3600,
+        "gate_share": gate_share(state.history),
+        "strength": [point._asdict() for point in strength],
         **live,
     }

@@ -156,16 +156,19 @@ TEST_CASE("the tactics' wins and losses agree with a full search") {
 TEST_CASE("self-play's records load as examples, and damaged ones are refused or harmless") {
     for_each_game([]<class G>(std::type_identity<G>) {
         const std::atomic<bool> cancel = false;
-        const PlayedGames games =
-            SelfPlay<G>({}, {.search = {.playouts = 16}}, 1).play(300, cancel);
+        const SelfPlaySettings settings{.search = {.playouts = 16},
+                                        .alpha_beta_share = HasAlphaBeta<G> ? 0.5F : 0,
+                                        .nodes = 50,
+                                        .ending_share = 0.3F,
+                                        .odds_share = 0.3F};
+        const PlayedGames games = SelfPlay<G>({}, settings, 1).play(600, cancel);
         const auto reader = RecordReader::for_game(std::string(G::kName));
         const auto load = [&](const std::vector<std::uint8_t>& records) {
             Examples examples;
             const RecordIndex index = reader->index(records.data(), records.size());
-            for (const auto* offsets : {&index.training, &index.held_out}) {
-                for (const auto offset : *offsets)
-                    reader->add(&records[offset], offset / 2, examples);
-            }
+            std::vector<const std::uint8_t*> each(index.held_out.size());
+            for (std::size_t i = 0; i < each.size(); ++i) each[i] = &records[index.starts[i]];
+            reader->read(each, 1, examples);
             return examples;
         };
         const Examples examples = load(games.records);

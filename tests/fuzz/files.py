@@ -18,6 +18,7 @@ from pyengines.games.hatetris.nets.well_net import open_model
 from pyengines.nets.net_file import NET
 from pyengines.records import pgn, position_lines, psq  # noqa: F401 (traced)
 from pyengines.records.game_file import GameFile, record_text
+from pyengines.training._loader import Loader
 from pyengines.training.shards import SHARD, ShardStore
 
 STORED = Path(__file__).resolve().parent.parent / "stored" / "1"
@@ -87,7 +88,7 @@ def hatetris_replay(data):
 def write_sealed(path, kind, header, body):
     """With the right sizes and checksum, which a fuzzer would never hit on."""
     sizes = len(header), len(body), zlib.crc32(header + body)
-    path.write_bytes(struct.pack("<8sIIQI", kind.magic, 1, *sizes) + header + body)
+    path.write_bytes(struct.pack("<8sIIQI", kind.magic, kind.version, *sizes) + header + body)
 
 
 def net(data):
@@ -118,12 +119,14 @@ def shard(data):
     write_sealed(Path("shards", "0000000.shard"), SHARD, header, body)
     for game in GAMES.values():
         store = ShardStore(Path("shards"), game, lambda _: None)
-        loader = store.load(10**6, 1)
+        loader = Loader(game.name)
+        for each in store.newest(10**6, 1):
+            loader.add(store.stripe(each, 0, 1))
         assert store.positions(1) >= 0
         for held_out in (False, True):
             picks = np.arange(loader.count(held_out), dtype=np.uint32)
             try:
-                batch = loader.batch(picks, picks, held_out)
+                batch = loader.batch(picks, 0, held_out)
             except InputError:
                 continue
             assert all(np.isfinite(array).all() for array in batch.values())

@@ -57,6 +57,8 @@ def test_a_run_learns_from_the_games_shows_its_curves_and_ends_with_the_window(
     desk.fill("Run", connect4_run)
     desk.wait_until(lambda: desk.says("Generation 4, not running"))
     assert desk.field("Validation: value loss")
+    strength = run_progress(connect4_run)["strength"]
+    assert desk.field("Strength: elo").margins == [point["margin"] for point in strength]
 
     desk.fill("Run", out)
     desk.wait_until(lambda: desk.says("No run is open"))

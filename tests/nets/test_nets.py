@@ -9,11 +9,12 @@ import pytest
 from conftest import ROOT
 from random_games import random_boards
 
-from pyengines import Engine, InputError, Limits, _core
+from pyengines import Engine, InputError, Limits
 from pyengines.games import GAMES
+from pyengines.nets.architecture import Architecture
 from pyengines.nets.model import Model
-from pyengines.nets.net_file import NET, shipped_net
-from pyengines.nets.quantise import read_nnue, write_nnue
+from pyengines.nets.net_file import NET, read_net, shipped_net
+from pyengines.nets.quantise import float_weights, write_nnue
 
 SHIPPED = [name for name in GAMES if shipped_net(name)]
 
@@ -44,9 +45,9 @@ def test_the_shipped_gomoku_nets_pooled_sums_do_not_wrap_on_the_largest_board(tm
     from pyengines.nets.saved_model import save
 
     game = GAMES["gomoku"]
-    header, weights = read_nnue(shipped_net(game.name), game)
-    net = CellNet(game.core.shape, header["hidden"], header["policy_hidden"])
-    net.import_weights(weights)
+    file = read_net(shipped_net(game.name), game)
+    net = CellNet(game.core.shape, file.architecture)
+    net.import_weights(float_weights(file, game))
     save(net, identity(game), tmp_path / "floats")
     rng, errors = random.Random(0), []
     with Model(game, "") as integers, Model(game, tmp_path / "floats") as floats:
@@ -68,73 +69,63 @@ def test_a_run_starts_from_exactly_the_shipped_net(chess_run):
 @pytest.mark.usefixtures("chess_run")
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_widened_net_plays_as_before(tmp_path, name):
-    from pyengines.nets.architectures import SparseNet
     from pyengines.nets.cell_net import CellNet
+    from pyengines.nets.perspective_net import PerspectiveNet
 
     game = GAMES[name]
-    header, weights = read_nnue(shipped_net(game.name), game)
-    wider = (CellNet if game.core.shape.has_cells else SparseNet)(
-        game.core.shape, header["hidden"] + 64, header["policy_hidden"] + 32
+    file = read_net(shipped_net(game.name), game)
+    widths = {name: width + 32 for name, width in file.architecture.settings().items()}
+    architecture = Architecture.for_game(game.core.shape, **widths)
+    wider = (CellNet if game.core.shape.has_cells else PerspectiveNet)(
+        game.core.shape, architecture
     )
-    wider.grow_from(weights)
-    write_nnue(tmp_path / "wider.nnue", game, wider.export_weights(), {})
+    wider.grow_from(float_weights(file, game))
+    write_nnue(tmp_path / "wider.nnue", game, architecture, wider.export_weights(), {})
     assert differences(game, "", tmp_path / "wider.nnue") == (0, 0)
 
 
-def test_the_cores_gradients_of_a_cell_net_equal_tensorflows(gomoku_run):
-    from pyengines.nets.cell_net import CellNet
-    from pyengines.nets.tensorflow_setup import tf
-    from pyengines.training.shards import ShardStore
+@pytest.mark.usefixtures("chess_run")
+def test_one_build_runs_a_net_with_a_hidden_value_layer_as_keras_does(tmp_path):
+    from pyengines.nets.net_file import identity
+    from pyengines.nets.perspective_net import PerspectiveNet
+    from pyengines.nets.saved_model import save
 
-    game = GAMES["gomoku"]
-    header, weights = read_nnue(gomoku_run / "best.nnue", game)
-    net = CellNet(game.core.shape, header["hidden"], header["policy_hidden"])
-    net.import_weights(weights)
-    picks = np.arange(50, dtype=np.uint32)
-    batch = ShardStore(gomoku_run / "shards", game, print).load(1, 2).batch(picks, picks, False)
-
-    def gradients(fused):
-        with tf.GradientTape() as tape:
-            outputs = net.call(batch, training=fused)
-            loss = sum(tf.reduce_sum(tf.sin(output)) for output in outputs.values())
-        return tape.gradient(loss, net.trainable_weights)
-
-    for ours, theirs in zip(gradients(True), gradients(False), strict=True):
-        expected = tf.convert_to_tensor(theirs).numpy()
-        assert np.abs(ours - expected).max() < 1e-3 * np.abs(expected).max()
+    game = GAMES["chess"]
+    file = read_net(shipped_net("chess"), game)
+    deeper = Architecture("perspectives", {**file.architecture.widths, "value": 64})
+    net = PerspectiveNet(game.core.shape, deeper)
+    net.grow_from(float_weights(file, game))
+    net.unit_value_weights.assign(np.random.default_rng(0).normal(0, 0.2, (12, 64)))
+    write_nnue(tmp_path / "deeper.nnue", game, deeper, net.export_weights(), {})
+    save(net, identity(game), tmp_path / "floats")
+    assert differences(game, tmp_path / "deeper.nnue", tmp_path / "floats")[0] < 0.003
+    assert differences(game, tmp_path / "deeper.nnue", "")[0] > 0.02
 
 
-def test_the_cores_sums_have_the_values_and_gradients_of_tensorflows():
-    pytest.importorskip("tensorflow")
-    from pyengines.nets import sparse_ops
-    from pyengines.nets.tensorflow_setup import tf
-
-    chance = np.random.default_rng(0)
-    weights = [tf.Variable(chance.random(s, np.float32) / 2) for s in ((9, 64), (9, 64), 9)]
-    table, units, numbers = weights
-    rows, owners, places = (chance.integers(9, size=s, dtype=np.int32) for s in (30, 30, (30, 3)))
-
-    def results(fused):
-        with tf.GradientTape() as tape:
-            sums = [
-                sparse_ops.sum_rows(table, rows, np.sort(owners), 11, fused),
-                sparse_ops.sum_outputs(1 * units, table, places, owners, fused),
-                sparse_ops.sum_picked(numbers, places, fused),
-            ]
-            loss = sum(tf.reduce_sum(tf.sin(each)) for each in sums)
-        return sums + [tf.convert_to_tensor(each) for each in tape.gradient(loss, weights)]
-
-    for plain, fast in zip(results(False), results(True), strict=True):
-        assert plain.numpy() == pytest.approx(fast.numpy(), abs=1e-4)
+LAYER = {"name": "input", "units": 32, "activation": "screlu"}
+POLICY = {"name": "policy", "units": 32, "activation": "crelu"}
 
 
-@pytest.mark.parametrize(("first", "second"), [(2, 0), (0, 2), (-1, 0), (0, -1)])
-def test_the_core_refuses_a_row_outside_its_matrix(first, second):
-    matrix, firsts, seconds = np.ones((2, 32)), np.array([first]), np.array([second])
-    with pytest.raises(InputError, match="does not fit"):
-        _core.add_rows(matrix, firsts, seconds, np.ones(1), 2)
-    with pytest.raises(InputError, match="does not fit"):
-        _core.dot_rows(matrix, firsts, matrix, seconds)
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"architecture": "transformer"}, "'transformer', needs a newer"),
+        ({"layers": [LAYER | {"activation": "gelu"}, POLICY]}, "layers need a newer"),
+        ({"layers": [LAYER, POLICY, POLICY | {"name": "third"}]}, "layers need a newer"),
+        ({"layers": [LAYER]}, "lacks the layer 'policy'"),
+        ({"layers": [LAYER | {"units": 33}, POLICY]}, "multiple of 32"),
+        ({"layers": [LAYER | {"units": 2**30}, POLICY]}, "multiple of 32"),
+        ({"layers": [LAYER, POLICY]}, "too many weights"),
+        ({"layers": [LAYER | {"units": "32"}, POLICY]}, "damaged"),
+        ({"layers": 3}, "damaged"),
+        ({"features": {"version": 1, "king_buckets": 4}}, "inputs that need a newer"),
+    ],
+)
+def test_a_net_whose_header_this_build_cannot_follow_is_refused(tmp_path, change, cause):
+    header, weights = NET.read(shipped_net("chess"))
+    NET.write(tmp_path / "net.nnue", header | change, bytes(weights))
+    with pytest.raises(InputError, match=cause):
+        Engine("chess", {"Model": tmp_path / "net.nnue"})
 
 
 @pytest.mark.parametrize(
@@ -142,31 +133,41 @@ def test_the_core_refuses_a_row_outside_its_matrix(first, second):
 )
 def test_a_net_with_unknown_threat_inputs_is_refused(tmp_path, threat_inputs):
     header, weights = NET.read(shipped_net("chess"))
-    NET.write(tmp_path / "net.nnue", header | {"clues": threat_inputs}, bytes(weights))
+    header["features"]["threat_inputs"] = threat_inputs
+    NET.write(tmp_path / "net.nnue", header, bytes(weights))
     with pytest.raises(InputError, match="need a newer pyengines"):
         Engine("chess", {"Model": tmp_path / "net.nnue"})
 
 
 @pytest.mark.usefixtures("chess_run")
 def test_a_saved_model_and_a_checkpoint_without_threat_inputs_play_as_their_net(tmp_path):
-    from pyengines.nets.architectures import SparseNet
+    from pyengines.nets.perspective_net import PerspectiveNet
     from pyengines.nets.saved_model import save
 
     game, old = GAMES["chess"], ROOT / "tests" / "stored" / "1" / "chess" / "best.nnue"
-    header, weights = read_nnue(old, game)
+    file = read_net(old, game)
+    weights = float_weights(file, game)
     weights["input_weights"] = weights["input_weights"][:768]
-    shape, widths = game.core.shape, (header["hidden"], header["policy_hidden"])
-    kept = "has_cells", "buckets", "move_outputs", "move_features"
-    net = SparseNet(
-        SimpleNamespace(inputs=768, **{key: getattr(shape, key) for key in kept}), *widths
+    shape, architecture = game.core.shape, file.architecture
+    kept = (
+        "height",
+        "width",
+        "input_planes",
+        "move_planes",
+        "buckets",
+        "move_outputs",
+        "move_features",
+    )
+    net = PerspectiveNet(
+        SimpleNamespace(inputs=768, **{key: getattr(shape, key) for key in kept}), architecture
     )
     net.import_weights(weights)
-    save(net, {"game": "chess", "features": 1}, tmp_path / "model")
+    save(net, {"game": "chess", "features": {"version": 1}}, tmp_path / "model")
     assert max(differences(game, old, tmp_path / "model")) < 0.01
 
-    net = SparseNet(shape, *widths)
+    net = PerspectiveNet(shape, architecture)
     net.import_weights(weights)
-    write_nnue(tmp_path / "resumed.nnue", game, net.export_weights(), {})
+    write_nnue(tmp_path / "resumed.nnue", game, architecture, net.export_weights(), {})
     assert differences(game, old, tmp_path / "resumed.nnue") == (0, 0)
 
 

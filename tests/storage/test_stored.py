@@ -9,12 +9,14 @@ import numpy as np
 import pytest
 from command_line import PYENGINES, pgn_games, refusal, report, run
 from conftest import ROOT, train
+from runs import whole_window
 
 from pyengines import run_progress
 from pyengines.games import GAMES
 from pyengines.games.hatetris.nets.well_net import open_model
 from pyengines.nets.model import Model
-from pyengines.training.shards import ShardStore
+from pyengines.nets.net_file import NET
+from pyengines.training.run_folder import RunFolder
 
 #: A position; and the win, draw, loss and greatest logit that the stored net first gave it.
 OPINIONS = {
@@ -75,12 +77,37 @@ def test_a_hatetris_net_keeps_its_opinion(stored):
 
 @pytest.mark.parametrize("name", POSITIONS)
 def test_every_position_of_a_shard_loads(stored, name):
-    loader = ShardStore(stored / name / "shards", GAMES[name], pytest.fail).load(10**6, 1)
-    picks = np.arange(loader.count(False), dtype=np.uint32)
-    assert len(picks) + loader.count(True) == POSITIONS[name]
-    batch = loader.batch(picks, np.zeros_like(picks), False)
+    window = whole_window(stored / name / "shards", name)
+    assert window.count(False) + window.count(True) == POSITIONS[name]
+    (batch,) = window.sample(False, 1000, 1000)
     sums = np.bincount(batch["move_owners"], batch["policy"])
-    assert sums == pytest.approx(np.ones(len(picks)), abs=0.05)
+    assert sums == pytest.approx(np.ones(window.count(False)), abs=0.05)
+
+
+def test_a_net_names_its_architecture_and_keeps_its_weights(stored):
+    expected = {"chess": "perspectives", "gomoku": "cells", "hatetris": "patches"}
+    for name, architecture in expected.items():
+        data = (path := stored / name / "best.nnue").read_bytes()
+        old = json.JSONDecoder().raw_decode(data[28:].decode("latin-1"))[0]
+        header, weights = NET.read(path)
+        assert (header["architecture"], header["layers"][0]["units"]) == (
+            architecture,
+            old["hidden"],
+        )
+        assert header["training"] == old["training"]
+        assert data.endswith(weights)
+
+
+def test_a_runs_gates_give_its_strength_curve(stored):
+    (record,) = RunFolder(stored / "connect4").read_state().history
+    both = [record["gate"], record["opponents"]["generation_0"]]
+    score = np.average(
+        [match["score"] for match in both], weights=[match["pairs"] for match in both]
+    )
+    start, first = run_progress(stored / "connect4")["strength"]
+    assert (start["elo"], first["elo"]) == pytest.approx(
+        (0, 400 * np.log10(score / (1 - score))), abs=1e-3
+    )
 
 
 @needs_tensorflow

@@ -1,13 +1,15 @@
 """`train status` and `train report`."""
 
+import base64
 import shutil
 import time
 from html.parser import HTMLParser
+from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from command_line import refusal, report, run
 
-from pyengines.training.run_folder import RunFolder
 from pyengines.training.status import STATUS
 
 
@@ -43,15 +45,26 @@ def test_a_run_counts_as_running_until_its_trainer_falls_silent(copy):
 
 def test_the_page_draws_each_generations_figures_and_needs_no_other_file(copy):
     curves = report("train", "report", copy)["curves"]
-    elos = [record["gate"]["elo"] for record in RunFolder(copy).read_state().history]
-    assert curves["elo/against_best"] == [[n, elo] for n, elo in enumerate(elos, 1)]
+    strength = report("train", "status", copy)["strength"]
+    assert curves["strength/elo"] == [[point["generation"], point["elo"]] for point in strength]
     page = Page(copy / "report.html")
-    lines = [attributes["points"].split() for tag, attributes in page.tags if tag == "polyline"]
-    assert sorted(map(len, lines)) == sorted(map(len, curves.values()))
-    heights = [-float(point.split(",")[1]) for point in lines[0]]
-    assert sorted(range(3), key=heights.__getitem__) == sorted(range(3), key=elos.__getitem__)
+    images = [attributes["src"] for tag, attributes in page.tags if tag == "img"]
+    charts = [ElementTree.fromstring(base64.b64decode(src.partition(",")[2])) for src in images]
+    dots = [chart.findall(".//*[@id='curve']//{*}use") for chart in charts]
+    assert sorted(map(len, dots)) == sorted(map(len, curves.values()))
+    assert [chart.find(".//*[@id='band']") is not None for chart in charts[:2]] == [True, False]
+    heights = [-float(dot.get("y")) for dot in dots[0]]
+    assert np.corrcoef(heights, [point["elo"] for point in strength])[0, 1] > 0.9999
     assert copy.name in page.text
-    assert not any(tag == "script" or {"src", "href"} & set(rest) for tag, rest in page.tags)
+    assert not any(tag in ("script", "link") for tag, _ in page.tags)
+    assert all(src.startswith("data:") for src in images)
+
+
+def test_status_gives_the_strength_curve_and_the_gates_share(copy):
+    status, text = report("train", "status", copy), run("train", "status", copy).stdout
+    assert 0 < status["gate_share"] < 1
+    assert "time in gates" in text
+    assert "generation   3 {elo:+6.0f} ± {margin:.0f} Elo".format_map(status["strength"][3]) in text
 
 
 @pytest.mark.parametrize("view", ["status", "report"])

@@ -9,10 +9,11 @@ import pytest
 from conftest import train, train_command
 from runs import share_against_untrained, stored_shards
 
-from pyengines import Engine, Limits
-from pyengines.nets.net_file import NET
+from pyengines import Engine, Limits, run_progress
+from pyengines.nets.net_file import NET, shipped_net
 from pyengines.training import health
 from pyengines.training.run_folder import RunFolder
+from pyengines.training.self_play_settings import Settings
 from pyengines.training.status import STATUS
 
 TINY = [
@@ -49,10 +50,15 @@ def test_a_net_that_learned_nothing_is_not_promoted_and_the_run_warns(tmp_path):
 
 def test_tensorboard_gets_a_curve_for_losses_validation_and_elo(connect4_run):
     from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+    from tensorboard.util.tensor_util import make_ndarray
 
     events = EventAccumulator(str(connect4_run / "tensorboard")).Reload()
-    for tag in ("training/value_loss", "validation/policy_loss", "elo/against_builtin"):
+    for tag in ("training/value_loss", "validation/policy_loss"):
         assert [event.step for event in events.Tensors(tag)] == [1, 2, 3]
+    events = EventAccumulator(str(connect4_run / "tensorboard" / "strength")).Reload()
+    highs = [make_ndarray(event.tensor_proto) for event in events.Tensors("strength/high")]
+    curve = run_progress(connect4_run)["strength"]
+    assert highs == pytest.approx([point["elo"] + point["margin"] for point in curve])
 
 
 @needs_trainer
@@ -163,6 +169,52 @@ def test_a_bad_setting_is_named_before_anything_is_written(tmp_path, toml, cause
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize(
+    ("game", "flags", "cause"),
+    [
+        ("gomoku", "--alphabeta-share 0.5", "no alpha-beta"),
+        ("chess", "--alphabeta-share 0.5 --architecture resnet", "alphabeta_share must be 0"),
+        ("connect4", "--ending-share 0.1", "no such starts"),
+        ("gomoku", "--value-hidden 32", "value_hidden must be 0"),
+        ("chess", "--start shipped --hidden 64", "less than the starting net's"),
+        ("gomoku", f"--start {shipped_net('chess')}", "is for 'chess'"),
+    ],
+)
+def test_what_the_game_or_net_cannot_do_is_refused_before_any_work(tmp_path, game, flags, cause):
+    assert cause in refusal(
+        game, tmp_path / "out", *flags.split(maxsplit=1 if "/" in flags else -1)
+    )
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    "training", [{"settings": {"reuse": "lots"}}, {"settings": 3}, {"positions": "x"}, []]
+)
+def test_a_starting_net_with_unusable_settings_is_named(tmp_path, training):
+    header, weights = NET.read(shipped_net("connect4"))
+    NET.write(tmp_path / "odd.nnue", header | {"training": training}, bytes(weights))
+    assert "odd.nnue" in refusal("connect4", tmp_path / "out", "--start", tmp_path / "odd.nnue")
+
+
+def test_a_run_takes_its_starting_nets_settings_unless_given_and_passes_its_own_on(chess_run):
+    shipped = NET.read(shipped_net("chess"))[0]["training"]["settings"]
+    settings = RunFolder(chess_run).read_state().settings
+    assert shipped["outlook_weight"] == settings["outlook_weight"]
+    assert shipped["max_positions"] > Settings.max_positions > settings["max_positions"]
+    assert shipped["gate_playouts"] != settings["gate_playouts"] == 8
+    passed_on = NET.read(chess_run / "nets" / "0001" / "net.nnue")[0]["training"]["settings"]
+    assert passed_on.items() <= settings.items()
+    assert passed_on["playouts"] == 16
+    assert not passed_on.keys() & {"minutes", "generations", "start", "threads", "learn_from"}
+
+
+def test_only_the_last_generation_makes_a_final_pass(connect4_run):
+    state = RunFolder(connect4_run).read_state()
+    size, reuse = state.settings["batch_size"], state.settings["reuse"]
+    extra = [(r["steps"] * size - 2 * reuse * r["positions"]) / r["window"] for r in state.history]
+    assert extra == pytest.approx([0, 0, state.settings["final_passes"]], abs=0.05)
+
+
 def test_an_unknown_flag_and_a_strange_folder_are_refused(tmp_path):
     assert "--speed" in refusal("chess", tmp_path, "--speed", 5)
     (tmp_path / "thesis.txt").touch()
@@ -172,6 +224,7 @@ def test_an_unknown_flag_and_a_strange_folder_are_refused(tmp_path):
 def test_a_run_keeps_its_game_and_its_nets_shape(connect4_run):
     assert "connect4 run" in refusal("chess", connect4_run)
     assert "hidden = 128" in refusal("connect4", connect4_run, "--hidden=64")
+    assert "value_hidden = 0" in refusal("connect4", connect4_run, "--value-hidden=32")
 
 
 def test_two_trainers_cannot_share_a_folder(connect4_run):

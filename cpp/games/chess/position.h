@@ -38,6 +38,10 @@ public:
     static Position parse(std::string_view fen, std::string_view variant,
                           std::vector<std::string>& notes);
     static Position training_start(Random& random, std::string_view variant);
+    /// A few men on each side, neither of which leads by more than a rook or so.
+    static Position generated_ending(Random& random);
+    /// The usual start, less some men: more of one side's than of the other's.
+    static Position start_at_odds(Random& random);
     static Position unpack(const Packed& packed);
 
     std::string text() const;

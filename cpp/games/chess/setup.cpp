@@ -1,4 +1,4 @@
-// Positions that no move led to: their checks, the packed form and Chess960 starts.
+// Positions that no move led to: their checks and the packed form.
 #include <algorithm>
 #include <cstring>
 
@@ -102,23 +102,6 @@ Position Position::unpack(const Packed& packed) {
     std::memcpy(&position.clock_, &packed[kClockAt], sizeof position.clock_);
     position.plies_played_ = position.side_;
     return position;
-}
-
-Position Position::training_start(Random& random, std::string_view /*variant*/) {
-    std::vector<std::string> notes;
-    if (random.below(8) != 0) return parse("", "", notes);
-
-    std::string black = "rnbqkbnr";
-    const auto is_valid = [&] {
-        return (black.find('b') + black.rfind('b')) % 2 == 1 && black.find('r') < black.find('k') &&
-               black.find('k') < black.rfind('r');
-    };
-    do {
-        for (int last = 7; last > 0; --last) std::swap(black[last], black[random.below(last + 1)]);
-    } while (!is_valid());
-    std::string white = black;
-    for (char& letter : white) letter = static_cast<char>(letter - 'a' + 'A');
-    return parse(black + "/pppppppp/8/8/8/8/PPPPPPPP/" + white + " w KQkq", "chess960", notes);
 }
 
 }  // namespace pyengines::chess

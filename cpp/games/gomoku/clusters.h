@@ -31,6 +31,7 @@ public:
 
     explicit Clusters(int size) : empty_(PointSet::square(0, size - 1)) {}
 
+    void reserve(int stones) { records_.reserve(stones); }
     Delta place(Point point, int side);
     void lift(Point point, int side, const Delta& delta);
 

@@ -31,12 +31,22 @@ Lines::Lines(Rules rules)
     for (const int side : {kBlack, kWhite}) {
         if (rules.is_exact(side)) exact_ |= Bits{UINT32_MAX} << 32 * side;
     }
-    PointSet::square(0, rules.size - 1).for_each([&](Point point) {
-        for (const Place where : places(point)) {
-            lines_[where.line].empty |= where.bit(kBlack) | where.bit(kWhite);
-            lines_[where.line].cells ^= std::uint64_t{3} << 2 * (kMargin + where.offset);
-        }
-    });
+    // `first` is the line's point with the lowest offset.
+    const auto open = [&](int direction, Point first, int length) {
+        const auto [index, offset] = places(first)[direction];
+        const Bits points = ((Bits{1} << length) - 1) << (kMargin + offset);
+        lines_[index].empty = points | points << 32;
+        lines_[index].cells = ~(((std::uint64_t{1} << 2 * length) - 1) << 2 * (kMargin + offset));
+    };
+    const int size = rules.size;
+    for (int i = 0; i < size; ++i) {
+        open(0, point_at(0, i), size);
+        open(1, point_at(i, 0), size);
+        open(2, point_at(0, i), size - i);
+        open(2, point_at(i, 0), size - i);
+        open(3, point_at(0, i), i + 1);
+        open(3, point_at(i, size - 1), size - i);
+    }
 }
 
 /// Every search spends much of its time here. With the run a constant and no branch, the loops

@@ -26,6 +26,7 @@ Rules training_rules(Random& random, Variant variant) {
 
 Position::Position(Rules rules, const std::array<PointSet, 2>& stones, int side) : Position(rules) {
     side_ = side;
+    clusters_.reserve(stones[kBlack].size() + stones[kWhite].size());
     for (const int owner : {kBlack, kWhite}) {
         stones[owner].for_each([&](Point point) {
             lines_.toggle(point, owner);

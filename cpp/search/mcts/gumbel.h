@@ -14,6 +14,9 @@ struct GumbelSettings {
     int considered = 16;
     /// The logits that one unit of score is worth.
     float sharpness = 12;
+    /// The knock-out's first rounds find the moves that matter. Its later ones would give a clear
+    /// runner-up as many playouts as the best move, whose value is the label, so PUCT gets those.
+    int most_rounds = 2;
 };
 
 struct GumbelResult {
@@ -42,6 +45,17 @@ inline std::vector<float> improved_logits(const Root& root, float sharpness) {
     return logits;
 }
 
+/// The moves whose values can be compared with that of the most visited one.
+inline std::vector<int> well_visited(const Root& root) {
+    std::uint32_t most = 0;
+    for (int i = 0; i < root.size(); ++i) most = std::max(most, root.edge(i).visits.get());
+    std::vector<int> found;
+    for (int i = 0; i < root.size(); ++i) {
+        if (3 * root.edge(i).visits.get() >= most) found.push_back(i);
+    }
+    return found;
+}
+
 /// Samples moves without replacement, and halves them in rounds of equal playouts. With a `noise`
 /// of 1 the chosen move follows the improved policy; with 0 it is the best one.
 template <Game G>
@@ -64,11 +78,17 @@ GumbelResult gumbel_search(Mcts<G>& mcts, const GumbelSettings& settings, float 
     // Full noise here, however the move is chosen, so that unlikely moves get their chance.
     keep_best(std::min(settings.considered, std::max(2, settings.playouts / 4)), 1);
     const int rounds = std::max(1, static_cast<int>(std::bit_width(alive.size() - 1)));
-    for (int round = 0; round < rounds; ++round) {
+    for (int round = 0; round < std::min(rounds, settings.most_rounds); ++round) {
         if (round > 0) keep_best((alive.size() + 1) / 2, noise);
         const int each = std::max(1, settings.playouts / rounds / static_cast<int>(alive.size()));
         for (const int index : alive) mcts.visit(index, each);
         logits = improved_logits(root, settings.sharpness);
+    }
+
+    if (rounds > settings.most_rounds) {
+        mcts.run(settings.playouts, 1, [] { return true; });
+        logits = improved_logits(root, settings.sharpness);
+        alive = well_visited(root);
     }
 
     GumbelResult result;

@@ -6,7 +6,6 @@ import os
 import random
 import re
 from contextlib import closing
-from pathlib import Path
 
 import chess.polyglot
 import chess.syzygy
@@ -14,8 +13,8 @@ import chess.syzygy
 from pyengines.errors import InputError, summary
 from pyengines.games.chess.board import ChessBoard
 from pyengines.match.settings import TablebaseRule
-from pyengines.match.words import path_text
 from pyengines.records.board import Outcome
+from pyengines.storage.files import user_path
 
 
 def book_move(book: str, moves: int, board: ChessBoard, seed: int) -> str | None:
@@ -39,7 +38,7 @@ class Tablebases:
         self._tables = chess.syzygy.Tablebase()
         largest = 0
         for folder in filter(None, re.split(f"[;{os.pathsep}]", rule.paths)):
-            if not (path := Path(path_text(folder))).is_dir():
+            if not (path := user_path(folder)).is_dir():
                 raise InputError(f"--tb names {folder}, which is not a folder")
             if not self._tables.add_directory(str(path), load_dtz=False):
                 raise InputError(f"--tb names {folder}, which has no Syzygy tables (.rtbw)")

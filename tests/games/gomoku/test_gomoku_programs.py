@@ -17,8 +17,8 @@ from sgfmill import sgf
 from pyengines import InputError
 from pyengines.games import GAMES
 from pyengines.match.engine_settings import EngineSettings
-from pyengines.nets.net_file import shipped_net
-from pyengines.nets.quantise import read_nnue, write_nnue
+from pyengines.nets.net_file import read_net, shipped_net
+from pyengines.nets.quantise import float_weights, write_nnue
 from pyengines.records.game_file import GameFile, record_text
 
 GOMOKU = GAMES["gomoku"]
@@ -114,13 +114,9 @@ def test_sizes_and_rules_follow_each_other(gtp):
 
 
 def test_a_net_for_another_run_is_usable_in_any_order_of_settings(tmp_path):
-    write_nnue(
-        tmp_path / "four.nnue",
-        GOMOKU,
-        read_nnue(shipped_net("gomoku"), GOMOKU)[1],
-        {},
-        "4-in-a-row",
-    )
+    net = read_net(shipped_net("gomoku"), GOMOKU)
+    weights = float_weights(net, GOMOKU)
+    write_nnue(tmp_path / "four.nnue", GOMOKU, net.architecture, weights, {}, "4-in-a-row")
     gtp = GtpPipe("pyengines-gomoku", "--set", "Model=four.nnue", "--set", "Hash=8", cwd=tmp_path)
     assert "is for 4-in-a-row" in gtp.ask("time_settings 1 0 0; genmove b")
     assert VERTEX.fullmatch(gtp.ask("kata-set-param RunLength 4; genmove b"))

@@ -1,5 +1,4 @@
 import functools
-import math
 import re
 
 import hatetris_rules as plain
@@ -9,7 +8,7 @@ from command_line import refusal, report
 from conftest import finished_run, train
 from runs import QUICK, SMALL
 
-from pyengines import InputError, _core
+from pyengines import _core
 from pyengines._core import hatetris as core
 from pyengines.games.hatetris.nets.well_net import open_model
 
@@ -188,20 +187,6 @@ def test_a_trails_starts_are_its_wells_less_some_buried_rows():
     chance = np.random.default_rng(1)
     starts = {as_tuples(trails.start(chance))[0] for _ in range(50)}
     assert starts == {tuple([0] * rows + well[: 9 - rows]) for rows in range(3)}
-
-
-def test_the_table_sums_its_rows_and_moves_only_those_in_use_against_their_gradients():
-    weights = np.random.default_rng(1).uniform(-0.4, 0.4, (5, 32)).astype(np.float32)
-    table, active = _core.RowTable(weights, 0.5), ([3, 3, 0, 3], [0, 0, 2, 2])
-    sums = [2 * weights[3], 0 * weights[3], weights[0] + weights[3]]
-    assert np.allclose(table.sums(*active, 3), sums)
-
-    table.descend(*active, np.outer([2, 9, -1], np.ones(32)), 0.02)
-    for row, slope in ((0, -1), (3, 3)):
-        weights[row] -= 0.02 * slope / math.sqrt(0.01 * slope**2 + 1e-4)
-    assert np.allclose(table.weights(), weights.clip(-0.5, 0.5), atol=1e-5)
-    with pytest.raises(InputError, match="does not fit"):
-        table.sums([5], [0], 1)
 
 
 def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(run, tmp_path):

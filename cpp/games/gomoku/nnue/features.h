@@ -26,7 +26,8 @@ struct Features<gomoku::Position> {
                                          .move_planes = 0,
                                          .move_features = 64 + 16 + 4 * kBuckets,
                                          .buckets = kBuckets,
-                                         .has_cells = true};
+                                         .has_cells = true,
+                                         .is_symmetric = true};
 
     static Cells cells(const Position& position) { return position.area(); }
     static void cell_inputs(const Position& position, std::span<const Move> cells,

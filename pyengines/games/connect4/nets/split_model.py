@@ -14,14 +14,13 @@ from pyengines import _core
 from pyengines._core import connect4 as core
 from pyengines.games.game import Game
 from pyengines.nets import saved_model
-from pyengines.nets.architectures import Inputs, NamedModel
+from pyengines.nets.keras_model import Inputs, NamedModel
 from pyengines.nets.net_file import check_identity
 from pyengines.nets.serving import Server
-from pyengines.nets.sparse_ops import Tensor
-from pyengines.nets.tensorflow_setup import keras, tf
+from pyengines.nets.tensorflow_setup import Tensor, keras, tf
 from pyengines.storage.envelope import Header
 
-IDENTITY = {"game": "connect4", "features": core.PLANES_VERSION}
+IDENTITY = {"game": "connect4", "features": {"version": core.PLANES_VERSION}}
 PLANE_SPECS = {"planes": tf.TensorSpec([None, 6, 7, core.PLANES], tf.float32, "planes")}
 #: The policy's head sees the input planes too, magnified, at the cell where each disc would land.
 #: So it learns to win and to block long before the convolutions can settle on stacking one column,

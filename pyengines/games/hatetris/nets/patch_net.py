@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from pyengines._core import hatetris as core
 from pyengines.games.hatetris.nets.well_net import WellShape
-from pyengines.games.hatetris.nets.well_weights import well_layers
-from pyengines.nets.architectures import Inputs, NamedModel
+from pyengines.games.hatetris.nets.well_weights import well_arrays
+from pyengines.nets.keras_model import Inputs, NamedModel, SparseTable, screlu
 from pyengines.nets.quantise import Weights
-from pyengines.nets.sparse_ops import Tensor, sum_rows
-from pyengines.nets.tensorflow_setup import keras, tf
+from pyengines.nets.tensorflow_setup import Tensor, keras, tf
 
 WELL_SPECS = {
     name: tf.TensorSpec([None], tf.int32, name)
@@ -17,6 +16,8 @@ WELL_SPECS = {
 
 
 class PatchNet(NamedModel):
+    tables = (SparseTable("input_weights", "input_biases"),)
+
     def __init__(self, shape: WellShape) -> None:
         super().__init__(name="patches")
         # Small, so that a pattern which training has never met says next to nothing.
@@ -30,19 +31,17 @@ class PatchNet(NamedModel):
             "buried_weight": keras.initializers.Constant(-0.8 * core.ROW_COST),
             "open_weight": keras.initializers.Constant(-0.2 * core.ROW_COST),
         }
-        self.add_layers(well_layers(shape), starts)
+        self.add_arrays(well_arrays(shape), starts)
 
     def call(self, inputs: Inputs) -> dict[str, Tensor]:
         count = tf.size(inputs["open"])
-        active = inputs["inputs"], inputs["input_owners"]
-        sums = sum_rows(self.input_weights, *active, count, fused=False)
-        return {"value": self.values(sums, inputs)}
+        rows = inputs["inputs"], inputs["input_owners"]
+        sums = tf.sparse.segment_sum(self.input_weights, *rows, num_segments=count)
+        return {"value": self.values(screlu(sums + self.input_biases), inputs)}
 
-    def values(self, sums: Tensor, inputs: Inputs) -> Tensor:
-        """From each well's sum of its input weights."""
-        active = tf.square(tf.clip_by_value(sums + self.input_biases, 0, 1))
-        units = tf.matmul(active, self.unit_weights, transpose_b=True) + self.unit_biases
-        units = tf.clip_by_value(units, 0, core.UNIT_CEILING)
+    def values(self, activations: Tensor, inputs: Inputs) -> Tensor:
+        """From those of each well's first layer."""
+        units = tf.clip_by_value(self.dense("unit", activations), 0, core.UNIT_CEILING)
         return (
             tf.linalg.matvec(units, self.value_weights)
             + self.value_bias

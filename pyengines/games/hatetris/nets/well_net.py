@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 import zlib
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyengines._core import hatetris as core
 from pyengines.errors import InputError
+from pyengines.nets.architecture import Architecture
 from pyengines.nets.model import find_model
 from pyengines.nets.net_file import NET, check_identity
 from pyengines.storage.envelope import Header
 
-IDENTITY = {"game": "hatetris", "features": core.FEATURES}
+IDENTITY = {"game": "hatetris", "features": {"version": core.FEATURES}}
 
 _RECTANGLE = re.compile(r"(\d\d?|W)X(\d\d?)(?::(-?\d\d?))?(?:/(\d\d?))?", re.ASCII | re.IGNORECASE)
 _MOST_BITS = 15
@@ -28,10 +29,21 @@ class WellShape(NamedTuple):
     @classmethod
     def of(cls, header: Header, path: Path) -> WellShape:
         check_identity(header, IDENTITY, path)
-        shape = cls(*(header.get(name) for name in cls._fields))  # type: ignore[arg-type]
-        if [type(value) for value in shape] != [int, int, str, int]:
-            raise InputError(f"cannot use the net {path}: its header is damaged")
-        return shape
+        try:
+            architecture = Architecture.read(header, "patches")
+            well: list[Any] = [header.get(name) for name in cls._fields[:-1]]
+            if [type(value) for value in well] != [int, int, str]:
+                raise ValueError("its header is damaged")
+            if architecture.widths["unit"] != core.UNITS:
+                raise ValueError("its layers need a newer pyengines")
+        except ValueError as error:
+            raise InputError(f"cannot use the net {path}: {error}") from None
+        return cls._make([*well, architecture.widths["input"]])
+
+    def header(self) -> Header:
+        well = self._asdict()
+        architecture = Architecture("patches", {"input": well.pop("hidden"), "unit": core.UNITS})
+        return IDENTITY | well | architecture.header()
 
     @property
     def geometry(self) -> core.Geometry:

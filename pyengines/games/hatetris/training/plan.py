@@ -24,14 +24,16 @@ class HatetrisPlan(TrainingPlan):
         return PUBLISHED if given.get("recipe") == "published" else {}
 
     def read_start(self, net: Path, given: Values) -> tuple[Header, Values, Weights]:
+        from pyengines.games.hatetris.nets.well_net import WellShape
         from pyengines.games.hatetris.nets.well_weights import read_well_weights
 
         header, weights = read_well_weights(net)
-        shape = {name: header[name] for name in ("well_width", "well_height", "rectangles")}
+        shape = WellShape.of(header, net)._asdict()
+        widths = checked_widths({"hidden": shape.pop("hidden")}, given)
         for name, value in shape.items():
             if given.get(name, value) != value:
                 raise InputError(f"{name} must be the starting net's, which is {value}")
-        return header.get("training", {}), shape | checked_widths(header, given, "hidden"), weights
+        return header.get("training", {}), shape | widths, weights
 
     def recipe(self, context: RunContext) -> Run[Any]:
         from pyengines.games.hatetris.training.backups import BackupRecipe

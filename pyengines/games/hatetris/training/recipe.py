@@ -11,27 +11,33 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pyengines import _core
 from pyengines._core import hatetris as core
 from pyengines.games.hatetris.nets.patch_net import WELL_SPECS, PatchNet
-from pyengines.games.hatetris.nets.well_net import IDENTITY
-from pyengines.games.hatetris.nets.well_weights import well_layers
+from pyengines.games.hatetris.nets.well_weights import well_arrays
 from pyengines.games.hatetris.training.beams import Beams, Labels, Wells
 from pyengines.games.hatetris.training.settings import HatetrisSettings
 from pyengines.nets import saved_model
-from pyengines.nets.architectures import Inputs
+from pyengines.nets.keras_model import Inputs
 from pyengines.nets.net_file import NET
 from pyengines.nets.quantise import Weights, pack
-from pyengines.nets.sparse_ops import Tensor
-from pyengines.nets.tensorflow_setup import tf
+from pyengines.nets.tensorflow_setup import Tensor, tf
 from pyengines.storage.files import remove, staged
+from pyengines.training.learning.graphs import as_array, graph_of
+from pyengines.training.learning.sparse_optimiser import SparseOptimiser, dense_weights
 from pyengines.training.recipe import Recipe, RunContext
-from pyengines.training.row_optimiser import RowOptimiser
 from pyengines.training.run_folder import read_checkpoint, write_checkpoint
 
 #: A generation adds this share of all positions so far.
 _GROWTH = 0.25
 #: A greater error pulls no harder. Those come from the few wells at the edge of losing.
 _GREATEST_PULL = 2 * core.ROW_COST
+#: See `floor` in cpp/training/sparse_layer.h.
+_GRADIENT_FLOOR = 0.01
+_LESSON_SPECS = {
+    **{name: tf.TensorSpec([None]) for name in ("labels", "doubts")},
+    **{name: WELL_SPECS[name] for name in ("buried", "open")},
+}
 #: Nets are large and generations many, so only these are kept, with the best and the latest.
 _KEPT_INTERVAL = 50
 
@@ -63,10 +69,12 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         super().__init__(HatetrisSettings(**context.state.settings), context)
         self._shape = self._settings.shape
         self._patches = self._shape.patches()
-        self._layers = well_layers(self._shape)
+        self._arrays = well_arrays(self._shape)
         self._net = PatchNet(self._shape)
-        self._optimiser = RowOptimiser(
-            self._net, self._layers[0], self._loss, ["labels", "doubts", "buried", "open"]
+        self._optimiser = SparseOptimiser(self._net, self._backpropagate, _GRADIENT_FLOOR)
+        self._differentiate = graph_of(
+            tf.function(self._dense_gradients, jit_compile=True),
+            [tf.TensorSpec([None, self._shape.hidden]), *_LESSON_SPECS.values()],
         )
 
     def _grow_from(self, weights: Weights) -> None:
@@ -168,12 +176,30 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
 
     def _snapshot(self) -> Beams:
         """Those of the net as it is now, in the middle of training."""
-        weights = pack(self._layers, self._optimiser.weights())
+        weights = pack(self._arrays, self._optimiser.weights())
         return Beams(weights, self._settings, self.QUIESCENCE)
 
-    def _loss(self, batch: Inputs) -> Tensor:
+    def _backpropagate(
+        self, layers: list[_core.SparseLayer], part: int, batch: Inputs
+    ) -> list[Tensor]:
+        (first,) = layers
+        bags = _core.Bags.one_each(batch["inputs"], batch["input_owners"], len(batch["labels"]))
+        activations = first.pool(bags, None)
+        activation_gradients, *gradients = self._differentiate(
+            activations, *map(batch.get, _LESSON_SPECS)
+        )
+        first.backward(part, bags, activations, as_array(activation_gradients), None, None)
+        return gradients
+
+    def _dense_gradients(self, activations: Tensor, *lesson: Tensor) -> Tensor:
+        with tf.GradientTape() as tape:
+            tape.watch(activations)
+            loss = self._loss(activations, dict(zip(_LESSON_SPECS, lesson, strict=True)))
+        return tape.gradient(loss, [activations, *dense_weights(self._net)])
+
+    def _loss(self, activations: Tensor, batch: Inputs) -> Tensor:
         """Huber's, tilted so that the net learns an upper expectile of its labels."""
-        errors = self._net.values(batch["sums"], batch) - batch["labels"]
+        errors = self._net.values(activations, batch) - batch["labels"]
         pulls = tf.clip_by_value(errors, -_GREATEST_PULL, _GREATEST_PULL)
         weights = tf.where(errors < 0, self._settings.optimism, batch["doubts"])
         return tf.reduce_sum(2 * weights * pulls * (2 * errors - pulls))
@@ -182,13 +208,13 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         folder = self._folder.net_folder(self._state.generation)
         folder.parent.mkdir(exist_ok=True)
         weights = self._net.export_weights()
-        label = IDENTITY | self._shape._asdict() | {"quiescence": self.QUIESCENCE}
+        label = self._shape.header() | {"quiescence": self.QUIESCENCE}
         with staged(folder) as partial:
             partial.mkdir()
             write_checkpoint(partial, weights)
             saved_model.save(self._net, label, partial / "saved_model", WELL_SPECS)
-            body = pack(self._layers, weights)
-            NET.write(partial / "net.nnue", label | {"training": self._cost()}, body)
+            body = pack(self._arrays, weights)
+            NET.write(partial / "net.nnue", label | {"training": self._provenance()}, body)
 
     def _tidy(self) -> None:
         state = self._state

@@ -27,7 +27,9 @@ PUBLISHED = {
 
 @dataclass(frozen=True)
 class HatetrisSettings(RunSettings):
-    aeon: str = setting("", "the run's name; it is kept in a folder of that name within --out")
+    aeon: str = setting(
+        "", "the run's name; it is kept in a folder of that name within --out", local=True
+    )
     recipe: str = setting(
         "backups", "how wells are labelled", choices=("backups", "published"), fixed=True
     )
@@ -46,7 +48,9 @@ class HatetrisSettings(RunSettings):
     master_pieces: int = setting(400, "the most pieces in a master beam", 1, 1e6)
     training_width: int = setting(12, "width of the beams that label wells", 1, 1e4)
     training_depth: int = setting(40, "their depth", 1, 1000)
-    min_positions: int = setting(500_000, "wells labelled in the smallest generation", 100)
+    min_positions: int = setting(
+        500_000, "wells labelled in the smallest generation", 100, local=True
+    )
     max_positions: int = setting(10_000_000, "wells labelled in the largest generation", 100)
 
     rounds: int = setting(50, "backups: how often in a generation labels use a newer net", 1, 1e6)
@@ -58,7 +62,7 @@ class HatetrisSettings(RunSettings):
     scout_share: float = setting(0.0, "backups: the share of the search that scouts get", 0, 0.9)
     scout_width: int = setting(3000, "backups: width of their beams", 1, 20_000)
     scout_depth: int = setting(150, "backups: their depth", 4, 200)
-    replay: str = setting("", "backups: a file with a finished game to learn as well")
+    replay: str = setting("", "backups: a file with a finished game to learn as well", local=True)
 
     minibatch: int = setting(1024, "wells in a training step", 1, 65_536)
     epochs: float = setting(1.0, "passes over each well", 0.01, 1000)

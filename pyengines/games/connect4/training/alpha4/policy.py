@@ -13,11 +13,10 @@ from pyengines.games.connect4 import GAME
 from pyengines.games.connect4.nets.split_model import PLANE_SPECS, PlaneNet
 from pyengines.games.connect4.training.alpha4 import games
 from pyengines.games.connect4.training.alpha4.settings import Connect4Settings
-from pyengines.nets.architectures import Inputs
+from pyengines.nets.keras_model import Inputs
 from pyengines.nets.quantise import Weights
-from pyengines.nets.sparse_ops import Tensor
-from pyengines.nets.tensorflow_setup import tf
-from pyengines.training.optimiser import GraphOptimiser
+from pyengines.nets.tensorflow_setup import Tensor, tf
+from pyengines.training.learning.optimiser import GraphOptimiser
 from pyengines.training.run_folder import Record, join_nets, split_nets
 
 #: Older clones leave the pool.

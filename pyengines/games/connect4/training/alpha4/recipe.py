@@ -159,7 +159,7 @@ class Alpha4Recipe(Run[Connect4Settings]):
 
     def _publish(self) -> Path:
         best = self._folder.path / "best"
-        label = {"filters": self._settings.filters, "training": self._cost()}
+        label = {"filters": self._settings.filters, "training": self._provenance()}
         with staged(best) as partial:
             split_model.save(self._policy, self._value, label, partial)
             nets = {net.name: net.export_weights() for net in (self._policy, self._value)}

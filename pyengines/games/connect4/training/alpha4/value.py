@@ -11,10 +11,9 @@ from pyengines._core import connect4 as core
 from pyengines.games.connect4.nets.split_model import PLANE_SPECS, PlaneNet
 from pyengines.games.connect4.training.alpha4.games import Numbers, mirrored_at_random
 from pyengines.games.connect4.training.alpha4.settings import Connect4Settings
-from pyengines.nets.architectures import Inputs
-from pyengines.nets.sparse_ops import Tensor
-from pyengines.nets.tensorflow_setup import tf
-from pyengines.training.optimiser import GraphOptimiser
+from pyengines.nets.keras_model import Inputs
+from pyengines.nets.tensorflow_setup import Tensor, tf
+from pyengines.training.learning.optimiser import GraphOptimiser
 
 _MOST_VALIDATED = 30_000
 #: A round learns this many positions for each game of the other stages' rounds.

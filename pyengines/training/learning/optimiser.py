@@ -8,9 +8,8 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from pyengines.nets.architectures import Inputs
-from pyengines.nets.sparse_ops import Tensor
-from pyengines.nets.tensorflow_setup import keras, tf
+from pyengines.nets.keras_model import Inputs
+from pyengines.nets.tensorflow_setup import Tensor, keras, tf
 
 
 class Optimiser(ABC):
@@ -24,7 +23,7 @@ class Optimiser(ABC):
 
     def run(
         self,
-        sample: Callable[[], Mapping[str, Any]],
+        sample: Callable[[], Any],
         steps: int,
         peak_rate: float,
         peak_decay: float,
@@ -49,7 +48,7 @@ class Optimiser(ABC):
         return step
 
     @abstractmethod
-    def _step(self, batch: Mapping[str, Any], rate: float, decay: float) -> None: ...
+    def _step(self, batch: Any, rate: float, decay: float) -> None: ...
 
     def _apply(self, gradients: list[Tensor], rate: Tensor, decay: Tensor) -> None:
         for weight in self._weights:
@@ -77,4 +76,5 @@ class GraphOptimiser(Optimiser):
         with tf.GradientTape() as tape:
             loss = self._loss(batch)
         gradients = tape.gradient(loss, self._weights)
-        tf.function(self._apply, jit_compile=True)(gradients, rate, decay)
+        dense = [tf.convert_to_tensor(each) for each in gradients]
+        tf.function(self._apply, jit_compile=True)(dense, rate, decay)

@@ -1,0 +1,1 @@
+"""Gradient descent: the window of records, the losses, and the optimisers."""
