@@ -20,12 +20,13 @@ from pyengines.cluster.connection import connected
 from pyengines.games import GAMES
 from pyengines.games.game import Game
 from pyengines.nets import saved_model
-from pyengines.nets.net_file import identity, shipped_net
+from pyengines.nets.net_file import identity, read_net, shipped_net
 from pyengines.nets.tensorflow_setup import use_threads
 from pyengines.training.plan import plan_of
 from pyengines.training.players import Teacher
 from pyengines.training.self_play_recipe import untrained_net
 from pyengines.training.self_play_settings import Settings
+from pyengines.training.settings import Values
 from pyengines.training.shard_writer import ShardWriter
 from pyengines.training.shards import ShardStore
 from pyengines.training.worker_pool import LocalWorkerPool, WorkerPool
@@ -94,12 +95,15 @@ def self_play_rates(
 
 
 def workers(game: Game, settings: Settings, folder: Path, seconds: float) -> Figures:
-    """The shipped net plays itself in this process, and then in as many workers."""
+    """The shipped net plays itself here, and then in as many workers. A net of its shape learns."""
     shards = ShardStore(folder, game, print)
     local = self_play_rates(LocalWorkerPool(settings.threads), game, settings, shards, seconds)
     with cluster_workers(settings) as workers:
         spread = self_play_rates(workers, game, settings, shards, seconds)
-    samples, cores = learning_rate(game, settings, shards, seconds / 2)
+    shape: Values = read_net(shipped_net(game.name) or Path(), game).architecture.settings()
+    samples, cores = learning_rate(
+        game, dataclasses.replace(settings, **shape), shards, seconds / 2
+    )
     stored = sum(shard.path.stat().st_size for shard in shards.shards)
     return {
         "games a core-second, local": local["games"] / local["cpu"],

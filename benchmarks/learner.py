@@ -112,7 +112,8 @@ def main() -> None:
         own.set_defaults(measure=measure)
         own.add_argument("game", choices=GAMES)
         own.add_argument("--threads", type=int, default=1)
-        own.add_argument("--batch-size", type=int, default=argparse.SUPPRESS)
+        for flag in ("--batch-size", "--hidden"):
+            own.add_argument(flag, type=int, default=argparse.SUPPRESS)
         own.add_argument("--positions", type=int, default=200_000, help="to play")
         if measure is speed:
             own.add_argument("--seconds", type=float, default=4)

@@ -12,12 +12,13 @@ namespace pyengines::nnue {
 template <class Floats>
 class SparseKernels {
 public:
-    static constexpr TrainingKernels table() {
+    static constexpr TrainingKernels table() noexcept {
         return {pool, project, scatter, mean_square, descend};
     }
 
 private:
     using Vector = typename Floats::Vector;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the portable vector is one float
     static constexpr int kLanes = sizeof(Vector) / sizeof(float);
     static constexpr int kFewestRegisters = kWidthStep / kLanes;
     static constexpr int kMostRegisters = kFewestRegisters > 8 ? kFewestRegisters : 8;
@@ -37,10 +38,12 @@ private:
             return of([&](int) { return Floats::all(number); });
         }
         static Tile load(const float* numbers) {
-            return of([&](int i) { return Floats::load(numbers + i * kLanes); });
+            return of([&](std::ptrdiff_t i) { return Floats::load(numbers + i * kLanes); });
         }
         void store(float* numbers) const {
-            of([&](int i) { return Floats::store(numbers + i * kLanes, parts[i]), parts[i]; });
+            of([&](std::ptrdiff_t i) {
+                return Floats::store(numbers + i * kLanes, parts[i]), parts[i];
+            });
         }
         template <auto Function, class... Others>
         Tile with(const Others&... others) const {

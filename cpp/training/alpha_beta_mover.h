@@ -73,10 +73,8 @@ private:
     }
 
     static Move sample(const Choice& choice, float noise, Random& random) {
-        std::vector<float> weights;
-        for (const float probability : choice.policy) {
-            weights.push_back(portable_log(std::max(probability, 1e-20F)));
-        }
+        std::vector<float> weights = choice.policy;
+        for (float& weight : weights) weight = portable_log(std::max(weight, 1e-20F));
         softmax(weights.data(), static_cast<int>(weights.size()), noise);
         return choice.moves[random.pick(weights)];
     }

@@ -39,7 +39,8 @@ void move_logits(const PolicyInputs& in, std::span<float> logits) {
 void policy_gradients(const PolicyInputs& in, std::span<const float> targets, float weight,
                       std::span<float> product_gradients, std::span<float> bias_gradients) {
     require(targets.size() == in.owners.size());
-    require(product_gradients.size() == in.products.size() && bias_gradients.size() == in.biases.size());
+    require(product_gradients.size() == in.products.size() &&
+            bias_gradients.size() == in.biases.size());
     std::vector<float> priors(targets.size());
     move_logits(in, priors);
     const std::vector<int> starts = group_starts(in.owners, in.positions);
@@ -57,7 +58,8 @@ void policy_gradients(const PolicyInputs& in, std::span<const float> targets, fl
         const float prior = priors[move] > 1e-9F ? priors[move] : 0;
         const float gradient = weight * (prior - targets[move]);
         product_gradients[place] += gradient;
-        for (const std::int32_t feature : features_of(in, move)) bias_gradients[feature] += gradient;
+        for (const std::int32_t feature : features_of(in, move))
+            bias_gradients[feature] += gradient;
     }
 }
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import argparse
 import io
+import math
 import os
 import signal
 import sys
+import time
 from collections.abc import Sequence
 from types import ModuleType
 from typing import Any, NoReturn
@@ -50,12 +52,26 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see '{self.prog} --help')")
 
 
+def _interrupt_on_sigterm() -> None:
+    """`timeout` and service managers send it twice, to the process and to its group. The second
+    must not interrupt the saving that the first has begun."""
+    last = -math.inf
+
+    def interrupt(*_: object) -> None:
+        nonlocal last
+        earlier, last = last, time.monotonic()
+        if last - earlier > 1:
+            raise KeyboardInterrupt
+
+    signal.signal(signal.SIGTERM, interrupt)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         # On Windows a pipe or a file would get a legacy code page, and ASCII cannot show a name.
         if isinstance(stream, io.TextIOWrapper) and (os.name == "nt" or stream.encoding == "ascii"):
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _interrupt_on_sigterm()
     parser = _Parser(prog="pyengines", description="Self-taught game engines.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"pyengines {__version__}")
     subparsers = parser.add_subparsers(dest="command", required=True)

@@ -54,7 +54,7 @@ def train(plan: TrainingPlan, out: Path, given: Values, open_workers: OpenWorker
         elif state.stage == "gate":
             display.say("time ran out before the last net was judged; raise --minutes to go on")
         elif len(state.history) == generations:
-            display.say("the run has used its time; raise --minutes to go on")
+            display.say("too little time is left for another generation; raise --minutes to go on")
     return {
         "best": str(best),
         "best_generation": state.best,

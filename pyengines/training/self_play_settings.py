@@ -12,7 +12,7 @@ class Settings(RunSettings):
     policy_hidden: int = setting(64, "nnue: policy width", 32, 2048, multiple_of=32, fixed=True)
     value_hidden: int = setting(
         0,
-        "nnue: width of a hidden layer for the value; 0 for none",
+        "nnue, not Gomoku: a hidden layer's width in the value head; 0 for none",
         0,
         2048,
         multiple_of=32,
@@ -34,10 +34,14 @@ class Settings(RunSettings):
     )
 
     playouts: int = setting(64, "playouts for each self-play move", 2, 100_000)
-    alphabeta_share: float = setting(0.0, "the share of games that alpha-beta plays instead", 0, 1)
-    nodes: int = setting(200, "in those, no iteration starts after so many nodes", 1, 1e7)
-    ending_share: float = setting(0.0, "the share of games from generated endings", 0, 0.5)
-    odds_share: float = setting(0.0, "the share of games from starts at material odds", 0, 0.5)
+    alphabeta_share: float = setting(
+        0.0, "chess: the share of games that alpha-beta plays instead", 0, 1
+    )
+    nodes: int = setting(200, "chess: in those, no iteration starts after so many nodes", 1, 1e7)
+    ending_share: float = setting(0.0, "chess: the share of games from generated endings", 0, 0.5)
+    odds_share: float = setting(
+        0.0, "chess: the share of games from starts at material odds", 0, 0.5
+    )
     random_plies: int = setting(8, "the most random moves that open a game", 0, 20)
     opening_tries: int = setting(1, "such openings, of which the most even is played", 1, 1000)
     noisy_plies: int = setting(16, "the moves after those that are sampled from the policy", 0, 500)

@@ -49,6 +49,6 @@ def strength_curve(history: Sequence[Record]) -> list[Strength]:
 
 def gate_share(history: Sequence[Record]) -> float | None:
     """Of the time of those generations whose stages were timed."""
-    timed = [record["stage_seconds"] for record in history]
+    timed = [each for record in history if "play" in (each := record["stage_seconds"])]
     total = sum(sum(seconds.values()) for seconds in timed)
     return sum(seconds.get("gate", 0) for seconds in timed) / total if total else None

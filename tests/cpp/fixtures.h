@@ -27,7 +27,8 @@ std::shared_ptr<nnue::Network> random_network(int hidden, int largest) {
                        kShape.move_outputs() * kPolicyHidden +
                        2 * (3 * kShape.buckets + kPolicyHidden + kShape.move_features);
     std::vector<std::uint8_t> bytes(std::size_t{2} * shorts);
-    auto network = std::make_shared<nnue::Network>(bytes, kShape, nnue::Widths{{"input", hidden}, {"policy", kPolicyHidden}});
+    auto network = std::make_shared<nnue::Network>(
+        bytes, kShape, nnue::Widths{{"input", hidden}, {"policy", kPolicyHidden}});
     Random random(hidden);
     const auto fill = [&](nnue::AlignedVector& weights, int count) {
         for (int i = 0; i < count; ++i) {
@@ -55,7 +56,8 @@ std::shared_ptr<nnue::CellNetwork> random_cell_network(int hidden, int largest) 
          shorts > 0; --shorts) {
         append_bytes(bytes, static_cast<std::int16_t>(random.below(2 * largest + 1) - largest));
     }
-    auto network = std::make_shared<nnue::CellNetwork>(bytes, kShape, nnue::Widths{{"input", hidden}, {"first", kUnits}, {"second", kUnits}});
+    auto network = std::make_shared<nnue::CellNetwork>(
+        bytes, kShape, nnue::Widths{{"input", hidden}, {"first", kUnits}, {"second", kUnits}});
     // Random biases would drown every input.
     for (auto* layer : {&network->first, &network->second, &network->value, &network->move}) {
         std::ranges::fill(layer->biases, 0);

@@ -20,13 +20,14 @@ SHIPPED = [name for name in GAMES if shipped_net(name)]
 
 
 def differences(game, first, second):
-    """Mean differences in win chance and in move logits."""
+    """Mean differences in win chance and in move logits, less any shift that all moves share."""
     wins, logits = [], []
     with Model(game, first) as one, Model(game, second) as other:
         for board in random_boards(game, 400):
             a, b = (game.core.evaluate(model.player(), board) for model in (one, other))
             wins.append(abs(a[0][0] - b[0][0]))
-            logits.append(np.abs(np.subtract(a[1], b[1])).mean())
+            gaps = np.subtract(a[1], b[1])
+            logits.append(np.abs(gaps - gaps.mean()).mean())
     return np.mean(wins), np.mean(logits)
 
 

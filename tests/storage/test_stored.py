@@ -69,6 +69,16 @@ def test_a_net_keeps_its_opinion(stored, name, file, position, opinion):
     assert (*chances, max(logits)) == pytest.approx(opinion, abs=1e-5)
 
 
+def test_version_2s_net_with_a_value_layer_keeps_its_opinion_and_its_run_opens():
+    game, folder = GAMES["connect4"], ROOT / "tests" / "stored" / "2" / "connect4"
+    board, _ = game.core.parse(OPINIONS["connect4"][0], "")
+    chances, logits = game.core.evaluate(Model(game, folder / "net.nnue").player(), board)
+    assert (*chances, max(logits)) == pytest.approx(
+        (0.519701, 0.141354, 0.338945, 0.003582), abs=1e-5
+    )
+    assert [point["generation"] for point in run_progress(folder)["strength"]] == [0, 1]
+
+
 def test_a_hatetris_net_keeps_its_opinion(stored):
     well = np.array([[0] * 15 + [775, 967, 975, 511, 1007]], np.uint16)
     net = open_model(stored / "hatetris" / "best.nnue").net
@@ -101,13 +111,10 @@ def test_a_net_names_its_architecture_and_keeps_its_weights(stored):
 def test_a_runs_gates_give_its_strength_curve(stored):
     (record,) = RunFolder(stored / "connect4").read_state().history
     both = [record["gate"], record["opponents"]["generation_0"]]
-    score = np.average(
-        [match["score"] for match in both], weights=[match["pairs"] for match in both]
-    )
+    assert [match["score"] for match in both] == [1, 1]
+    points = 2 * sum(match["pairs"] for match in both) - 0.5  # a sweep counts one game as drawn
     start, first = run_progress(stored / "connect4")["strength"]
-    assert (start["elo"], first["elo"]) == pytest.approx(
-        (0, 400 * np.log10(score / (1 - score))), abs=1e-3
-    )
+    assert (start["elo"], first["elo"]) == pytest.approx((0, 400 * np.log10(points / 0.5)))
 
 
 @needs_tensorflow

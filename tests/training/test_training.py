@@ -110,7 +110,9 @@ def test_a_terminated_run_stores_the_games_that_it_has_finished(tmp_path):
             assert process.poll() is None
             time.sleep(0.05)
         assert not stored_shards(tmp_path)
-        process.terminate()
+        for _ in range(20):  # as `timeout` does, but with more chances to interrupt the saving
+            process.terminate()
+            time.sleep(0.005)
         assert "the same command resumes" in process.stderr.read()
     assert stored_shards(tmp_path)
 

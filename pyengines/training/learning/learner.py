@@ -22,7 +22,7 @@ _SAMPLE_SPECS = INPUT_SPECS | VALUE_SPECS | {"policy": tf.TensorSpec([None])}
 _OUTPUT_SPECS = {"value": tf.TensorSpec([None, 3]), "policy": tf.TensorSpec([None])}
 #: Relative to the learning rate. More would hold weights too near zero to say anything.
 _MOST_DECAY = 0.5
-#: See `floor` in cpp/training/sparse_layer.h. Noise in a sum grows with the root of the batch's size.
+#: See `floor` in cpp/training/sparse_layer.h. A sum's noise grows with the root of its terms.
 _FLOOR_PER_ROOT_SAMPLE = 0.0022
 #: With fewer samples, a thread would spend much of a step in Python.
 _LEAST_PART = 512
