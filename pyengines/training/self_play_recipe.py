@@ -219,7 +219,9 @@ class SelfPlayRecipe(Recipe[Settings]):
     def _gate(self) -> bool:
         state, settings, record = self._state, self._settings, self._state.current
         self._play_ahead()
-        affordable = _GATE_SHARE * record["games"] * settings.playouts / settings.gate_playouts / 2
+        # A last generation may be small, but its final pass deserves as sure a verdict.
+        games = max(each["games"] for each in (*state.history[-1:], record))
+        affordable = _GATE_SHARE * games * settings.playouts / settings.gate_playouts / 2
         pairs = min(settings.gate_pairs, max(_LEAST_PAIRS, round(affordable)))
         gate = self._duel(self._folder.model(state.best), pairs, _GATE)
         if gate.pairs < min(_LEAST_PAIRS, pairs):

@@ -68,7 +68,9 @@ class Settings(RunSettings):
     weight_decay: float = setting(
         1.5, "decay for each pass over the window; it falls as the data grows", 0, 100
     )
-    factorise: bool = setting(False, "nnue: whether a plane's ranks and files also learn as wholes")
+    factorise: bool = setting(
+        False, "nnue, on a CPU: whether a plane's ranks and files also learn as wholes"
+    )
     result_weight: float = setting(0.05, "the game's result's share of the value target", 0, 1)
     outlook_weight: float = setting(0.3, "later searches' share of the rest of it", 0, 1)
     policy_weight: float = setting(0.25, "weight of the policy loss; the value's is 1", 0, 100)
