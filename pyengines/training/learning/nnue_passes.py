@@ -58,9 +58,9 @@ class NnuePasses:
         return gradients
 
     def _dense_gradients(
-        self, part: Tensor, pooled: Tensor, buckets: Tensor, *values: Tensor
+        self, part: Tensor, pooled: Tensor, buckets: Tensor, *labels: Tensor
     ) -> Tensor:
-        targets = dict(zip(VALUE_SPECS, values, strict=True))
+        targets = dict(zip(VALUE_SPECS, labels, strict=True))
         biases = tf.convert_to_tensor(self._net.trait_biases)
         with tf.GradientTape() as tape:
             tape.watch(pooled)
