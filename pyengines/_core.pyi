@@ -170,7 +170,6 @@ class Report:
 
 class GumbelSettings:
     playouts: int
-    most_rounds: int
 
 class SelfPlaySettings:
     search: GumbelSettings

@@ -160,8 +160,7 @@ void bind_search(py::module_& module) {
 
 void bind_self_play(py::module_& module) {
     py::class_<GumbelSettings>(module, "GumbelSettings")
-        .def_readwrite("playouts", &GumbelSettings::playouts)
-        .def_readwrite("most_rounds", &GumbelSettings::most_rounds);
+        .def_readwrite("playouts", &GumbelSettings::playouts);
 
     py::class_<SelfPlaySettings>(module, "SelfPlaySettings")
         .def(py::init())

@@ -24,7 +24,6 @@ public:
         table_.grow(kBytesPerNode * nodes_);
         pvs_.clear();
     }
-    Evaluator<G>& evaluator() override { return *evaluator_; }
 
     Choice choose(TreeBoard<G>& board, float noise, Random& random) override {
         const auto candidates = root_candidates(board, training_moves(player_, board), *evaluator_,

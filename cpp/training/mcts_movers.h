@@ -15,7 +15,6 @@ public:
           playouts_(playouts) {}
 
     void clear() override { mcts_.clear(); }
-    Evaluator<G>& evaluator() override { return mcts_.evaluator(); }
 
     Choice choose(TreeBoard<G>& board, float /*noise*/, Random& /*random*/) override {
         mcts_.set_root(board, training_moves(mcts_.player(), board), true);
@@ -39,7 +38,7 @@ public:
         : mcts_(player, 1, kGraphBytes), settings_(settings) {}
 
     void clear() override { mcts_.clear(); }
-    Evaluator<G>& evaluator() override { return mcts_.evaluator(); }
+    Evaluator<G>& evaluator() { return mcts_.evaluator(); }
 
     Choice choose(TreeBoard<G>& board, float noise, Random& random) override {
         mcts_.set_root(board, training_moves(mcts_.player(), board), false);

@@ -12,7 +12,7 @@ struct Choice {
     Move move;
     Move best;
     Value value;
-    /// Or playouts.
+    /// For MCTS, playouts.
     std::uint64_t nodes;
     /// The moves that were searched, and a probability for each. Empty if it gives no such target.
     std::vector<Move> moves{};
@@ -31,7 +31,6 @@ public:
     /// The game must not have ended. With a `noise` of 1 the move follows the policy; with 0 it
     /// is the best one.
     virtual Choice choose(TreeBoard<G>& board, float noise, Random& random) = 0;
-    virtual Evaluator<G>& evaluator() = 0;
 };
 
 /// The moves that a training game chooses from. A record's policy is over the candidates.

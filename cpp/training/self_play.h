@@ -132,8 +132,8 @@ private:
 
     void play_move(PlayedGames& games) {
         if (!game_ || game_->result) {
-            const bool is_alpha_betas = alpha_beta_ && random_.unit() < settings_.alpha_beta_share;
-            game_ = OpenGame{opening(), is_alpha_betas ? alpha_beta_.get() : &gumbel_,
+            const bool uses_alpha_beta = alpha_beta_ && random_.unit() < settings_.alpha_beta_share;
+            game_ = OpenGame{opening(), uses_alpha_beta ? alpha_beta_.get() : &gumbel_,
                              random_.unit() >= settings_.played_out_share};
             game_->mover->clear();
         }

@@ -84,7 +84,7 @@ void SparseLayer::backward(int part, const Bags& bags, const Gradients& gradient
     }
     require(product_gradients.empty() || std::ssize(product_gradients) == bags.size());
 
-    auto& [sums, used_rows, unwarmed] = parts_.at(part);
+    auto& [sums, used_rows, beta_power] = parts_.at(part);
     for (int group = 0; group < bags.groups(); ++group) {
         const auto row_of = [&](Floats numbers) {
             return numbers.empty() ? zeros_.data() : &numbers[start_of(group)];
@@ -103,7 +103,7 @@ void SparseLayer::backward(int part, const Bags& bags, const Gradients& gradient
 bool SparseLayer::collect_gradients(int row) {
     bool is_used = std::exchange(parts_.front().used_rows[row], 0) != 0;
     float* const total = &parts_.front().gradients[start_of(row)];
-    for (auto& [sums, used_rows, unwarmed] : std::span(parts_).subspan(1)) {
+    for (auto& [sums, used_rows, beta_power] : std::span(parts_).subspan(1)) {
         if (std::exchange(used_rows[row], 0) == 0) continue;
         float* const own = &sums[start_of(row)];
         // A step of -1 times them, which also zeroes them.
@@ -133,9 +133,9 @@ void SparseLayer::descend(int part, float rate, float decay) {
     require(0 <= part && part < parts);
     const auto [planes, ranks, files] = settings_.planes;
     const int block_rows = planes > 0 ? ranks * files : kRowsPerBlock;
-    float& unwarmed = parts_[part].unwarmed;
-    unwarmed = std::max(kNegligible, (1 - kMomentRate) * unwarmed);
-    rate *= std::sqrt(1 - unwarmed);  // Adam's bias correction
+    float& beta_power = parts_[part].beta_power;
+    beta_power = std::max(kNegligible, (1 - kMomentRate) * beta_power);
+    rate *= std::sqrt(1 - beta_power);  // Adam's bias correction
     std::vector<float> scratch(width());
     std::vector<int> moving;
     for (int block = part; block * block_rows < rows(); block += parts) {

@@ -78,8 +78,8 @@ private:
         Table gradients;
         /// The rows whose gradients may not be zero.
         std::vector<std::uint8_t> used_rows;
-        /// What is left in the moments of the zeros that they started from.
-        float unwarmed = 1;
+        /// The moments' decay rate to the power of the steps taken, for the bias correction.
+        float beta_power = 1;
     };
 
     /// Rows that move together.

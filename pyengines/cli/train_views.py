@@ -64,15 +64,18 @@ def _status(arguments: argparse.Namespace) -> None:
 def _report(arguments: argparse.Namespace) -> None:
     from pyengines.training import report
     from pyengines.training.run_folder import RunFolder
-    from pyengines.training.status import read_run, run_progress
+    from pyengines.training.status import read_run
+    from pyengines.training.strength import strength_curve
 
     state = read_run(RunFolder(arguments.folder))
     file = arguments.out or arguments.folder / "report.html"
     shared.check_writable(file)
     if file.exists() and file.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{file} exists and is not a page; give another name")
-    write_file(file, report.page(arguments.folder.resolve().name, state).encode(errors="replace"))
+    strength = strength_curve(state.history)
+    page = report.page(arguments.folder.resolve().name, state, strength)
+    write_file(file, page.encode(errors="replace"))
     if arguments.json:
-        print(json.dumps({"page": str(file), "curves": run_progress(arguments.folder)["curves"]}))
+        print(json.dumps({"page": str(file), "curves": report.curves_of(state, strength)}))
     else:
         print(file)

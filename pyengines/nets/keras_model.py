@@ -14,6 +14,7 @@ from pyengines.nets.quantise import WeightArray, Weights
 from pyengines.nets.tensorflow_setup import Tensor, keras, tf
 
 Inputs = dict[str, Tensor]
+NO_PLANES = (0, 1, 1)
 
 
 class NamedModel(keras.Model):  # type: ignore[misc]
@@ -56,7 +57,7 @@ class SparseTable(NamedTuple):
     biases: str | None = None
     is_screlu: bool = True
     #: The number, height and width of the planes that its first rows are the cells of.
-    planes: tuple[int, int, int] = (0, 1, 1)
+    planes: tuple[int, int, int] = NO_PLANES
 
 
 class NetBags(NamedTuple):
@@ -86,7 +87,7 @@ class Nnue(NamedModel):
         raise NotImplementedError
 
     def grow_from(self, narrower: Weights) -> None:
-        """Takes a net that is no wider. New units start unheard, so it plays the same."""
+        """Takes a net no wider. New units have zero outgoing weights, so it plays the same."""
         raise NotImplementedError
 
 

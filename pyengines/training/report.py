@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from pyengines.training.run_folder import RunState
-from pyengines.training.strength import Strength, gate_share, strength_curve
+from pyengines.training.strength import Strength, gate_share
 
 #: A generation, and its value.
 Curve = Sequence[tuple[int, float]]
@@ -55,9 +55,8 @@ def curves_of(state: RunState, strength: Sequence[Strength]) -> dict[str, Curve]
     return dict(curves)
 
 
-def page(name: str, state: RunState) -> str:
+def page(name: str, state: RunState, strength: Sequence[Strength]) -> str:
     groups: dict[str, list[str]] = {}
-    strength = strength_curve(state.history)
     for path, curve in curves_of(state, strength).items():
         group, _, title = path.partition("/")
         margins = [point.margin for point in strength if path == STRENGTH]

@@ -165,11 +165,7 @@ class SelfPlayRecipe(Recipe[Settings]):
 
     def _train(self) -> None:
         state, settings, shards = self._state, self._settings, self._shards
-        new, total, is_last = (
-            self._new_positions(),
-            self._total_positions(),
-            state.current["is_last"],
-        )
+        new, total = self._new_positions(), self._total_positions()
         chosen = shards.newest(schedule.window_positions(settings, new, total), state.generation)
         random = np.random.default_rng((settings.seed, state.generation))
         window = Window(shards, chosen, random, settings.thread_count)
@@ -187,11 +183,10 @@ class SelfPlayRecipe(Recipe[Settings]):
         )
         measured = min(_MOST_MEASURED, max(settings.batch_size, round(samples / 40)))
         training = window.sample(False, measured, settings.batch_size)
-        validation, held_out = (
-            window.sample(True, measured, settings.batch_size),
-            window.count(True),
-        )
-        samples += is_last * schedule.final_samples(settings, window.positions, pace)
+        validation = window.sample(True, measured, settings.batch_size)
+        held_out = window.count(True)
+        if state.current["is_last"]:
+            samples += schedule.final_samples(settings, window.positions, pace)
         deadline = self._deadline(1, pace.per_gate) if pace else self._deadline(0.6)
 
         self._net.import_weights(read_checkpoint(self._folder.net_folder(state.generation - 1)))

@@ -44,7 +44,9 @@ class Settings(RunSettings):
     )
     random_plies: int = setting(8, "the most random moves that open a game", 0, 20)
     opening_tries: int = setting(1, "such openings, of which the most even is played", 1, 1000)
-    noisy_plies: int = setting(16, "the moves after those that are sampled from the policy", 0, 500)
+    noisy_plies: int = setting(
+        16, "the first plies that are searched, played at temperature 1", 0, 500
+    )
     late_noise: float = setting(0.3, "the temperature of later moves; 0 plays the best", 0, 1)
     variant: str = setting("", "rules to keep to, such as renju,15x15; the rest vary", fixed=True)
     learn_from: str = setting(

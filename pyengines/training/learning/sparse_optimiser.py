@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pyengines import _core
-from pyengines.nets.keras_model import NamedModel, SparseTable
+from pyengines.nets.keras_model import NO_PLANES, NamedModel, SparseTable
 from pyengines.nets.quantise import Weights
 from pyengines.nets.tensorflow_setup import Tensor, tf
 from pyengines.training.learning.graphs import graph_of
@@ -36,7 +36,7 @@ def sparse_layers(
 
     def layer(table: SparseTable) -> _core.SparseLayer:
         rows = np.vstack([getattr(net, name) for name in (table.weights, table.biases) if name])
-        limit, planes = net.limits[table.weights], table.planes if factorise else (0, 1, 1)
+        limit, planes = net.limits[table.weights], table.planes if factorise else NO_PLANES
         return _core.SparseLayer(
             rows, bool(table.biases), table.is_screlu, limit, floor, parts, planes, "auto"
         )

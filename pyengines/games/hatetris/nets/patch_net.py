@@ -50,7 +50,7 @@ class PatchNet(NamedModel):
         )
 
     def grow_from(self, narrower: Weights) -> None:
-        """Takes a net that is no wider. New units start unheard, so it values wells the same."""
+        """Takes a net no wider. New units have zero outgoing weights, so no value changes."""
         weights = self.export_weights()
         weights["unit_weights"][:] = 0
         for name, old in narrower.items():
