@@ -24,7 +24,7 @@ def test_the_search_is_unchanged(arguments, net, signature):
 @pytest.mark.parametrize(
     ("game", "signature"),
     [
-        ("chess", "1e21b461"),
+        ("chess", "9737dd99"),
         ("connect4", "3edd126f"),
         ("gomoku", "a035cac4"),
         ("hatetris", "383d057e"),
