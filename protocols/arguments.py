@@ -3,15 +3,20 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import pyengines
 from pyengines import InputError, __version__, _core
 from pyengines.engine.options import read_assignment
 
+#: It may return notes for the user.
+SetOption = Callable[[str, str], list[str] | None]
+#: Takes a depth, or nothing, and gives the lines to print.
+Bench = Callable[[str], Iterable[str]]
 
-def apply_arguments(description: str, set_option: Callable[[str, str], None]) -> None:
+
+def apply_arguments(description: str, set_option: SetOption, bench: Bench | None) -> None:
     """Exits with status 2 and one line if an argument is wrong."""
     parser = argparse.ArgumentParser(description=description, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"pyengines {__version__}")
@@ -21,7 +26,12 @@ def apply_arguments(description: str, set_option: Callable[[str, str], None]) ->
     parser.add_argument(
         "--files", action="store_true", help="list where the engine's code and nets are, and exit"
     )
+    if bench:
+        parser.epilog = (
+            "With `bench [DEPTH]`, it searches a few positions, prints its speed and exits."
+        )
     arguments, unknown = parser.parse_known_args()
+    bench = bench if unknown[:1] == ["bench"] else None
     if arguments.files:
         package = Path(pyengines.__file__).parent
         folders = (package / name for name in ("engine", "games", "nets"))
@@ -31,9 +41,13 @@ def apply_arguments(description: str, set_option: Callable[[str, str], None]) ->
         )
         parser.exit()
     try:
-        if unknown:
+        if unknown and not bench:
             raise InputError(f"unknown argument {unknown[0]!r}")
         for assignment in arguments.set:
-            set_option(*read_assignment(assignment))
+            for note in set_option(*read_assignment(assignment)) or []:
+                print(f"{parser.prog}: {note}", file=sys.stderr)
+        if bench:
+            print(*bench(" ".join(unknown[1:])), sep="\n")
+            parser.exit()
     except InputError as error:
         parser.exit(2, f"{parser.prog}: {error}\n")

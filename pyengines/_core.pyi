@@ -1,6 +1,7 @@
 # The C++ core; see cpp/bindings. Each game has its own Board, Searcher, SelfPlay and GatingMatch.
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import Any, ClassVar, Literal
 
 from numpy.typing import NDArray
 
@@ -159,6 +160,7 @@ class Line:
     chances: tuple[float, float, float]
     proof: tuple[int, int] | None  # the outcome (1, 0 or -1) and its plies
     proven: bool
+    bound: Literal["lower", "upper"] | None
 
 class Report:
     lines: list[Line]
@@ -167,6 +169,8 @@ class Report:
     depth: int
     seldepth: int
     hashfull: int
+    tablebase_hits: int
+    notes: list[str]
 
 class GumbelSettings:
     playouts: int
@@ -240,12 +244,28 @@ class Game:
     def evaluate(
         self, player: Player, board: Board, /
     ) -> tuple[tuple[float, float, float], list[float]]: ...
+    def static_eval(self, player: Player, board: Board, /) -> Line: ...
     def exercise_evaluator(self, player: Player, board: Board, positions: int, /) -> int: ...
     def Searcher(self, player: Player, threads: int, size: int, /) -> _Searcher: ...  # noqa: N802
     def SelfPlay(self, player: Player, settings: SelfPlaySettings, seed: int, /) -> _SelfPlay: ...  # noqa: N802
     def GatingMatch(  # noqa: N802
         self, first: Player, second: Player, method: Method, nodes: int, variant: str, /
     ) -> _GatingMatch: ...
+
+class chess:  # noqa: N801 (a submodule)
+    class SyzygyTables:
+        def __init__(self, files: Sequence[Path], /) -> None: ...
+        def most_men(self) -> int: ...
+        def take_notes(self) -> list[str]: ...
+        def wdl(self, board: Board, /) -> int | None: ...
+        def dtz(self, board: Board, /) -> int | None: ...
+
+    @staticmethod
+    def material(board: Board, /) -> int: ...
+    @staticmethod
+    def set_tablebases(
+        player: Player, tables: chess.SyzygyTables, probe_limit: int, fifty_move_rule: bool, /
+    ) -> None: ...
 
 class connect4:  # noqa: N801 (a submodule)
     PLANES: int

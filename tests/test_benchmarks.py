@@ -12,6 +12,7 @@ pytestmark = pytest.mark.slow
 
 FILES = {
     "mate.epd": "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#;\n",
+    "games.pgn": "1. e4 {+0.90/9 0.1s} e5 {-0.40/9 0.1s} 1-0\n\n1. d4 {+0.20/9 0.1s} 1/2-1/2\n",
     "openings.txt": "h8i9\n",
 }
 #: The arguments, the peers that they need, and a part of the output.
@@ -34,10 +35,13 @@ RUNS = [
     ("runner.py --rounds 1 --pairs 1", "stockfish fastchess", "its own"),
     ("soak.py games connect4 --games 2 --tc 0.2 --already-busy", "", "2 games"),
     ("speed.py --rounds 1 --nodes 500 --depth 3", "stockfish", "perft"),
+    ("stalls.py --endings 3 --depth 4", "", "median"),
     ("strength.py times 2 8 --game connect4 --games 2", "", "Elo"),
     ("suites.py find mate.epd --seconds 0.1", "", "1 of 1"),
     ("tune.py spsa chess values.json --nodes 100 --games 2", "", "2 games"),
     ("tune.py spsa gomoku values.json --nodes 10 --games 2", "", "2 games"),
+    ("win_rate.py fit games.pgn --resamples 2", "", "3 positions"),
+    ("win_rate.py scale games.pgn --seconds 0.01", "stockfish", "median gap"),
     ("window.py --seconds 0.1", "", "beam search"),
 ]
 

@@ -62,5 +62,5 @@ def test_a_games_names_agree(name):
     declared = members(TOP["Game"]) | {each: TOP[each] for each in OF_EACH_GAME}
     declared |= members(TOP[name]) if name in TOP else {}
     if not game.has_alpha_beta:
-        del declared["margins"]
+        del declared["margins"], declared["static_eval"]
     assert sorted(differences(declared, game, name)) == []

@@ -30,7 +30,9 @@ def _options(owner: str) -> Iterable[Sequence[str]]:
         # The processor decides which kernels there are.
         choices = ("auto", "a kernel's name") if option.name == "Kernel" else option.choices
         values = _values(option.default, option.low, option.high, choices)
-        yield f"`{option.name}`", _shown(option.default), values, option.help
+        is_button = isinstance(option, import_module("pyengines.protocols.uci.replies").Button)
+        shown = ("", "a button") if is_button else (_shown(option.default), values)
+        yield f"`{option.name}`", *shown, option.help
 
 
 def _settings(owner: str) -> Iterable[Sequence[str]]:

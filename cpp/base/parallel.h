@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -18,21 +17,6 @@ void on_threads(int threads, Work work) {
     }
     work(0);
     for (auto& helper : helpers) helper.get();
-}
-
-/// Calls `lead()`, and meanwhile `help(thread)` on each further thread that the system can give.
-template <class Lead, class Help>
-void with_helpers(int threads, Lead lead, Help help) {
-    std::vector<std::thread> helpers;
-    for (int thread = 1; thread < threads; ++thread) {
-        try {
-            helpers.emplace_back(help, thread);
-        } catch (const std::system_error&) {
-            break;
-        }
-    }
-    lead();
-    for (std::thread& helper : helpers) helper.join();
 }
 
 /// Shares the indices below `count` between threads. Each thread calls `work(state, index)` with

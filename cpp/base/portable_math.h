@@ -18,7 +18,7 @@ inline float portable_exp(float x) {
 }
 
 /// For x > 0.
-inline float portable_log(float x) {
+constexpr float portable_log(float x) {
     const auto bits = std::bit_cast<std::int32_t>(x);
     const int octaves = (bits - 0x3f3504f3) >> 23;  // leaves a factor within sqrt(2) of 1
     const auto factor = std::bit_cast<float>(bits - octaves * (1 << 23));

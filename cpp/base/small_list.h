@@ -27,7 +27,17 @@ public:
         assert(size_ < Capacity);
         return items_[size_++];
     }
+    /// Takes in so many items that the caller has written past the end.
+    void extend(int count) {
+        size_ += count;
+        assert(size_ <= Capacity);
+    }
     void pop_back() { --size_; }
+    /// If it is there, the last item takes its place.
+    void remove(T item) {
+        if (T* const found = std::find(begin(), end(), item); found != end())
+            *found = items_[--size_];
+    }
     void clear() { size_ = 0; }
 
     int size() const { return size_; }

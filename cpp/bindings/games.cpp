@@ -77,6 +77,16 @@ void bind_board(py::module_& module) {
         });
 }
 
+/// As a line without moves.
+template <Game G>
+Line static_eval(const Player& player, const TreeBoard<G>& board) {
+    alphabeta::TranspositionTable unused;
+    const auto evaluator = player.make_evaluator<G>();
+    const auto pvs = std::make_unique<typename Tactics<G>::Pvs>(unused, *evaluator, player);
+    pvs->set_root(board, 0, {});
+    return {.moves = {}, .value = pvs->evaluate(), .proof = {}};
+}
+
 template <Game G>
 void bind_game(py::module_& module) {
     module.attr("shape") = Features<G>::kShape;
@@ -85,8 +95,11 @@ void bind_game(py::module_& module) {
     module.attr("has_alpha_beta") = HasAlphaBeta<G>;
     module.attr("has_rare_starts") = HasRareStarts<G>;
     module.attr("has_candidates") = HasCandidates<G>;
-    if constexpr (HasAlphaBeta<G>) module.attr("margins") = Tactics<G>::Pvs::default_margins();
     bind_board<G>(module);
+    if constexpr (HasAlphaBeta<G>) {
+        module.attr("margins") = Tactics<G>::Pvs::default_margins();
+        module.def("static_eval", &static_eval<G>, WithoutGil());
+    }
     module.def(
         "evaluate",
         [](const Player& player, TreeBoard<G> board) {

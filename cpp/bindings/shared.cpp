@@ -137,6 +137,11 @@ void bind_search(py::module_& module) {
         .def_readonly("proven", &Line::proven)
         .def_readonly("visits", &Line::visits)
         .def_readonly("prior", &Line::prior)
+        .def_property_readonly("bound",
+                               [](const Line& line) -> std::optional<std::string> {
+                                   if (line.bound == ScoreBound::kExact) return std::nullopt;
+                                   return line.bound == ScoreBound::kLower ? "lower" : "upper";
+                               })
         .def_property_readonly("score", [](const Line& line) { return line.value.score; })
         .def_property_readonly("chances",
                                [](const Line& line) {
@@ -155,7 +160,9 @@ void bind_search(py::module_& module) {
         .def_readonly("seconds", &Report::seconds)
         .def_readonly("depth", &Report::depth)
         .def_readonly("seldepth", &Report::seldepth)
-        .def_readonly("hashfull", &Report::hashfull);
+        .def_readonly("hashfull", &Report::hashfull)
+        .def_readonly("tablebase_hits", &Report::tablebase_hits)
+        .def_readonly("notes", &Report::notes);
 }
 
 void bind_self_play(py::module_& module) {

@@ -26,8 +26,17 @@ public:
             return;
         }
         settle();
-        record(move, position_.make(move));
+        make(move);
     }
+
+    // For a depth-first search, which gains nothing from putting off an undo. There must be no
+    // `pop` since the position was last read.
+    void make(Move move) { record(move, position_.make(move)); }
+    void undo() {
+        position_.undo(frames_[ply_].delta);
+        made_ = --ply_;
+    }
+    const G& made_position() const { return position_; }
 
     /// A null move, for a game whose searches may skip a turn. Only `pop_null` takes it back.
     void push_null() {
@@ -93,6 +102,9 @@ public:
     /// Whether the rules do: a third occurrence, or the move count.
     bool is_rule_draw() const { return frames_[ply_].rule_draw; }
 
+    /// Whether the game has repeated a position since the last irreversible move before the root.
+    bool has_repeated() const { return history_salt_ != 0; }
+
     /// The result by the rules, with every draw claimed at once; nothing while the game goes on.
     std::optional<Outcome> result() {
         if (candidates().empty()) return position_.outcome();
@@ -118,7 +130,7 @@ private:
 
     void record(Move move, const typename G::Delta& delta) {
         made_ = ++ply_;
-        if (ply_ == static_cast<int>(frames_.size())) frames_.resize(2 * frames_.size());
+        if (&frames_[ply_ - 1] == &frames_.back()) frames_.resize(2 * frames_.size());
         Frame& frame = frames_[ply_];
         frame.move = move;
         frame.delta = delta;

@@ -80,10 +80,10 @@ public:
 
 private:
     void activate(TreeBoard<G>& board, AlignedVector& out) {
-        const int side = board.position().side();
+        const auto [mover, other] = accumulators_.current(board);
         const int width = network_->hidden;
-        kernels_.activate(out.data(), accumulators_.of_mover(board), width);
-        kernels_.activate(out.data() + width, accumulators_.current(board, side ^ 1), width);
+        kernels_.activate(out.data(), mover, width);
+        kernels_.activate(out.data() + width, other, width);
     }
 
     void fill_units(const AlignedVector& weights, const std::vector<std::int32_t>& biases,

@@ -3,6 +3,7 @@
 
 #include <limits>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "nnue/value.h"
@@ -40,6 +41,9 @@ struct SearchLimits {
     bool handicapped = false;
 };
 
+/// Whether the true score may be higher or lower than the one given.
+enum class ScoreBound : std::uint8_t { kExact, kLower, kUpper };
+
 struct Line {
     std::vector<Move> moves;
     Value value;
@@ -49,6 +53,7 @@ struct Line {
     bool proven = false;
     std::uint64_t visits = 0;
     float prior = 0;
+    ScoreBound bound = ScoreBound::kExact;
 };
 
 struct Report {
@@ -62,6 +67,9 @@ struct Report {
     int seldepth = 0;
     /// In thousandths.
     int hashfull = 0;
+    std::uint64_t tablebase_hits = 0;
+    /// For the user: what the search had to do without.
+    std::vector<std::string> notes{};
 };
 
 }  // namespace pyengines

@@ -2,10 +2,12 @@
 
 #include <condition_variable>
 #include <mutex>
-#include <thread>
+#include <system_error>
 
 #include "base/memory.h"
+#include "base/thread_pool.h"
 #include "search/search.h"
+#include "search/tablebase_verdicts.h"
 
 namespace pyengines {
 
@@ -19,7 +21,7 @@ public:
     using MakeSearch = std::unique_ptr<Search<G>> (*)(Method, const SearchContext&);
 
     Searcher(const Player& player, int threads, std::size_t bytes, MakeSearch make_search)
-        : uses_candidates_(player.candidates),
+        : player_(player),
           memory_(std::max(bytes - RootSolver<G>::memory(player, bytes),
                            threads * kLeastBytesPerThread)),
           solver_(player, bytes) {
@@ -48,10 +50,14 @@ public:
         solver_.forget_findings();
         switch_to(limits.method == Method::kAlphaBeta && alpha_beta_ ? *alpha_beta_ : *mcts_);
 
-        const typename G::MoveList moves = root_moves();
+        typename G::MoveList moves = root_moves();
+        probe_tablebases(moves);
         has_root_ = !moves.empty();
         if (has_root_) search_->set_root(*board_, moves, limits_);
-        thread_ = std::thread([this, root = *board_] { think(root); });
+        if (thread_.start([this, root = *board_](int) mutable { think(root); }) == 0) {
+            throw std::system_error(
+                std::make_error_code(std::errc::resource_unavailable_try_again));
+        }
         done_ = false;
     }
 
@@ -79,8 +85,15 @@ public:
         const std::scoped_lock lock(mutex_);
         const std::size_t lines = every_move ? SIZE_MAX : limits_.lines;
         const auto findings_lock = solver_.hold_findings();
-        Report report = has_root_ ? search_->report(*board_, lines, solver_.findings())
+        Report report = has_root_ ? search_->report(*board_, verdicts_.empty() ? lines : SIZE_MAX,
+                                                    solver_.findings())
                                   : report_without_moves();
+        verdicts_.correct(report);
+        report.lines.resize(std::min(report.lines.size(), lines));
+        if constexpr (HasTablebases<G>) {
+            std::ranges::move(Tactics<G>::take_notes(player_), std::back_inserter(notes_));
+            report.notes = notes_;
+        }
         report.seconds = done_ ? seconds_ : clock_.seconds();
         return report;
     }
@@ -97,7 +110,7 @@ private:
     /// What is proven about them all is proven about the position, unless the limits name them.
     typename G::MoveList root_moves() {
         typename G::MoveList moves;
-        if (!limits_.moves && limits_.lines == 1 && uses_candidates_) {
+        if (!limits_.moves && limits_.lines == 1 && player_.candidates) {
             // A weaker level samples its move, and should not stray far from the stones.
             if (list_candidates(board_->position(), moves) || limits_.handicapped) return moves;
         }
@@ -110,8 +123,18 @@ private:
         return moves;
     }
 
+    /// A weaker level should not end its games perfectly.
+    void probe_tablebases([[maybe_unused]] typename G::MoveList& moves) {
+        if constexpr (HasTablebases<G>) {
+            notes_.clear();
+            verdicts_ = limits_.handicapped ? TablebaseVerdicts()
+                                            : Tactics<G>::probe_root(player_, *board_, moves);
+            verdicts_.narrow(moves, limits_.lines);
+        }
+    }
+
     /// `root` is its own copy, since `report` plays moves on the other.
-    void think(TreeBoard<G> root) {
+    void think(TreeBoard<G>& root) {
         if (has_root_) {
             solver_.start(root, *search_, limits_);
             search_->run(TimeManager(limits_.time), solver_);
@@ -126,7 +149,7 @@ private:
 
     void finish() {
         stop();
-        if (thread_.joinable()) thread_.join();
+        thread_.wait();
     }
 
     Report report_without_moves() {
@@ -135,20 +158,22 @@ private:
         return {.lines = {{{}, over ? proof.value() : kDrawn, proof, over}}};
     }
 
-    bool uses_candidates_;
+    Player player_;
     Pages memory_;
     SearchClock clock_;
     RootSolver<G> solver_;
     std::unique_ptr<Search<G>> mcts_;
     std::unique_ptr<Search<G>> alpha_beta_;
     SearchLimits limits_;
-    std::thread thread_;
+    ThreadPool thread_{1};
 
     std::mutex mutex_;  // guards what follows
     std::condition_variable changed_;
     /// The one that has the memory; none before the first search.
     Search<G>* search_ = nullptr;
     std::optional<TreeBoard<G>> board_;
+    TablebaseVerdicts verdicts_;
+    std::vector<std::string> notes_;
     double seconds_ = 0;
     bool has_root_ = false;
     bool done_ = true;

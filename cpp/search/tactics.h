@@ -24,6 +24,11 @@ namespace pyengines {
 ///     break_tie(board, moves, evaluator)    the one to play of moves that MCTS finds equal
 ///     BatchEvaluator, value_queue(player)   for a model that needs more than one queue
 ///
+/// A game with tablebases has:
+///
+///     static TablebaseVerdicts probe_root(player, board, moves)
+///     static std::vector<std::string> take_notes(player)    of tables that are missing or damaged
+///
 /// A game with candidates also has:
 ///
 ///     static int narrow(position, moves)    may shorten the candidates, and then returns the plies
@@ -40,6 +45,9 @@ concept HasExactSolver = HasSolver<G> && Tactics<G>::Solver::kIsExact;
 
 template <class G>
 concept HasAlphaBeta = requires { typename Tactics<G>::Pvs; };
+
+template <class G>
+concept HasTablebases = requires { &Tactics<G>::probe_root; };
 
 template <class G>
 concept BreaksTies = requires { &Tactics<G>::break_tie; };

@@ -16,7 +16,7 @@ public:
           nodes_(nodes),
           memory_(std::clamp<std::size_t>(kBytesPerNode * nodes, 256 << 10, 256 << 20)),
           evaluator_(player_.make_evaluator<G>()),
-          pvs_(table_, *evaluator_, player_.margins),
+          pvs_(table_, *evaluator_, player_),
           deepening_(pvs_) {}
 
     void clear() override {
@@ -51,8 +51,7 @@ private:
         typename G::MoveList moves;
         for (const Candidate& candidate : candidates) moves.push_back(candidate.move);
         table_.begin_search();
-        deepening_.start(board, moves, 1,
-                         [this] { return pvs_.nodes() < kLongestIteration * nodes_; });
+        deepening_.start(board, moves, 1, kLongestIteration * nodes_, [] { return true; });
         while (deepening_.deepen() && pvs_.nodes() < nodes_) {
         }
         return deepening_.progress();

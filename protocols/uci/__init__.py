@@ -9,7 +9,7 @@ from .dispatcher import Dispatcher
 def main() -> None:
     commands = Commands()
     about = "A chess engine that speaks UCI on stdin and stdout."
-    with engine_program(about, commands.set_option) as output:
+    with engine_program(about, commands.set_option, commands.bench_lines) as output:
         commands.connect(output)
         dispatcher = Dispatcher(commands)
         lines = input_lines(dispatcher.refuse_overlong)

@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 
 from pyengines import Engine, InputError, Search, __version__
 from pyengines.engine.options import Option, find_option, options_of
 from pyengines.games import find_game
+from pyengines.values import read_named, reader_like
 
 from ..pipes import TOO_LONG, Output
 from ..refusals import Refusals
-from . import replies
+from . import debugging, replies
 from .go import Go
 
 UCI_OPTIONS = (
     Option("Ponder", False, "Tells the manager that it may send `go ponder`."),
     Option("UCI_ShowWDL", False, "Add win, draw and loss chances to `info` lines."),
     Option("UCI_Chess960", False, "Play Chess960, and write castling as the king taking its rook."),
+    replies.Button("Clear Hash", "", "Forget earlier searches."),
 )
 ALL_OPTIONS = options_of(find_game("chess")) + UCI_OPTIONS
 _DEEPEST_PERFT = 20
+_DEEPEST_BENCH = 30
 
 Handler = Callable[["Commands", str], None]
 HANDLERS: dict[str, Handler] = {}
@@ -49,16 +52,17 @@ class Commands:
     def inform(self, message: str) -> None:
         self.send(f"info string {message}")
 
-    def set_option(self, name: str, value: str) -> None:
+    def set_option(self, name: str, value: str) -> list[str]:
         option = find_option(name, ALL_OPTIONS)
         if option not in UCI_OPTIONS:
             with self._refusals.option(option.name):
-                self._engine.set_option(option.name, "" if value == replies.EMPTY else value)
-            return
-        self._own_options[option.name] = option.parse(value)
-        if option.name == "UCI_Chess960":
-            with suppress(InputError):  # its moves may be legal only in the other notation
-                self._set_position(*self._setup)
+                return self._engine.set_option(option.name, "" if value == replies.EMPTY else value)
+        if option.name == "Clear Hash":
+            self._engine.new_game()
+        else:
+            self._own_options[option.name] = option.parse(value)
+        self._restore_position()
+        return []
 
     @command("uci")
     def uci(self, _: str) -> None:
@@ -84,7 +88,8 @@ class Commands:
         name, *value = re.split(r"\svalue(?!\S)", arguments, maxsplit=1)
         if not re.match(r"name\s", name):
             raise InputError("expected: setoption name NAME value VALUE")
-        self.set_option(name.removeprefix("name").strip(), "".join(value).strip())
+        for note in self.set_option(name.removeprefix("name").strip(), "".join(value).strip()):
+            self.inform(note)
 
     @command("ucinewgame")
     def ucinewgame(self, _: str) -> None:
@@ -111,6 +116,34 @@ class Commands:
         for note in self._set_position(" ".join(words[1:end]), words[end + 1 :]):
             self.inform(note)
 
+    @command("d")
+    def display(self, _: str) -> None:
+        self._refusals.check()
+        self._output.send(*debugging.diagram(self._engine.position, self._engine._board.key()))
+
+    @command("eval")
+    def evaluate(self, _: str) -> None:
+        self._refusals.check()
+        self.send(debugging.evaluation(self._engine._static_eval(), self._engine.side_to_move))
+
+    @command("flip")
+    def flip(self, _: str) -> None:
+        self._set_position(debugging.flipped(self._engine.position), [])
+
+    @command("bench")
+    def bench(self, arguments: str) -> None:
+        try:
+            for line in self.bench_lines(arguments):
+                self.send(line)
+        finally:
+            self._restore_position()
+
+    def bench_lines(self, depth: str) -> Iterator[str]:
+        reader = reader_like(debugging.BENCH_DEPTH, 1, _DEEPEST_BENCH, ())
+        return debugging.bench(
+            self._engine, read_named("bench's depth", reader, depth or debugging.BENCH_DEPTH)
+        )
+
     @command("debug")
     @command("register")
     def ignore(self, _: str) -> None:
@@ -134,6 +167,8 @@ class Commands:
         self._report_progress(search)
         with self._refusals.option("Model"):  # a SavedModel can fail at any time
             analysis = search.result()
+        for note in analysis.notes:
+            self.inform(note)
         if "mate" in go.numbers and not 0 < (analysis.best.mate or 0) <= go.numbers["mate"]:
             self.inform(f"found no mate in {go.numbers['mate']}")
         return [*replies.info_lines(analysis, self._shows_wdl), replies.bestmove_line(analysis)]
@@ -164,6 +199,10 @@ class Commands:
         notes = self._engine.set_position(fen, moves, variant=variant)
         self._setup = fen, moves
         return notes
+
+    def _restore_position(self) -> None:
+        with suppress(InputError):  # its moves may be legal only in the other notation of castling
+            self._set_position(*self._setup)
 
     @property
     def _shows_wdl(self) -> bool:

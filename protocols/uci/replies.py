@@ -3,13 +3,18 @@
 from pyengines import Analysis, Line
 from pyengines.engine.analysis import rounded_chances
 from pyengines.engine.options import Option, OptionValue
-from pyengines.records.record import centipawns
 
 EMPTY = "<empty>"
 
 
+class Button(Option):
+    """An option that has no value, and acts when it is set."""
+
+
 def option_line(option: Option, value: OptionValue) -> str:
-    if isinstance(value, bool):
+    if isinstance(option, Button):
+        details = "button"
+    elif isinstance(value, bool):
         details = f"check default {str(value).lower()}"
     elif isinstance(value, int):
         details = f"spin default {value} min {option.low} max {option.high}"
@@ -25,7 +30,8 @@ def info_lines(analysis: Analysis, show_wdl: bool) -> list[str]:
         return [f"info depth 0 {_score(analysis.best, show_wdl)}"]
     effort = (
         f"nodes {analysis.nodes} nps {round(analysis.nodes / max(analysis.time, 1e-6))} "
-        f"hashfull {round(1000 * analysis.hash_used)} time {round(1000 * analysis.time)}"
+        f"hashfull {round(1000 * analysis.hash_used)} tbhits {analysis.tablebase_hits} "
+        f"time {round(1000 * analysis.time)}"
     )
     return [
         f"info depth {analysis.depth} seldepth {analysis.seldepth} multipv {rank} "
@@ -40,6 +46,7 @@ def bestmove_line(analysis: Analysis) -> str:
 
 
 def _score(line: Line, show_wdl: bool) -> str:
-    score = f"cp {centipawns(line.score)}" if line.mate is None else f"mate {line.mate}"
+    score = f"cp {line.centipawns}" if line.mate is None else f"mate {line.mate}"
     win, draw, loss = rounded_chances(line, 1000)
-    return f"score {score}" + (f" wdl {win} {draw} {loss}" if show_wdl else "")
+    bound = f" {line.bound}bound" if line.bound else ""
+    return f"score {score}{bound}" + (f" wdl {win} {draw} {loss}" if show_wdl else "")

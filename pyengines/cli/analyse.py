@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from pyengines import Analysis, Search
 from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
-from pyengines.engine.analysis import Trap, nodes_name, score_of
+from pyengines.engine.analysis import Trap, nodes_name
 from pyengines.games import GAMES
 from pyengines.records.board import Board
 
@@ -65,6 +65,8 @@ def run(arguments: argparse.Namespace) -> None:
             _follow(search, board, shown=console.is_terminal and not arguments.json)
         search.stop()
         analysis = search.result()
+        for note in analysis.notes:
+            shared.warn(note)
         traps = [] if analysis.best.score > 1 and analysis.best.proven else engine.traps()
         if arguments.json:
             listed = {"traps": [dataclasses.asdict(trap) for trap in traps]}
@@ -121,8 +123,7 @@ def _trap_table(traps: list[Trap]) -> Group:
 def _summary(analysis: Analysis, board: Board) -> dict[str, Any]:
     outcome = board.outcome()
     lines = [
-        dataclasses.asdict(line)
-        | {"centipawns": score_of(line).centipawns, "text": board.write_line(line.moves)}
+        dataclasses.asdict(line) | {"text": board.write_line(line.moves)}
         for line in analysis.lines
         if line.moves
     ]

@@ -100,7 +100,7 @@ def add_engine(parser: argparse.ArgumentParser, what: str, seconds: float) -> No
         help=f"time for {what} (default {seconds:g})",
     )
     parser.add_argument(
-        "--nodes", type=number(1, 10**15, int), metavar="N", help=f"playouts for {what}"
+        "--nodes", type=number(1, 10**15, int), metavar="N", help=f"nodes or playouts for {what}"
     )
     add_settings(parser)
 
@@ -110,7 +110,8 @@ def engine(game: Game, arguments: argparse.Namespace, **options: object) -> Engi
     result = Engine(game.name, {"Move Overhead": 0, **options})
     result.set_option("MoveTime", round(1000 * arguments.usual_seconds))
     for assignment in arguments.set:
-        result.set_option(*read_assignment(assignment))
+        for note in result.set_option(*read_assignment(assignment)):
+            warn(note)
     return result
 
 

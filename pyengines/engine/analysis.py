@@ -1,9 +1,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from pyengines.records.record import Score, centipawns
+from pyengines.records.record import Score
 
 Method = Literal["alphabeta", "mcts"]
 
@@ -15,6 +15,10 @@ class Line:
     moves: tuple[str, ...]
     #: `win - loss`, carried on past ±1 to tell won positions apart; ±3 when proven.
     score: float
+    #: The score that the engine programs print.
+    centipawns: int
+    #: Whether the true score may be higher (`lower`) or lower (`upper`) than these.
+    bound: Literal["lower", "upper"] | None
     win: float
     draw: float
     loss: float
@@ -42,6 +46,9 @@ class Analysis:
     seldepth: int
     #: The share of `Hash` in use.
     hash_used: float
+    tablebase_hits: int
+    #: What the search had to do without, such as a damaged table.
+    notes: tuple[str, ...]
 
     @property
     def best(self) -> Line:
@@ -66,8 +73,18 @@ class Trap:
     chance: float
 
 
+class Assessment(NamedTuple):
+    """The fields of a `Line` that a game may calibrate."""
+
+    score: float
+    centipawns: int
+    win: float
+    draw: float
+    loss: float
+
+
 def score_of(line: Line) -> Score:
-    return Score(centipawns(line.score), line.mate)
+    return Score(line.centipawns, line.mate)
 
 
 def nodes_name(analysis: Analysis) -> str:

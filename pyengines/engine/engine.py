@@ -9,13 +9,9 @@ from typing import TYPE_CHECKING, Self
 
 from pyengines import _core
 from pyengines.engine.analysis import Analysis, Trap
+from pyengines.engine.extension import extension_of
 from pyengines.engine.limits import Limits, check_moves
-from pyengines.engine.options import (
-    OptionValue,
-    extension_of,
-    find_option,
-    options_of,
-)
+from pyengines.engine.options import OptionValue, find_option, options_of
 from pyengines.engine.replayer import Replayer, play
 from pyengines.engine.search import Search
 from pyengines.engine.strength import PRIOR_VISITS, handicap
@@ -41,7 +37,7 @@ class Engine:
 
     def __init__(self, game: str = "chess", options: Mapping[str, object] | None = None) -> None:
         self._game = find_game(game)
-        self._extension = extension_of(self._game)
+        self._extension = extension_of(game)
         self._options = {option.name: option.default for option in options_of(self._game)}
         self._board, _ = self._game.core.parse("", "")
         self._replayer = Replayer(self._game)
@@ -53,15 +49,15 @@ class Engine:
         if not isinstance(options, Mapping | None):
             raise InputError(f"options must map names to values, not be {options!r:.100}")
         for name, value in (options or {}).items():
-            self.set_option(name, value)
+            _warn(self.set_option(name, value))
 
     @property
     def options(self) -> Mapping[str, OptionValue]:
         return MappingProxyType(self._options)
 
-    def set_option(self, name: str, value: object) -> None:
+    def set_option(self, name: str, value: object) -> list[str]:
         """A new model or memory size stops the search and empties the graph. New rules bring
-        the start position."""
+        the start position. Returns a note for each part of the value that is of no use."""
         option = find_option(str(name), options_of(self._game))
         parsed = option.parse(value)
         options = self._options | {option.name: parsed}
@@ -77,6 +73,7 @@ class Engine:
         elif (variant := self._game.variant(options)) != self._game.variant(self._options):
             self._board, _ = self._game.core.parse("", variant)
         self._options = options
+        return self._extension.notes_on(option.name, parsed)
 
     def prepare(self) -> None:
         """Loads the net and takes the memory now, rather than in the first search."""
@@ -141,16 +138,18 @@ class Engine:
         if limits.infinite or limits.ponder:
             raise InputError("this search would never end; use Engine.start")
         try:
-            for note in [] if position is None else self.set_position(position):
-                warnings.warn(note, stacklevel=2)
+            if position is not None:
+                _warn(self.set_position(position))
             search = self.start(limits)
         except InputError:
             self._board = board
             raise
         try:
-            return search.result()
+            analysis = search.result()
         finally:
             search.stop()
+        _warn(analysis.notes)
+        return analysis
 
     def start(self, limits: Limits | None = None) -> Search:
         """Starts a search in the background, after ending any earlier one."""
@@ -159,7 +158,7 @@ class Engine:
         self._end_search()
         searcher, board = self._ready_searcher(), self._board.copy()
         searcher.start(board, core_limits)
-        self._search = Search(searcher, board, self._ready_model(), core_limits)
+        self._search = Search(searcher, board, self._ready_model(), core_limits, self._extension)
         return self._search
 
     def traps(self) -> list[Trap]:
@@ -186,19 +185,26 @@ class Engine:
             board.play(move)
             yield move, board.perft(depth - 1, cancel)
 
+    def _static_eval(self) -> int:
+        """In centipawns. Only a game with alpha-beta has one."""
+        self._end_search()
+        line = self._game.core.static_eval(self._player(self._options), self._board)
+        self._ready_model().check()
+        return self._extension.assess(line, self._board).centipawns
+
     def _core_limits(self, limits: Limits) -> _core.SearchLimits:
         core = _core.SearchLimits()
-        playouts = [] if limits.nodes is None else [limits.nodes]
+        nodes = [] if limits.nodes is None else [limits.nodes]
         if self._number("Nodes"):
-            playouts.append(self._number("Nodes"))
-        is_alpha_beta = self._wants_alpha_beta(limits, bool(playouts) and not limits.infinite)
+            nodes.append(self._number("Nodes"))
+        is_alpha_beta = self._wants_alpha_beta()
         core.method = _core.Method.alphabeta if is_alpha_beta else _core.Method.mcts
         if limits.depth is not None and not is_alpha_beta:
-            playouts.append(2 ** _within(limits.depth, 0, 62))
+            nodes.append(2 ** _within(limits.depth, 0, 62))
         elif limits.depth is not None and not limits.infinite:
             core.depth = _within(limits.depth, 1, 1000)
-        if playouts and not limits.infinite:
-            core.nodes = _within(min(playouts), 1, 2**62)
+        if nodes and not limits.infinite:
+            core.nodes = _within(min(nodes), 1, 2**62)
         if limits.mate is not None:
             core.win_plies = 2 * _within(limits.mate, 1, 1000) - 1
 
@@ -208,7 +214,7 @@ class Engine:
         core.time.overhead = self._number("Move Overhead") / 1000
         finds_wins = self._game.core.has_solver and not self._game.core.has_exact_solver
         solver_ends_it = limits.mate is not None and finds_wins
-        if not (playouts or solver_ends_it) and limits.time is limits.clock is limits.depth is None:
+        if not (nodes or solver_ends_it) and limits.time is limits.clock is limits.depth is None:
             core.time.move_time = self._number("MoveTime") / 1000
         if core.time.move_time and limits.moves is None and self._is_forced():
             core.time.move_time = min(core.time.move_time, _SECONDS_FOR_A_FORCED_MOVE)
@@ -220,9 +226,9 @@ class Engine:
         core.temperature = self._number("Temperature") / 100
         core.seed = self._number("Seed") or self._game_seed
         if level := handicap(self._game, self._options):
-            core.nodes = min(core.nodes, level.playouts)
+            core.nodes = min(core.nodes, level.nodes)
             core.temperature = max(core.temperature, level.temperature)
-            core.prior_visits, core.handicapped = PRIOR_VISITS, True
+            core.prior_visits, core.handicapped = PRIOR_VISITS, level.temperature > 0
         if (
             limits.moves is None
             and not limits.infinite
@@ -231,13 +237,14 @@ class Engine:
             core.moves, core.nodes, core.handicapped = [self._board.parse_move(move)], 1, True
         return core
 
-    def _wants_alpha_beta(self, limits: Limits, counts_playouts: bool) -> bool:
+    def _wants_alpha_beta(self) -> bool:
         """Only playouts can sample a move or wait for a SavedModel."""
         method = self._options.get("Search", "mcts")
-        samples = self._number("Temperature") or handicap(self._game, self._options)
-        if method == "mcts" or samples or limits.mate is not None or self._ready_model().is_batched:
+        level = handicap(self._game, self._options)
+        samples = self._number("Temperature") or (level and level.temperature)
+        if method == "mcts" or samples or self._ready_model().is_batched:
             return False
-        return method == "alphabeta" or (bool(self._options["Tactics"]) and not counts_playouts)
+        return method == "alphabeta" or bool(self._options["Tactics"])
 
     def _is_forced(self) -> bool:
         wants_one = self._game.core.has_candidates and self._number("MultiPV") == 1
@@ -292,6 +299,11 @@ class Engine:
     def _drop_searcher(self) -> None:
         self._end_search()
         self._searcher = None
+
+
+def _warn(notes: Iterable[str]) -> None:
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
 
 
 def _checked(limits: object) -> Limits:

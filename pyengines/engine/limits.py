@@ -23,7 +23,7 @@ class Limits:
     clock: float | None = None
     increment: float = 0
     moves_to_go: int | None = None
-    #: Playouts, or alpha-beta's nodes if the option `Search` is `alphabeta`.
+    #: Alpha-beta's nodes, or playouts.
     nodes: int | None = None
     #: Alpha-beta's plies, or else `2**depth` playouts.
     depth: int | None = None

@@ -5,13 +5,11 @@ from __future__ import annotations
 import dataclasses
 import os
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pyengines import _core
-from pyengines.engine.analysis import Trap
+from pyengines.engine.extension import extension_of
 from pyengines.errors import InputError
-from pyengines.games import has_part, load_part
 from pyengines.games.game import Game
 from pyengines.values import read_named, reader_like
 
@@ -79,35 +77,16 @@ OPTIONS = (
 _RATING_OPTIONS = (
     Option("UCI_LimitStrength", False, "Play at `UCI_Elo`, whatever `Level` is."),
     Option(
-        "UCI_Elo", 1500, "The rating to play at, on the scale of Stockfish's option.", 900, 2100
+        "UCI_Elo", 1500, "The rating to play at, on the scale of Stockfish's option.", 600, 2850
     ),
 )
 
 _SEARCH_OPTION = Option(
     "Search",
     "auto",
-    "`auto` is alpha-beta, unless nodes are limited or `Tactics` is off.",
+    "`auto` is alpha-beta, unless `Tactics` is off.",
     choices=("auto", "alphabeta", "mcts"),
 )
-
-
-class Extension:
-    """What a game adds to `Engine`. Its folder's `engine.py` has one, named `EXTENSION`."""
-
-    options: tuple[Option, ...] = ()
-
-    def configure(self, player: _core.Player, options: Mapping[str, OptionValue]) -> None:
-        """Gives the core the values of the game's own options."""
-
-    def traps(self, player: _core.Player, board: _core.Board) -> list[Trap]:
-        """`Engine.traps` is public for every game."""
-        return []
-
-
-def extension_of(game: Game) -> Extension:
-    return (
-        load_part(game.name, "engine").EXTENSION if has_part(game.name, "engine") else Extension()
-    )
 
 
 def usable_cores() -> int:
@@ -128,7 +107,7 @@ def options_of(game: Game) -> tuple[Option, ...]:
         *([_SEARCH_OPTION] if game.core.has_alpha_beta else []),
         *(_RATING_OPTIONS if game.levels[-1].elo else ()),
         *([opponent] if game.opponents else []),
-        *extension_of(game).options,
+        *extension_of(game.name).options,
     )
     own = game.option_defaults
     return tuple(dataclasses.replace(o, default=own.get(o.name, o.default)) for o in declared)

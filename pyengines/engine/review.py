@@ -7,14 +7,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pyengines.engine.analysis import Line, expected_points, score_of
+from pyengines.engine.analysis import Line, score_of
 from pyengines.engine.engine import Engine
 from pyengines.engine.limits import Limits
 from pyengines.records.board import NULL_MOVE, Board
 from pyengines.records.record import Mark, Ply, Record
 
-#: The least that a move gives away, in expected points of the game, to get each mark.
-_MARKS = ((0.3, Mark.BLUNDER), (0.18, Mark.MISTAKE), (0.1, Mark.INACCURACY))
 #: Missing a win in this many moves, or walking into one, is marked however the game stood.
 _PLAIN_WIN = 3
 _SHOWN_PLIES = 6
@@ -36,10 +34,8 @@ class Finding(NamedTuple):
     #: For people: the move with its number, and the better one.
     text: str
     better: str
-
-    @property
-    def loss(self) -> float:
-        return expected_points(self.best) - expected_points(self.played)
+    #: In expected points of the game.
+    loss: float
 
 
 def review(
@@ -62,10 +58,12 @@ def review(
         reply = max(played, best, key=lambda line: line.score)
         ply.score = score_of(played)
         finding = None
-        if mark := _mark(played, best):
+        if mark := _mark(engine, played, best):
             text = f"{board.move_label} {board.write_move(ply.move)}"
             better = board.write_move(best.moves[0])
-            finding = Finding(index, board.side, mark, played, best, text, better)
+            finding = Finding(
+                index, board.side, mark, played, best, text, better, _loss(engine, played, best)
+            )
             _annotate(ply, finding)
         yield finding
 
@@ -90,7 +88,7 @@ def _judge(engine: Engine, limits: Limits, move: str, reply: Line | None) -> tup
     if not was_best:
         return played, best
     others = [other for other in engine.legal_moves() if other != move]
-    if others and _mark(played, best):
+    if others and _mark(engine, played, best):
         return played, engine.search(dataclasses.replace(limits, moves=others)).best
     return played, played
 
@@ -100,15 +98,22 @@ def _answered(move: str, reply: Line) -> Line:
         reply,
         moves=(move, *reply.moves),
         score=-reply.score,
+        centipawns=-reply.centipawns,
+        bound=None,
         win=reply.loss,
         loss=reply.win,
         mate=reply.mate and -reply.mate + (reply.mate < 0),
     )
 
 
-def _mark(played: Line, best: Line) -> Mark | None:
-    for least, mark in _MARKS:
-        if expected_points(best) - expected_points(played) >= least:
+def _loss(engine: Engine, played: Line, best: Line) -> float:
+    points = engine._extension.review_points
+    return points(best) - points(played)
+
+
+def _mark(engine: Engine, played: Line, best: Line) -> Mark | None:
+    for least, mark in engine._extension.marks:
+        if _loss(engine, played, best) >= least:
             return mark
     missed = 0 < (best.mate or 0) <= _PLAIN_WIN and (played.mate or 0) <= 0
     allowed = -_PLAIN_WIN <= (played.mate or 0) < 0 and best.mate is None

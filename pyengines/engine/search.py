@@ -5,6 +5,7 @@ import time
 
 from pyengines import _core
 from pyengines.engine.analysis import Analysis, Line, Method
+from pyengines.engine.extension import Extension
 from pyengines.nets.model import Model
 
 #: Python handles Ctrl-C only between calls into the core.
@@ -15,11 +16,17 @@ class Search:
     """A search in the background, from `Engine.start`. Any thread may call its methods."""
 
     def __init__(
-        self, searcher: _core.Searcher, board: _core.Board, model: Model, limits: _core.SearchLimits
+        self,
+        searcher: _core.Searcher,
+        board: _core.Board,
+        model: Model,
+        limits: _core.SearchLimits,
+        extension: Extension,
     ) -> None:
         self._searcher: _core.Searcher | None = searcher
         self._board = board
         self._model = model
+        self._extension = extension
         self._lines = limits.lines
         self._method: Method = "alphabeta" if limits.method == _core.Method.alphabeta else "mcts"
         self._final: _core.Report | None = None
@@ -61,6 +68,8 @@ class Search:
             depth=report.depth,
             seldepth=max(report.seldepth, len(report.lines[0].moves)),
             hash_used=report.hashfull / 1000,
+            tablebase_hits=report.tablebase_hits,
+            notes=tuple(report.notes),
         )
 
     def result(self) -> Analysis:
@@ -78,14 +87,11 @@ class Search:
                 self._final, self._searcher = self._searcher.report(True), None
 
     def _line(self, line: _core.Line) -> Line:
-        win, draw, loss = (max(0.0, chance) for chance in line.chances)
         outcome, plies = line.proof or (0, 0)
         return Line(
             moves=tuple(self._board.format_line(line.moves)),
-            score=line.score,
-            win=win,
-            draw=draw,
-            loss=loss,
+            **self._extension.assess(line, self._board)._asdict(),
+            bound=line.bound,
             mate=outcome * ((plies + 1) // 2) if outcome else None,
             proven=line.proven,
             visits=line.visits,

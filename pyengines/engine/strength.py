@@ -22,13 +22,14 @@ def handicap(game: Game, options: Mapping[str, OptionValue]) -> Level | None:
 
 
 def _at_elo(game: Game, elo: int) -> Level:
-    """Strength grows with the logarithm of the playouts, so they are interpolated as ratios."""
-    for lower, upper in pairwise(game.levels):
+    """Strength grows with the logarithm of the nodes, so they are interpolated as ratios."""
+    steps = sorted([*game.levels, *game.other_ratings], key=lambda level: level.elo)
+    for lower, upper in pairwise(steps):
         if elo <= upper.elo:
             share = max(0, elo - lower.elo) / (upper.elo - lower.elo)
             return Level(
-                round(lower.playouts * (upper.playouts / lower.playouts) ** share),
+                round(lower.nodes * (upper.nodes / lower.nodes) ** share),
                 lower.temperature + share * (upper.temperature - lower.temperature),
                 elo,
             )
-    return game.levels[-1]
+    return steps[-1]

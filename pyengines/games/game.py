@@ -13,7 +13,8 @@ from pyengines.records.board import Board, Setup
 class Level(NamedTuple):
     """How a weaker level searches, and the rating that this gives where one has been measured."""
 
-    playouts: int
+    #: Playouts; or, with no temperature, the nodes of the game's usual search.
+    nodes: int
     temperature: float
     elo: int = 0
 
@@ -40,6 +41,8 @@ class Game(NamedTuple):
     training_defaults: Mapping[str, int | float]
     bench_positions: Sequence[str]
     bench_perft_depth: int
+    #: Further steps for `UCI_Elo`, below and above the levels.
+    other_ratings: Sequence[Level] = ()
     #: Reads another library's board; None if the object is not one.
     read_board: Callable[[object], Setup | None] = lambda _: None
     #: Simple players by name, and the move that one of them makes, given its number and a seed.

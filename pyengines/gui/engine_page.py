@@ -132,7 +132,8 @@ class EnginePage(Page):
         def configure(task: Task) -> None:
             try:
                 for name, value in options.items():
-                    self._engine.set_option(name, value)
+                    for note in self._engine.set_option(name, value):
+                        task.tell(self._complain, note)
             finally:
                 task.tell(configured, dict(self._engine.options))
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from pyengines import Line
-from pyengines.engine.analysis import expected_points, score_of
+from pyengines.engine.analysis import expected_points
 from pyengines.records.board import Board
 
 _SHOWN_PLIES = 12
@@ -36,7 +36,7 @@ def score_text(line: Line, side: int) -> str:
         return f"#{sign * line.mate}"
     if line.proven:
         return "Draw" if line.score == 0 else "1-0" if sign * line.score > 0 else "0-1"
-    return f"{sign * score_of(line).centipawns / 100:+.2f}"
+    return f"{sign * line.centipawns / 100:+.2f}"
 
 
 class LineTable(QTreeWidget):

@@ -23,10 +23,11 @@ class Mark(IntEnum):
     BLUNDER = 4
 
 
-def centipawns(score: float) -> int:
-    """100 is a win in half of all games. Past a near-certain win the scale is linear."""
+def log_odds(score: float) -> float:
+    """A search's score, on a scale where 100 is a lead of a half. Past a near-certain win the
+    scale is linear."""
     size = _SCALE * math.atanh(min(abs(score), _KNEE)) + 1000 * max(0.0, abs(score) - _KNEE)
-    return round(math.copysign(size, score))
+    return math.copysign(size, score)
 
 
 class Score(NamedTuple):

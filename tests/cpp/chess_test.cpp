@@ -47,13 +47,35 @@ TEST_CASE("a mate is as short at any halfmove clock, whatever earlier searches s
 TEST_CASE("an exchange counts recaptures and pieces behind pieces") {
     const auto gain = [](std::string_view fen, std::string_view move) {
         auto board = board_from<Position>(fen);
-        return see(board.position(), board.position().parse_move(move));
+        int pawns = -20;
+        while (see_ge(board.position(), board.position().parse_move(move), pawns + 1)) ++pawns;
+        return pawns;
     };
     CHECK(gain("4k3/8/8/3p4/8/8/3R4/4K3 w", "d2d5") == 1);
     CHECK(gain("4k3/8/4p3/3p4/8/8/3R4/4K3 w", "d2d5") == 1 - 5);
     CHECK(gain("3rk3/8/8/3p4/8/8/3R4/3RK3 w", "d2d5") == 1);
     CHECK(gain("8/8/4k3/3p4/8/8/3R4/3RK3 w", "d2d5") == 1);
     CHECK(gain("r3k3/1P6/8/8/8/8/8/4K3 w", "b7a8q") == 5 + 8);
+}
+
+TEST_CASE("the two stages of moves, and the test of one move, agree with the list of them all") {
+    wander<Position>(4, [&](TreeBoard<Position>& board, Random& random) {
+        const Position& position = board.position();
+        const Position::MoveList legal = board.legal_moves();
+        Position::MoveList noisy;
+        Position::MoveList quiet;
+        position.captures(noisy);
+        position.quiet_moves(quiet, position.threats());
+        REQUIRE(noisy.size() + quiet.size() == legal.size());
+        for (const Move move : legal) {
+            REQUIRE(noisy.contains(move) != quiet.contains(move));
+            REQUIRE(position.is_legal(move));
+        }
+        const auto from = static_cast<Square>(random.below(64));
+        for (Square to = 0; to < 64; ++to) {
+            REQUIRE(position.is_legal(make_move(from, to)) == legal.contains(make_move(from, to)));
+        }
+    });
 }
 
 TEST_CASE("king and pawn against king has the published number of wins") {

@@ -1,8 +1,11 @@
 import random
+from itertools import pairwise
 
 import pytest
 
 from pyengines import Engine, InputError, Limits
+from pyengines.engine.options import find_option, options_of
+from pyengines.engine.strength import handicap
 from pyengines.games import GAMES
 from pyengines.records.board import Setup
 
@@ -54,3 +57,17 @@ def test_uci_elo_counts_only_with_limit_strength_and_then_overrides_the_level():
     assert nodes({"Level": 1}) < efforts[0] < efforts[1] < efforts[2] < 100_000
     with pytest.raises(InputError, match="no option"):
         Engine("connect4", {"UCI_Elo": 1500})
+
+
+def test_each_rating_of_the_whole_range_searches_more_or_samples_less():
+    option = find_option("UCI_Elo", options_of(GAMES["chess"]))
+    assert (option.low, option.high) == (600, 2850)
+    levels = [
+        handicap(GAMES["chess"], {"UCI_LimitStrength": True, "UCI_Elo": elo})
+        for elo in range(600, 2851, 150)
+    ]
+    for lower, upper in pairwise(levels):
+        assert upper.temperature <= lower.temperature
+        assert upper.nodes > lower.nodes or upper.temperature < lower.temperature
+    with Engine("chess", {"UCI_LimitStrength": True, "UCI_Elo": 2400}) as engine:
+        assert engine.search().method == "alphabeta"

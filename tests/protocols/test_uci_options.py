@@ -18,7 +18,11 @@ SHIPPED = Path(pyengines.__file__).parent / "games/chess/weights/chess.nnue"
 def defaults(uci):
     uci.send("uci")
     options = [line.removeprefix("option name ") for line in uci.until("uciok")[2:-1]]
-    return {line.split(" type ")[0]: line.split(" default ")[1].split()[0] for line in options}
+    return {
+        line.split(" type ")[0]: line.split(" default ")[1].split()[0]
+        for line in options
+        if " default " in line
+    }
 
 
 def fingerprint(uci):

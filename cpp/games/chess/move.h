@@ -12,8 +12,7 @@ inline constexpr int kBlack = 1;
 enum PieceType : std::uint8_t { kPawn, kKnight, kBishop, kRook, kQueen, kKing, kNoType };
 
 /// The type in the low three bits, the colour above them.
-using Piece = std::uint8_t;
-inline constexpr Piece kNoPiece = kNoType;
+enum Piece : std::uint8_t { kNoPiece = kNoType };
 
 constexpr Piece make_piece(int colour, PieceType type) {
     return static_cast<Piece>(colour << 3 | type);
@@ -32,6 +31,7 @@ constexpr Move make_promotion(Square from, Square to, PieceType type) {
 }
 constexpr Square origin(Move move) { return move & 63; }
 constexpr Square target(Move move) { return move >> 6 & 63; }
+constexpr bool is_normal(Move move) { return move >> 12 == kNormal; }
 constexpr bool is_castling(Move move) { return move >> 12 == kCastling; }
 constexpr bool is_en_passant(Move move) { return move >> 12 == kEnPassant; }
 constexpr bool is_promotion(Move move) { return move >> 12 >= kPromotion; }

@@ -4,20 +4,36 @@
 namespace pyengines::chess {
 namespace {
 
-void add_moves(Position::MoveList& moves, Square from, Bitboard targets) {
-    while (targets) moves.push_back(make_move(from, pop_lowest(targets)));
+/// Writes a move for each target. The first few are written whether they exist or not, which is
+/// cheaper than a loop whose end is mispredicted.
+template <int Unrolled, class MoveTo>
+void add_each(Position::MoveList& moves, Bitboard targets, MoveTo move_to) {
+    Move* out = moves.end();
+    moves.extend(count(targets));
+    for (int i = 0; i < Unrolled; ++i, targets &= targets - 1) {
+        *out++ = move_to(lowest(targets | bit(63)));
+    }
+    while (targets) *out++ = move_to(pop_lowest(targets));
 }
 
-template <bool QueensOnly>
+template <MoveSet Set>
+void add_moves(Position::MoveList& moves, Square from, Bitboard targets) {
+    add_each<Set == kNoisyMoves ? 2 : 8>(moves, targets,
+                                         [from](Square to) { return make_move(from, to); });
+}
+
+/// Promotions to anything but a queen count as quiet.
+template <MoveSet Set, bool Captures>
 void add_pawn_moves(Position::MoveList& moves, Bitboard targets, int step) {
-    for (Bitboard plain = targets & ~(kRank1 | kRank8); plain;) {
-        const Square to = pop_lowest(plain);
-        moves.push_back(make_move(to - step, to));
+    if constexpr ((Set & (Captures ? kNoisyMoves : kQuietMoves)) != 0) {
+        add_each<Captures ? 2 : 8>(moves, targets & ~(kRank1 | kRank8),
+                                   [step](Square to) { return make_move(to - step, to); });
     }
     for (Bitboard promoting = targets & (kRank1 | kRank8); promoting;) {
         const Square to = pop_lowest(promoting);
-        moves.push_back(make_promotion(to - step, to, kQueen));
-        if constexpr (!QueensOnly) {
+        if constexpr ((Set & kNoisyMoves) != 0)
+            moves.push_back(make_promotion(to - step, to, kQueen));
+        if constexpr ((Set & kQuietMoves) != 0) {
             for (const PieceType type : {kKnight, kRook, kBishop}) {
                 moves.push_back(make_promotion(to - step, to, type));
             }
@@ -64,22 +80,18 @@ Bitboard Position::en_passant_capturers(Square square) const {
     return legal;
 }
 
-template <bool CapturesOnly>
+template <MoveSet Set>
 void Position::generate_pawn_moves(MoveList& moves, Bitboard pawns, Bitboard allowed) const {
     const int step = pawn_step(side_);
     const Bitboard ahead = advance(pawns, side_);
     const Bitboard prey = pieces_of(side_ ^ 1) & allowed;
-    add_pawn_moves<CapturesOnly>(moves, west(ahead) & prey, step - 1);
-    add_pawn_moves<CapturesOnly>(moves, east(ahead) & prey, step + 1);
+    add_pawn_moves<Set, true>(moves, west(ahead) & prey, step - 1);
+    add_pawn_moves<Set, true>(moves, east(ahead) & prey, step + 1);
     const Bitboard pushed = ahead & ~occupied();
-    if constexpr (CapturesOnly) {
-        add_pawn_moves<true>(moves, pushed & allowed & (kRank1 | kRank8), step);
-    } else {
-        const Bitboard third_rank = side_ == kWhite ? kRank1 << 16 : kRank8 >> 16;
-        add_pawn_moves<false>(moves, pushed & allowed, step);
-        add_pawn_moves<false>(moves, advance(pushed & third_rank, side_) & ~occupied() & allowed,
-                              2 * step);
-    }
+    const Bitboard third_rank = side_ == kWhite ? kRank1 << 16 : kRank8 >> 16;
+    add_pawn_moves<Set, false>(moves, pushed & allowed, step);
+    add_pawn_moves<Set, false>(moves, advance(pushed & third_rank, side_) & ~occupied() & allowed,
+                               2 * step);
 }
 
 void Position::generate_castling(MoveList& moves) const {
@@ -98,17 +110,15 @@ void Position::generate_castling(MoveList& moves) const {
     }
 }
 
-template <bool CapturesOnly>
-void Position::generate(MoveList& moves) const {
+template <MoveSet Set>
+void Position::generate(MoveList& moves, Bitboard threats) const {
     moves.clear();
     const Square own_king = king(side_);
     const Bitboard own = pieces_of(side_);
     const Bitboard all = occupied();
-    const Bitboard wanted = CapturesOnly ? pieces_of(side_ ^ 1) : ~own;
+    const Bitboard wanted = (Set & kNoisyMoves ? all ^ own : 0) | (Set & kQuietMoves ? ~all : 0);
 
-    if (const Bitboard steps = king_attacks(own_king) & wanted) {
-        add_moves(moves, own_king, steps & ~attacked_by(side_ ^ 1, all ^ bit(own_king)));
-    }
+    add_moves<Set>(moves, own_king, king_attacks(own_king) & wanted & ~threats);
     if (several(checkers_)) return;
 
     const Bitboard allowed = checkers_ ? checkers_ | between(own_king, lowest(checkers_)) : ~own;
@@ -118,34 +128,64 @@ void Position::generate(MoveList& moves) const {
         return pinned & bit(from) ? targets & line_through(own_king, from) : targets;
     };
 
-    generate_pawn_moves<CapturesOnly>(moves, pieces(side_, kPawn) & ~pinned, allowed);
+    generate_pawn_moves<Set>(moves, pieces(side_, kPawn) & ~pinned, allowed);
     for (Bitboard rest = pieces(kPawn) & pinned; rest;) {
         const Square from = pop_lowest(rest);
-        generate_pawn_moves<CapturesOnly>(moves, bit(from), allowed & line_through(own_king, from));
+        generate_pawn_moves<Set>(moves, bit(from), allowed & line_through(own_king, from));
     }
-    if (en_passant_ != kNoSquare) {
+    if ((Set & kNoisyMoves) && en_passant_ != kNoSquare) {
         for (Bitboard rest = en_passant_capturers(en_passant_); rest;) {
             moves.push_back(make_move(pop_lowest(rest), en_passant_, kEnPassant));
         }
     }
     for (Bitboard rest = pieces(side_, kKnight) & ~pinned; rest;) {
         const Square from = pop_lowest(rest);
-        add_moves(moves, from, knight_attacks(from) & targets);
+        add_moves<Set>(moves, from, knight_attacks(from) & targets);
     }
     for (Bitboard rest = own & diagonal_sliders(); rest;) {
         const Square from = pop_lowest(rest);
-        add_moves(moves, from, bishop_attacks(from, all) & targets_from(from));
+        add_moves<Set>(moves, from, bishop_attacks(from, all) & targets_from(from));
     }
     for (Bitboard rest = own & straight_sliders(); rest;) {
         const Square from = pop_lowest(rest);
-        add_moves(moves, from, rook_attacks(from, all) & targets_from(from));
+        add_moves<Set>(moves, from, rook_attacks(from, all) & targets_from(from));
     }
-    if (!CapturesOnly && !checkers_) generate_castling(moves);
+    if ((Set & kQuietMoves) && !checkers_) generate_castling(moves);
 }
 
-void Position::legal_moves(MoveList& moves) const { generate<false>(moves); }
+void Position::legal_moves(MoveList& moves) const { generate<kAllMoves>(moves, threats()); }
 
-void Position::captures(MoveList& moves) const { generate<true>(moves); }
+void Position::captures(MoveList& moves) const {
+    const bool king_has_prey = (king_attacks(king(side_)) & pieces_of(side_ ^ 1)) != 0;
+    generate<kNoisyMoves>(moves, king_has_prey ? threats() : 0);
+}
+
+void Position::quiet_moves(MoveList& moves, Bitboard threats) const {
+    generate<kQuietMoves>(moves, threats);
+}
+
+bool Position::is_legal(Move move) const {
+    if (!is_normal(move)) {
+        MoveList moves;
+        legal_moves(moves);
+        return moves.contains(move);
+    }
+    const Bitboard from = bit(origin(move));
+    const Bitboard to = bit(target(move));
+    if (!(pieces_of(side_) & from) || (pieces_of(side_) & to)) return false;
+    const PieceType type = type_of(board_[origin(move)]);
+    if (type == kKing) return (king_attacks(origin(move)) & to & ~threats()) != 0;
+
+    Bitboard reach = 0;
+    if (type == kPawn) {
+        reach = advance(from, side_) & ~occupied();
+        if (from & advance(back_rank(side_), side_)) reach |= advance(reach, side_) & ~occupied();
+        reach = (reach | (pawn_attacks(from, side_) & occupied())) & ~(kRank1 | kRank8);
+    } else {
+        reach = piece_attacks(type, origin(move), occupied());
+    }
+    return (reach & to) && !(attackers_of(side_ ^ 1, king(side_), (occupied() ^ from) | to) & ~to);
+}
 
 bool Position::has_legal_move() const {
     // Nearly always a free pawn can step ahead or the king can step aside.

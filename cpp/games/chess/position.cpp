@@ -16,6 +16,7 @@ constexpr Zobrist kZobrist = [] {
     for (auto& squares : keys.piece) {
         for (Key& key : squares) key = random.next();
     }
+    keys.piece[kNoPiece] = {};
     for (Key& key : keys.right) key = random.next();
     keys.black_to_move = random.next();
     return keys;
@@ -33,6 +34,14 @@ void Position::put(Piece piece, Square square) {
 void Position::remove(Square square) {
     put(board_[square], square);
     board_[square] = kNoPiece;
+}
+
+inline void Position::relocate(Piece piece, Square from, Square to) {
+    board_[from] = kNoPiece;
+    board_[to] = piece;
+    by_type_[type_of(piece)] ^= bit(from) | bit(to);
+    by_colour_[colour_of(piece)] ^= bit(from) | bit(to);
+    key_ ^= kZobrist.piece[piece][from] ^ kZobrist.piece[piece][to];
 }
 
 void Position::set_castling_rooks(Bitboard rooks) {
@@ -53,13 +62,10 @@ void Position::pass_turn() {
     key_ ^= kZobrist.black_to_move;
 }
 
-Key Position::likely_search_key_after(Move move) const {
+Key Position::key_after(Move move) const {
     const Piece piece = board_[origin(move)];
-    const Piece victim = board_[target(move)];
-    const Key key = key_ ^ kZobrist.black_to_move ^ kZobrist.piece[piece][origin(move)] ^
-                    kZobrist.piece[piece][target(move)];
-    if (victim != kNoPiece) return key ^ kZobrist.piece[victim][target(move)];
-    return type_of(piece) == kPawn ? key : key ^ clock_salt(clock_ + 1);
+    return key_ ^ kZobrist.black_to_move ^ kZobrist.piece[piece][origin(move)] ^
+           kZobrist.piece[piece][target(move)] ^ kZobrist.piece[board_[target(move)]][target(move)];
 }
 
 Position::Delta Position::make(Move move) {
@@ -70,25 +76,33 @@ Position::Delta Position::make(Move move) {
 
     if (en_passant_ != kNoSquare) key_ ^= kZobrist.right[en_passant_];
     en_passant_ = kNoSquare;
-    remove(from);
-    if (is_castling(move)) {
+    if (is_normal(move)) {
+        delta.captured = board_[to];
+        if (delta.captured != kNoPiece) remove(to);
+        relocate(piece, from, to);
+    } else if (is_castling(move)) {
+        remove(from);
         remove(to);
         put(piece, castled_king(move));
         put(make_piece(side_, kRook), castled_rook(move));
     } else {
+        remove(from);
         delta.captured = board_[victim_square(move)];
         if (delta.captured != kNoPiece) remove(victim_square(move));
         put(is_promotion(move) ? make_piece(side_, promoted_type(move)) : piece, to);
     }
-    const Bitboard touched = bit(from) | bit(to) | (type_of(piece) == kKing ? back_rank(side_) : 0);
-    if (castling_rooks_ & touched) set_castling_rooks(castling_rooks_ & ~touched);
+    if (castling_rooks_) {
+        const Bitboard home = type_of(piece) == kKing ? back_rank(side_) : 0;
+        set_castling_rooks(castling_rooks_ & ~(bit(from) | bit(to) | home));
+    }
 
     const bool pawn = type_of(piece) == kPawn;
-    clock_ = pawn || delta.captured != kNoPiece ? 0 : clock_ + 1;
+    clock_ = pawn | (delta.captured != kNoPiece) ? 0 : clock_ + 1;
     ++plies_played_;
     pass_turn();
     find_checkers();
-    if (pawn && (from ^ to) == 16) offer_en_passant(to ^ 8);
+    const Bitboard neighbours = (west(bit(to)) | east(bit(to))) & pieces(side_, kPawn);
+    if (pawn & ((from ^ to) == 16) & (neighbours != 0)) offer_en_passant(to ^ 8);
     return delta;
 }
 
@@ -96,15 +110,18 @@ void Position::undo(const Delta& delta) {
     const Move move = delta.move;
     side_ ^= 1;
     --plies_played_;
-    if (is_castling(move)) {
+    if (is_normal(move)) {
+        relocate(delta.moved, target(move), origin(move));
+    } else if (is_castling(move)) {
         remove(castled_king(move));
         remove(castled_rook(move));
         put(make_piece(side_, kRook), target(move));
+        put(delta.moved, origin(move));
     } else {
         remove(target(move));
-        if (delta.captured != kNoPiece) put(delta.captured, victim_square(move));
+        put(delta.moved, origin(move));
     }
-    put(delta.moved, origin(move));
+    if (delta.captured != kNoPiece) put(delta.captured, victim_square(move));
     key_ = delta.key;
     checkers_ = delta.checkers;
     castling_rooks_ = delta.castling_rooks;
@@ -126,12 +143,6 @@ void Position::undo_null(const Delta& delta) {
     key_ = delta.key;
     clock_ = delta.clock;
     en_passant_ = delta.en_passant;
-}
-
-bool Position::is_dead_draw() const {
-    if (pieces(kPawn) | straight_sliders()) return false;
-    if (pieces(kKnight)) return count(occupied()) == 3;
-    return !(pieces(kBishop) & kDarkSquares) || !(pieces(kBishop) & ~kDarkSquares);
 }
 
 }  // namespace pyengines::chess

@@ -9,6 +9,8 @@
 
 namespace pyengines::chess {
 
+enum MoveSet : std::uint8_t { kNoisyMoves = 1, kQuietMoves = 2, kAllMoves = 3 };
+
 /// The rules of chess and Chess960.
 class Position {
 public:
@@ -19,8 +21,9 @@ public:
     static constexpr int kFiftyMoves = 100;
 
     /// No game reaches more than 218 moves, but a set-up position may. Nine queens, two each of
-    /// the other pieces and a king have at most 9 * 27 + 2 * (14 + 13 + 8) + 10.
-    using MoveList = SmallList<Move, 324>;
+    /// the other pieces and a king have at most 9 * 27 + 2 * (14 + 13 + 8) + 10. The generator
+    /// writes up to eight more.
+    using MoveList = SmallList<Move, 332>;
     using Packed = std::array<std::uint8_t, 28>;
 
     struct Delta {
@@ -60,10 +63,18 @@ public:
     void legal_moves(MoveList& moves) const;
     /// The legal captures and promotions to a queen.
     void captures(MoveList& moves) const;
+    /// The other legal moves. `threats` is the position's own.
+    void quiet_moves(MoveList& moves, Bitboard threats) const;
     bool has_legal_move() const;
+    /// `move` may be any number.
+    bool is_legal(Move move) const;
 
     Outcome outcome() const { return in_check() ? Outcome::kLoss : Outcome::kDraw; }
-    bool is_dead_draw() const;
+    bool is_dead_draw() const {
+        if (pieces(kPawn) | straight_sliders()) return false;
+        if (pieces(kKnight)) return count(occupied()) == 3;
+        return !(pieces(kBishop) & kDarkSquares) || !(pieces(kBishop) & ~kDarkSquares);
+    }
     bool is_drawn_by_move_count() const {
         return clock_ >= kFiftyMoves && (!in_check() || has_legal_move());
     }
@@ -74,11 +85,16 @@ public:
     /// plies on only if it is exactly as far, so that no shared proof of up to 36 plies runs
     /// into the rule. A longer one can, but is then not reported as a mate.
     Key search_key() const { return key_ ^ clock_salt(clock_); }
-    /// For fetching ahead. It is wrong if the move promotes, or changes the right to castle or to
-    /// take en passant.
-    Key likely_search_key_after(Move move) const;
+    /// Wrong if the move promotes, or changes the right to castle or to take en passant.
+    Key key_after(Move move) const;
+    /// For fetching ahead.
+    Key likely_search_key_after(Move move) const {
+        const bool resets = (bit(origin(move)) & pieces(kPawn)) | (bit(target(move)) & occupied());
+        return key_after(move) ^ (resets ? 0 : clock_salt(clock_ + 1));
+    }
 
     int side() const { return side_; }
+    bool has_castling_rights() const { return castling_rooks_ != 0; }
     bool in_check() const { return checkers_ != 0; }
     Piece piece_on(Square square) const { return board_[square]; }
     Bitboard occupied() const { return by_colour_[kWhite] | by_colour_[kBlack]; }
@@ -101,7 +117,16 @@ public:
                (bishop_attacks(square, blockers) & diagonal_sliders()) |
                (rook_attacks(square, blockers) & straight_sliders());
     }
+    /// Those of one colour, its king aside.
+    Bitboard attackers_of(int colour, Square square, Bitboard blockers) const {
+        return pieces_of(colour) & ((pawn_attacks(bit(square), colour ^ 1) & pieces(kPawn)) |
+                                    (knight_attacks(square) & pieces(kKnight)) |
+                                    (bishop_attacks(square, blockers) & diagonal_sliders()) |
+                                    (rook_attacks(square, blockers) & straight_sliders()));
+    }
     Bitboard attacked_by(int colour, Bitboard blockers) const;
+    /// The squares that the opponent attacks, those behind the mover's king too.
+    Bitboard threats() const { return attacked_by(side_ ^ 1, occupied() ^ pieces(side_, kKing)); }
     /// The pieces of either colour that alone shield `colour`'s king from a slider.
     Bitboard shields(int colour) const;
 
@@ -118,16 +143,17 @@ private:
 
     void put(Piece piece, Square square);
     void remove(Square square);
+    void relocate(Piece piece, Square from, Square to);
     void set_castling_rooks(Bitboard rooks);
     /// Keeps the square only if a capture there is legal, so that equal positions get equal keys.
     void offer_en_passant(Square square);
     Bitboard en_passant_capturers(Square square) const;
     void pass_turn();
-    void find_checkers() { checkers_ = attackers(king(side_), occupied()) & pieces_of(side_ ^ 1); }
+    void find_checkers() { checkers_ = attackers_of(side_ ^ 1, king(side_), occupied()); }
 
-    template <bool CapturesOnly>
-    void generate(MoveList& moves) const;
-    template <bool CapturesOnly>
+    template <MoveSet Set>
+    void generate(MoveList& moves, Bitboard threats) const;
+    template <MoveSet Set>
     void generate_pawn_moves(MoveList& moves, Bitboard pawns, Bitboard allowed) const;
     void generate_castling(MoveList& moves) const;
 

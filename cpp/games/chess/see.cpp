@@ -1,40 +1,36 @@
 #include "games/chess/see.h"
 
-#include <algorithm>
-
 namespace pyengines::chess {
 
-int see(const Position& position, Move move) {
-    if (is_castling(move)) return 0;
+bool see_ge(const Position& position, Move move, int pawns) {
+    if (is_castling(move)) return pawns <= 0;
     const Square square = target(move);
     PieceType exposed = type_of(position.piece_on(origin(move)));
-    std::array<int, 33>
-        gain;  // gain[n]: the balance for whoever makes capture n, if it is the last
-    gain[0] = kPieceValue[position.captured_type(move)];
+    // By how much the side that captured last is past its goal.
+    int surplus = kPieceValue[position.captured_type(move)] - pawns;
     if (is_promotion(move)) {
         exposed = promoted_type(move);
-        gain[0] += kPieceValue[exposed] - kPieceValue[kPawn];
+        surplus += kPieceValue[exposed] - kPieceValue[kPawn];
     }
+    if (surplus < 0 || surplus >= kPieceValue[exposed]) return surplus >= 0;
 
     Bitboard occupied = position.occupied() & ~bit(origin(move)) & ~bit(victim_square(move));
     Bitboard attackers = position.attackers(square, occupied) & occupied;
-    int captures = 0;
-    for (int side = position.side() ^ 1; attackers & position.pieces_of(side); side ^= 1) {
+    int winner = position.side();
+    while (const Bitboard own = attackers & position.pieces_of(winner ^ 1)) {
         PieceType type = kPawn;
-        while (!(attackers & position.pieces(side, type))) type = static_cast<PieceType>(type + 1);
-        if (type == kKing && (attackers & position.pieces_of(side ^ 1))) break;
-        ++captures;
-        gain[captures] = kPieceValue[exposed] - gain[captures - 1];
+        while (!(own & position.pieces(type))) type = static_cast<PieceType>(type + 1);
+        if (type == kKing && own != attackers) break;
+        winner ^= 1;
+        surplus = kPieceValue[exposed] - surplus - 1;
+        if (surplus >= kPieceValue[type]) break;
         exposed = type;
-        occupied ^= bit(lowest(attackers & position.pieces(side, type)));
+        occupied ^= bit(lowest(own & position.pieces(type)));
         attackers |= (bishop_attacks(square, occupied) & position.diagonal_sliders()) |
                      (rook_attacks(square, occupied) & position.straight_sliders());
         attackers &= occupied;
     }
-    for (; captures > 0; --captures) {
-        gain[captures - 1] = std::min(gain[captures - 1], -gain[captures]);
-    }
-    return gain[0];
+    return winner == position.side();
 }
 
 CheckFinder::CheckFinder(const Position& position)

@@ -22,16 +22,9 @@ inline bool is_noisy(const Position& position, Move move) {
            (is_promotion(move) && promoted_type(move) == kQueen);
 }
 
-/// Static exchange evaluation (SEE): the material that `move` wins once both sides have finished
-/// capturing on its square. Pins are ignored.
-int see(const Position& position, Move move);
-
-/// The same as `see(position, move) >= pawns`, and often quicker.
-inline bool see_ge(const Position& position, Move move, int pawns) {
-    const int sure = kPieceValue[position.captured_type(move)] -
-                     kPieceValue[type_of(position.piece_on(origin(move)))];
-    return sure >= pawns || see(position, move) >= pawns;
-}
+/// Static exchange evaluation (SEE): whether `move` wins at least so many pawns once both sides
+/// have finished capturing on its square. Pins are ignored.
+bool see_ge(const Position& position, Move move, int pawns);
 
 /// Tells which of a position's legal moves give check.
 class CheckFinder {
@@ -39,7 +32,7 @@ public:
     explicit CheckFinder(const Position& position);
 
     bool gives_check(Move move) const {
-        if (move >> 12 != kNormal) return special_move_checks(move);
+        if (!is_normal(move)) return special_move_checks(move);
         const Square from = origin(move);
         const Bitboard to = bit(target(move));
         return (checking_squares_[type_of(position_.piece_on(from))] & to) ||

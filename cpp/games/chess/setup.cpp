@@ -84,7 +84,7 @@ Position Position::unpack(const Packed& packed) {
     require(count(rest) <= 32 && packed[kSideAt] <= kBlack);
     for (int index = 0; rest; ++index) {
         const Square square = pop_lowest(rest);
-        Piece code = packed[kPiecesAt + index / 2] >> (index % 2 * 4) & 15;
+        auto code = static_cast<Piece>(packed[kPiecesAt + index / 2] >> (index % 2 * 4) & 15);
         require(type_of(code) <= kCastlingRook);
         if (type_of(code) == kCastlingRook) {
             castling |= bit(square);

@@ -31,6 +31,7 @@ public:
                   const SearchLimits& limits) override {
         limits_ = &limits;
         best_win_ = {};
+        is_won_ = false;
         TreeBoard<G> root = board;
         candidates_ = root_candidates(root, moves, threads_.evaluator(), root_temperature_);
         drawing_moves_.clear();
@@ -38,27 +39,33 @@ public:
             if (draws_at_once(root, move)) drawing_moves_.push_back(move);
         }
         table_.begin_search();
-        threads_.set_root(board, this->moves(), limits.lines);
+        threads_.set_root(board, this->moves(), limits);
     }
 
     void run(const TimeManager& time, RootSolver<G>& solver) override {
         double soft_limit = time.soft_limit(kSoftShare);
+        const auto has_time = [&] { return !clock_.is_past_hard_limit(time.hard_limit()); };
         const auto go_on = [&] {
-            const bool solver_goes_on = solver.run_slice(solver.share() / kPollsPerSlice);
-            if (!solver_goes_on && limits_->lines == 1 && !solver.findings().empty()) return false;
             // Only after pondering can an iteration that began in time run on so long.
-            return threads_.nodes() < std::max<std::uint64_t>(1, limits_->nodes) &&
-                   !clock_.is_past_hard_limit(time.hard_limit()) &&
-                   !clock_.is_past_soft_limit(kLongestIteration * soft_limit);
+            return run_solver(solver) && !clock_.is_past_soft_limit(kLongestIteration * soft_limit);
         };
-        threads_.run(go_on, [&](const Iteration& iteration) {
+        const auto go_deeper = [&](const Iteration& iteration) {
             const Iteration::Line& best = iteration.lines.front();
             add_proof(best.moves.front(), best.proof);
+            is_won_ = best.value.score >= Proof::kWinScore;
             const bool is_forced = candidates_.size() == 1 && time.has_clock();
             soft_limit = is_forced ? 0 : time.soft_limit(kSoftShare * threads_.time_scale());
-            return iteration.depth < limits_->depth && !clock_.is_past_soft_limit(soft_limit) &&
-                   go_on();
-        });
+            return !has_answered_mate(iteration, solver) &&
+                   !clock_.is_past_soft_limit(soft_limit) && has_time() && go_on();
+        };
+        threads_.run({has_time, go_on, go_deeper});
+
+        // Alpha-beta can run out of depth before the solver has its answer.
+        const bool is_exhausted =
+            threads_.progress().depth < limits_->depth && threads_.nodes() < limits_->nodes;
+        while (limits_->win_plies > 0 && is_exhausted && !has_wanted_win() && has_time() &&
+               !clock_.is_past_soft_limit(soft_limit) && solver.run_slice(1)) {
+        }
     }
 
     /// A solver's win comes first, unless alpha-beta has played out a quicker one.
@@ -66,12 +73,14 @@ public:
                   std::span<const Finding> findings) override {
         const Iteration iteration = threads_.progress();
         std::vector<Line> lines;
-        for (const auto& [moves, value, proof, nodes] : iteration.lines) {
+        for (const auto& [moves, value, proof, nodes, bound] : iteration.lines) {
             const bool draws = std::ranges::count(drawing_moves_, moves.front()) > 0;
             const float prior =
                 std::ranges::find(candidates_, moves.front(), &Candidate::move)->prior();
-            lines.push_back(with_verified_proof(
-                {moves, draws ? kDrawn : value, proof, proof || draws, nodes, prior}, board));
+            const bool proven = draws || std::abs(value.score) >= Proof::kWinScore;
+            lines.push_back(with_verified_proof({moves, draws ? kDrawn : value, proof, proven,
+                                                 nodes, prior, proven ? ScoreBound::kExact : bound},
+                                                board));
         }
         for (const auto& [proof, moves] : findings) {
             if (proof < lines.front().proof) continue;
@@ -85,7 +94,8 @@ public:
                 .nodes = threads_.nodes(),
                 .depth = std::max(1, iteration.depth),
                 .seldepth = iteration.seldepth,
-                .hashfull = table_.hashfull()};
+                .hashfull = table_.hashfull(),
+                .tablebase_hits = threads_.tablebase_hits()};
     }
 
     std::vector<Move> moves() const override {
@@ -100,7 +110,7 @@ public:
     }
     Proof best_win() const override { return best_win_; }
     /// It finds wins by itself, and needs help only to shorten them.
-    bool needs_solver() const override { return bool{best_win_}; }
+    bool needs_solver() const override { return is_won_ || best_win_; }
     void add_proof(Move /*move*/, Proof proof) override {
         if (proof.is_win()) best_win_ = std::max(best_win_, proof);
     }
@@ -112,6 +122,29 @@ private:
     static constexpr double kLongestIteration = 8;
     /// The polls that take about as long as one of the solver's slices.
     static constexpr float kPollsPerSlice = 4;
+    /// Of the solver's usual share. Alpha-beta is less blind to forced wins than MCTS is.
+    static constexpr float kSolversPart = 0.25F;
+    /// Once a win is ruled out, the plies beyond it to search for a move and a score.
+    static constexpr int kDepthWithoutWin = 10;
+
+    bool has_wanted_win() const {
+        return limits_->win_plies > 0 && best_win_ >= Proof::win(limits_->win_plies);
+    }
+
+    /// Whether a search for a win within so many plies is over.
+    bool has_answered_mate(const Iteration& iteration, const RootSolver<G>& solver) const {
+        const int depth = kDepthWithoutWin + std::min(limits_->win_plies, kDepthWithoutWin);
+        return has_wanted_win() ||
+               (limits_->win_plies > 0 && solver.has_finished() && iteration.depth >= depth);
+    }
+
+    /// Gives it its share of one poll's time. Returns whether the search still has a purpose.
+    bool run_solver(RootSolver<G>& solver) {
+        const float part = needs_solver() || limits_->win_plies > 0 ? 1 : kSolversPart;
+        const bool goes_on = solver.run_slice(part * solver.share() / kPollsPerSlice);
+        if (limits_->lines > 1 || solver.findings().empty()) return true;
+        return goes_on && !has_wanted_win();
+    }
 
     const SearchClock& clock_;
     std::span<std::byte> memory_;
@@ -124,6 +157,7 @@ private:
     std::vector<Candidate> candidates_;
     std::vector<Move> drawing_moves_;
     Proof best_win_;
+    bool is_won_ = false;
 };
 
 }  // namespace pyengines::alphabeta

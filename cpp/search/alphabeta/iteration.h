@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "search/proof.h"
+#include "search/report.h"
 
 namespace pyengines::alphabeta {
 
@@ -14,6 +14,7 @@ struct Iteration {
         Value value;
         Proof proof;
         std::uint64_t nodes = 0;
+        ScoreBound bound = ScoreBound::kExact;
     };
 
     /// One for each root move, the best first.

@@ -5,6 +5,7 @@
 
 #include "search/alphabeta/iteration.h"
 #include "search/alphabeta/pvs_base.h"
+#include "search/priors.h"
 
 namespace pyengines::alphabeta {
 
@@ -15,10 +16,10 @@ public:
     explicit IterativeDeepening(Pvs& pvs) : pvs_(pvs) {}
 
     /// `moves` are legal and not empty, the likeliest first. The best `lines` get exact scores.
-    /// `go_on` is asked after each kNodesPerPoll nodes.
+    /// The rest is for `PvsBase::set_root`.
     void start(const TreeBoard<G>& board, std::span<const Move> moves, int lines,
-               std::function<bool()> go_on) {
-        pvs_.set_root(board, std::move(go_on));
+               std::uint64_t most_nodes, std::function<bool()> go_on) {
+        pvs_.set_root(board, most_nodes, std::move(go_on));
         pvs_.new_search();
         const Value value = pvs_.evaluate();
         root_moves_.clear();
@@ -47,7 +48,7 @@ public:
         std::ranges::stable_sort(std::span(ranked).subspan(lines_), std::greater(),
                                  &RootMove::score);
         std::ranges::stable_sort(ranked, std::greater(), [](const RootMove& move) {
-            return is_mate(move.score) ? move.score : 0;
+            return is_decisive(move.score) ? move.score : 0;
         });
 
         Iteration progress{.lines = {}, .depth = depth_, .seldepth = pvs_.seldepth()};
@@ -56,10 +57,16 @@ public:
             capped = std::min(capped, move.score);
             const Proof proof = proof_of(capped);
             const Value value = proof ? proof.value() : Value{value_score_of(capped), move.draw};
-            progress.lines.push_back({std::move(move.pv), value, proof, move.nodes});
+            const ScoreBound bound = capped < move.score ? ScoreBound::kUpper : move.bound;
+            progress.lines.push_back({std::move(move.pv), value, proof, move.nodes, bound});
         }
         return progress;
     }
+
+    /// Its vote: the last whole iteration, and the best move and score so far.
+    int depth() const { return depth_; }
+    Move best_move() const { return root_moves_.front().pv.front(); }
+    int best_score() const { return root_moves_.front().score; }
 
     /// The time that the position deserves, relative to a usual one's.
     double time_scale() const {
@@ -82,13 +89,14 @@ private:
         int score = 0;
         float draw = 0;
         std::uint64_t nodes = 0;
+        ScoreBound bound = ScoreBound::kExact;
     };
 
     void score_every_move() {
         for (RootMove& move : root_moves_) {
             const auto result = pvs_.search_root_move(move.pv.front(), 1, -kInfinite, kInfinite, 1);
             if (pvs_.is_stopped()) return;
-            take_result(move, result);
+            take_result(move, result, ScoreBound::kExact);
         }
         std::ranges::stable_sort(root_moves_, std::greater(), &RootMove::score);
     }
@@ -124,7 +132,7 @@ private:
                 fail_highs = 0;
             } else {
                 beta = std::min(kInfinite, score + window);
-                fail_highs = is_mate(score) ? 0 : std::min(fail_highs + 1, 3);
+                fail_highs = is_decisive(score) ? 0 : std::min(fail_highs + 1, 3);
             }
         }
     }
@@ -141,26 +149,49 @@ private:
             best = std::max(best, result.score);
             if (result.score > alpha) {
                 alpha = result.score;
-                take_result(*move, result);
+                take_result(*move, result,
+                            result.score < beta ? ScoreBound::kExact : ScoreBound::kLower);
                 std::rotate(first, move, move + 1);
-            } else if (move != first || is_loss(result.score)) {
-                move->score = std::min(move->score, result.score);
+            } else if ((move != first || is_loss(result.score)) && result.score < move->score) {
+                move->score = result.score;
+                move->bound = ScoreBound::kUpper;
             }
         }
         return best;
     }
 
     /// A score says nothing of the chance of a draw, so that is the evaluator's at the PV's end.
-    void take_result(RootMove& move, const RootResult& result) {
+    void take_result(RootMove& move, const RootResult& result, ScoreBound bound) {
         move.score = result.score;
-        move.pv.resize(1);
-        move.pv.insert(move.pv.end(), result.replies.begin(), result.replies.end());
+        move.bound = bound;
+        // A fail high leaves no line, and the move's last one is better than none.
+        if (bound == ScoreBound::kExact) {
+            move.pv.resize(1);
+            move.pv.insert(move.pv.end(), result.replies.begin(), result.replies.end());
+        }
 
         TreeBoard<G>& board = pvs_.board();
-        for (const Move each : move.pv) board.push(each);
+        for (const Move each : move.pv) board.make(each);
+        if (depth_ > 0) extend_pv(move.pv);
         const bool is_over = board.is_path_draw() || board.legal_moves().empty();
         move.draw = is_over ? 1 : pvs_.evaluate().draw;
-        board.pop_to_root();
+        while (board.depth() > 0) board.undo();
+    }
+
+    /// Follows the TT from the line's end, where the board is, to the iteration's depth. A GUI
+    /// needs at least a reply to ponder on.
+    void extend_pv(std::vector<Move>& pv) {
+        TreeBoard<G>& board = pvs_.board();
+        while (std::ssize(pv) <= depth_ && !board.is_path_draw() &&
+               !board.position().is_dead_draw()) {
+            const auto legal = board.legal_moves();
+            Move next = pvs_.table().probe(board.search_key(), 0).move;
+            if (!legal.contains(next)) {
+                if (pv.size() > 1 || legal.empty()) return;
+                next = root_candidates(board, legal, pvs_.evaluator(), 1).front().move;
+            }
+            board.make(pv.emplace_back(next));
+        }
     }
 
     Pvs& pvs_;

@@ -1,21 +1,33 @@
 #pragma once
 
 #include <mutex>
+#include <tuple>
+#include <utility>
 
-#include "base/parallel.h"
 #include "base/relaxed.h"
+#include "base/thread_pool.h"
 #include "search/alphabeta/iterative_deepening.h"
-#include "search/alphabeta/transposition_table.h"
 #include "search/player.h"
 
 namespace pyengines::alphabeta {
 
 /// Lazy SMP: every thread searches the whole tree, and they help each other only through the
-/// transposition table. Only the main thread's moves count.
+/// transposition table. The main thread reports, and at the end they all vote on the move.
 template <Game G>
 class LazySmp {
 public:
-    LazySmp(const Player& player, int threads, TranspositionTable& table) : table_(table) {
+    /// A search goes on while these say yes.
+    struct Hooks {
+        /// Every thread asks it each few hundred nodes, since the main one may lack a core.
+        std::function<bool()> has_time;
+        /// The main thread asks it as often.
+        std::function<bool()> go_on;
+        /// The main thread asks it after each iteration.
+        std::function<bool(const Iteration&)> go_deeper;
+    };
+
+    LazySmp(const Player& player, int threads, TranspositionTable& table)
+        : table_(table), helpers_(threads - 1) {
         for (int i = 0; i < threads; ++i) {
             threads_.push_back(std::make_unique<Thread>(player, table));
         }
@@ -28,38 +40,25 @@ public:
     }
 
     /// `moves` are legal and not empty, the likeliest first.
-    void set_root(const TreeBoard<G>& board, std::vector<Move> moves, int lines) {
+    void set_root(const TreeBoard<G>& board, std::vector<Move> moves, const SearchLimits& limits) {
         board_ = board;
         moves_ = std::move(moves);
-        lines_ = lines;
+        lines_ = limits.lines;
+        most_nodes_ = std::max<std::uint64_t>(1, limits.nodes);
+        last_depth_ = limits.depth;
         finished_ = false;
         nodes_.set(0);
-        grown_for_ = 0;
-        start(*threads_.front(), [this] { return poll(); });
-        publish();
+        tablebase_hits_.set(0);
+        grown_for_.set(0);
+        for (auto& thread : threads_) thread->has_started = false;
+        start(main_thread());
+        publish(main_thread());
     }
 
-    /// Searches until `go_on` or `go_deeper` returns false. The calling thread asks the first every
-    /// few hundred nodes, and the second after each iteration.
-    void run(std::function<bool()> go_on, const std::function<bool(const Iteration&)>& go_deeper) {
-        go_on_ = std::move(go_on);
-        with_helpers(
-            static_cast<int>(threads_.size()),
-            [&] {
-                while (main_thread().deepening.deepen()) {
-                    publish();
-                    if (!go_deeper(progress_)) break;
-                }
-                publish();
-                finished_ = true;
-            },
-            [&](int index) {
-                Thread& thread = *threads_[index];
-                start(thread, [this] { return !finished_; });
-                while (thread.deepening.deepen() && !finished_) {
-                }
-            });
-        for (auto& thread : threads_) nodes_.add(thread->pvs.nodes() % kNodesPerPoll);
+    void run(Hooks hooks) {
+        hooks_ = std::move(hooks);
+        helpers_.run_beside([this] { lead(); }, [this](int index) { help(*threads_[index]); });
+        publish(elect());
     }
 
     /// The main thread's, for use while it does not search.
@@ -72,6 +71,7 @@ public:
         return progress_;
     }
     std::uint64_t nodes() const { return nodes_.get(); }
+    std::uint64_t tablebase_hits() const { return tablebase_hits_.get(); }
 
 private:
     using Pvs = typename Tactics<G>::Pvs;
@@ -79,50 +79,129 @@ private:
     struct Thread {
         Thread(const Player& player, TranspositionTable& table)
             : evaluator(player.make_evaluator<G>()),
-              pvs(table, *evaluator, player.margins),
+              pvs(table, *evaluator, player),
               deepening(pvs) {}
 
         std::unique_ptr<Evaluator<G>> evaluator;
         Pvs pvs;
         IterativeDeepening<G, Pvs> deepening;
+        bool has_started = false;
+        /// What it has added to the totals.
+        std::uint64_t counted_nodes = 0;
+        std::uint64_t counted_hits = 0;
     };
 
     /// The table's size is on a cache line that every probe reads, so it seldom changes.
     static constexpr std::uint64_t kNodesPerGrowth = 8192;
+    /// A thread's vote is its depth times its score's lead over the lowest, and this.
+    static constexpr int kLeastLead = 10;
 
     Thread& main_thread() { return *threads_.front(); }
 
-    template <class GoOn>
-    void start(Thread& thread, GoOn go_on) {
-        thread.deepening.start(*board_, moves_, lines_, [this, go_on] {
-            nodes_.add(kNodesPerPoll);
-            return go_on();
+    void start(Thread& thread) {
+        thread.has_started = true;
+        thread.counted_nodes = thread.counted_hits = 0;
+        thread.deepening.start(*board_, moves_, lines_, most_nodes_,
+                               [this, &thread] { return poll(thread); });
+    }
+
+    bool may_deepen(const Thread& thread) const {
+        return !finished_ && thread.deepening.depth() < last_depth_;
+    }
+
+    void lead() {
+        Thread& thread = main_thread();
+        while (thread.deepening.deepen()) {
+            publish(thread);
+            if (!hooks_.go_deeper(progress_) || !may_deepen(thread)) break;
+        }
+        finished_ = true;
+        count(thread);
+    }
+
+    void help(Thread& thread) {
+        if (finished_) return;
+        start(thread);
+        while (thread.deepening.deepen() && may_deepen(thread)) {
+        }
+        count(thread);
+    }
+
+    void count(Thread& thread) {
+        const Pvs& pvs = thread.pvs;
+        nodes_.add(pvs.nodes() - std::exchange(thread.counted_nodes, pvs.nodes()));
+        tablebase_hits_.add(pvs.tablebase_hits() -
+                            std::exchange(thread.counted_hits, pvs.tablebase_hits()));
+    }
+
+    bool poll(Thread& thread) {
+        count(thread);
+        grow_table();
+        const bool leads = &thread == &main_thread();
+        if (nodes() >= most_nodes_ || !hooks_.has_time() || (leads && !hooks_.go_on()))
+            finished_ = true;
+        return !finished_;
+    }
+
+    /// Whichever thread finds it due does it, or many threads would keep the main one from
+    /// searching.
+    void grow_table() {
+        if (nodes() < grown_for_.get() + kNodesPerGrowth) return;
+        if (const std::unique_lock lock(growth_mutex_, std::try_to_lock); lock) {
+            const std::uint64_t more = nodes() - grown_for_.get();
+            grown_for_.add(more);
+            table_.grow(more);
+        }
+    }
+
+    /// Thread voting. The quickest proven win is taken, and a move that any thread has proven to
+    /// lose gets no votes. Of the threads that chose the winner, the deepest speaks for it.
+    Thread& elect() {
+        std::vector<Thread*> voters;
+        for (auto& thread : threads_) {
+            if (thread->has_started && thread->deepening.depth() > 0)
+                voters.push_back(thread.get());
+        }
+        if (voters.empty() || lines_ > 1) return main_thread();
+        const auto score = [](const Thread* thread) { return thread->deepening.best_score(); };
+        int lowest = kInfinite;
+        for (const Thread* voter : voters) {
+            if (!is_loss(score(voter))) lowest = std::min(lowest, score(voter));
+        }
+        return **std::ranges::max_element(voters, {}, [&](const Thread* candidate) {
+            int votes = 0;
+            bool is_refuted = false;
+            for (const Thread* voter : voters) {
+                if (voter->deepening.best_move() != candidate->deepening.best_move()) continue;
+                is_refuted |= is_loss(score(voter));
+                votes += (score(voter) - lowest + kLeastLead) * voter->deepening.depth();
+            }
+            const int proven = is_win(score(candidate)) ? score(candidate) : 0;
+            return std::tuple(proven, is_refuted ? 0 : votes, candidate->deepening.depth());
         });
     }
 
-    bool poll() {
-        if (const std::uint64_t more = nodes() - grown_for_; more >= kNodesPerGrowth) {
-            table_.grow(more);
-            grown_for_ += more;
-        }
-        return go_on_();
-    }
-
-    void publish() {
-        Iteration progress = main_thread().deepening.progress();
+    void publish(const Thread& thread) {
+        Iteration progress = thread.deepening.progress();
+        progress.depth = std::max(progress.depth, main_thread().deepening.depth());
         const std::scoped_lock lock(mutex_);
         progress_ = std::move(progress);
     }
 
     TranspositionTable& table_;
     std::vector<std::unique_ptr<Thread>> threads_;
+    ThreadPool helpers_;
     std::optional<TreeBoard<G>> board_;
     std::vector<Move> moves_;
     int lines_ = 1;
-    std::function<bool()> go_on_;
-    std::uint64_t grown_for_ = 0;
+    std::uint64_t most_nodes_ = 0;
+    int last_depth_ = 0;
+    Hooks hooks_;
     std::atomic<bool> finished_ = false;
     alignas(kCacheLine) Relaxed<std::uint64_t> nodes_;
+    Relaxed<std::uint64_t> tablebase_hits_;
+    Relaxed<std::uint64_t> grown_for_;
+    std::mutex growth_mutex_;
     mutable std::mutex mutex_;
     Iteration progress_;
 };

@@ -2,10 +2,9 @@
 
 #include <memory>
 
-#include "nnue/evaluator.h"
 #include "search/alphabeta/history.h"
 #include "search/alphabeta/pvs_base.h"
-#include "search/alphabeta/transposition_table.h"
+#include "search/player.h"
 
 namespace pyengines::alphabeta {
 
@@ -14,14 +13,14 @@ namespace pyengines::alphabeta {
 template <Game G>
 class PlainPvs : public PvsBase<G> {
 public:
-    PlainPvs(TranspositionTable& table, Evaluator<G>& evaluator, const MarginsByName& /*changes*/)
-        : table_(table), evaluator_(evaluator) {}
+    PlainPvs(TranspositionTable& table, Evaluator<G>& evaluator, const Player& /*player*/)
+        : PvsBase<G>(table, evaluator) {}
 
     static MarginsByName default_margins() { return {}; }
 
     void clear() { history_ = std::make_unique<History>(); }
     void new_search() {}
-    Value evaluate() { return evaluator_.value(this->board()); }
+    Value evaluate() { return this->evaluator().value(this->board()); }
     static int aspiration_window() { return 30; }
 
     RootResult search_root_move(Move move, int move_count, int alpha, int beta, int depth) {
@@ -42,7 +41,7 @@ private:
         if (moves.empty()) return static_cast<int>(this->position().outcome()) * (kMate - ply);
         if (depth <= 0 || ply >= kMaxPly) return score_of(evaluate());
 
-        const TtEntry tt = table_.probe(this->board().search_key(), ply);
+        const TtEntry tt = this->table().probe(this->board().search_key(), ply);
         if (!is_pv && tt.depth >= depth && tt.decides(beta)) return tt.score;
         auto& history = (*history_)[this->position().side()];
         std::ranges::stable_sort(moves, std::greater(), [&](Move move) {
@@ -66,27 +65,25 @@ private:
             this->update_pv(pvs_[ply], move, pvs_[ply + 1]);
         }
         if (best >= beta) (*history_)[this->position().side()][best_move].add(depth * depth);
-        table_.store(this->board().search_key(), ply,
-                     {.move = best_move,
-                      .score = static_cast<std::int16_t>(best),
-                      .depth = static_cast<std::uint8_t>(depth),
-                      .bound = bound_of(best, beta, best_move)});
+        this->table().store(this->board().search_key(), ply,
+                            {.move = best_move,
+                             .score = static_cast<std::int16_t>(best),
+                             .depth = static_cast<std::uint8_t>(depth),
+                             .bound = bound_of(best, beta, best_move)});
         return best;
     }
 
     /// Every move but the first is expected to fail low, and gets a null window first.
     int search_move(Move move, int move_count, int alpha, int beta, int depth) {
-        this->board().push(move);
+        this->board().make(move);
         int score = move_count == 1 ? 0 : -search(-alpha - 1, -alpha, depth - 1);
         if (move_count == 1 || (score > alpha && beta - alpha > 1)) {
             score = -search(-beta, -alpha, depth - 1);
         }
-        this->board().pop();
+        this->board().undo();
         return score;
     }
 
-    TranspositionTable& table_;
-    Evaluator<G>& evaluator_;
     std::unique_ptr<History> history_;
     std::array<Pv, kMaxPly + 2> pvs_;
 };

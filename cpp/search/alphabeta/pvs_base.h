@@ -6,7 +6,8 @@
 #include <string>
 
 #include "game/tree_board.h"
-#include "search/alphabeta/score.h"
+#include "nnue/evaluator.h"
+#include "search/alphabeta/transposition_table.h"
 
 namespace pyengines::alphabeta {
 
@@ -28,7 +29,7 @@ struct RootResult {
 /// What every game's principal variation search (PVS) has: one thread's board, its count of nodes,
 /// and its way of stopping. The game's own class, which `Tactics::Pvs` names, adds these:
 ///
-///     Pvs(table, evaluator, const MarginsByName& changes)
+///     Pvs(table, evaluator, player)
 ///     static MarginsByName default_margins()
 ///     void clear()                  forgets its histories; it comes before the first search
 ///     void new_search()             after `set_root`
@@ -39,29 +40,41 @@ struct RootResult {
 template <Game G>
 class PvsBase {
 public:
-    /// `go_on` is asked after each kNodesPerPoll nodes. Once it says no, scores mean nothing.
-    void set_root(const TreeBoard<G>& board, std::function<bool()> go_on) {
+    PvsBase(TranspositionTable& table, Evaluator<G>& evaluator)
+        : table_(table), evaluator_(evaluator) {}
+
+    /// It stops at `most_nodes`, or when `go_on`, which it asks after each kNodesPerPoll nodes,
+    /// says no. After that, scores mean nothing.
+    void set_root(const TreeBoard<G>& board, std::uint64_t most_nodes,
+                  std::function<bool()> go_on) {
         board_ = board;
         board_->mark_root();
         go_on_ = std::move(go_on);
+        most_nodes_ = most_nodes;
+        next_poll_ = std::min<std::uint64_t>(kNodesPerPoll, most_nodes);
         seldepth_ = 0;
-        nodes_ = 0;
+        nodes_ = tablebase_hits_ = 0;
         stopped_ = false;
     }
 
     TreeBoard<G>& board() { return *board_; }
+    TranspositionTable& table() const { return table_; }
+    Evaluator<G>& evaluator() const { return evaluator_; }
     bool is_stopped() const { return stopped_; }
     std::uint64_t nodes() const { return nodes_; }
+    std::uint64_t tablebase_hits() const { return tablebase_hits_; }
     int seldepth() const { return seldepth_; }
 
 protected:
-    const G& position() { return board_->position(); }
+    /// Moves must be taken back by `undo`.
+    const G& position() const { return board_->made_position(); }
 
     void reach_pv_ply(int ply) { seldepth_ = std::max(seldepth_, ply); }
+    void count_tablebase_hit() { ++tablebase_hits_; }
 
     /// Counts a node. Returns whether it scores 0, as it is drawn or the search has stopped.
     bool visit_node() {
-        if (!stopped_ && ++nodes_ % kNodesPerPoll == 0) stopped_ = !go_on_();
+        if (!stopped_ && ++nodes_ >= next_poll_) poll();
         return stopped_ || board_->is_path_draw() || position().is_dead_draw();
     }
 
@@ -80,10 +93,20 @@ protected:
     }
 
 private:
+    void poll() {
+        stopped_ = !go_on_() || nodes_ >= most_nodes_;
+        next_poll_ = std::min(nodes_ + kNodesPerPoll, most_nodes_);
+    }
+
+    TranspositionTable& table_;
+    Evaluator<G>& evaluator_;
     std::optional<TreeBoard<G>> board_;
     std::function<bool()> go_on_;
     int seldepth_ = 0;
     std::uint64_t nodes_ = 0;
+    std::uint64_t most_nodes_ = 0;
+    std::uint64_t next_poll_ = 0;
+    std::uint64_t tablebase_hits_ = 0;
     bool stopped_ = false;
 };
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <climits>
 #include <span>
-#include <tuple>
 
 #include "base/memory.h"
 #include "search/alphabeta/score.h"
@@ -54,7 +54,7 @@ public:
     /// Entries of earlier searches are still found, but are the first to be replaced.
     void begin_search() { age_ = (age_ + 1) % kAges; }
 
-    /// Makes room for what so many nodes store. Only one thread may call it.
+    /// Makes room for what so many nodes store. One thread at a time may call it.
     void grow(std::uint64_t nodes) {
         const std::size_t first = count_.load(std::memory_order_relaxed);
         const std::size_t last =
@@ -67,8 +67,9 @@ public:
                 if (key & half) buckets_[fresh][i].write(key, entry);
                 (key & half ? old : buckets_[fresh][i]).clear();
             }
-            count_.store(fresh + 1, std::memory_order_release);
         }
+        // Only once, since every probe of every thread reads it.
+        if (last > first) count_.store(last, std::memory_order_release);
     }
 
     /// Those in use, at the start of its memory.
@@ -80,33 +81,34 @@ public:
 
     /// An empty entry if there is none. Mates are stored as seen from their own position.
     TtEntry probe(Key key, int ply) const {
+        auto found = std::bit_cast<Key>(TtEntry());
         for (const Slot& slot : bucket(key)) {
-            if (auto [held, entry] = slot.read(); held == key) {
-                entry.score = shifted(entry.score, -ply);
-                return entry;
-            }
+            const auto [held, entry] = slot.read();
+            found = held == key ? std::bit_cast<Key>(entry) : found;
         }
-        return {};
+        auto entry = std::bit_cast<TtEntry>(found);
+        entry.score = shifted(entry.score, -ply);
+        return entry;
     }
 
     void store(Key key, int ply, TtEntry entry) {
         entry.score = shifted(entry.score, ply);
         entry.age = age_;
-        Slot* victim = nullptr;
-        int least = INT32_MAX;
-        for (Slot& slot : bucket(key)) {
-            const auto [held, old] = slot.read();
-            if (held == key) return slot.write(key, merged(old, entry));
-            const int searches_ago = held == 0 ? kAges : (kAges + age_ - old.age) % kAges;
-            const int worth = old.depth - 4 * searches_ago;
-            if (worth < least) std::tie(victim, least) = std::pair(&slot, worth);
+        Bucket& slots = bucket(key);
+        // With each slot's index in the low bits there is no branch to mispredict.
+        unsigned least = UINT_MAX;
+        for (unsigned i = 0; i < kWays; ++i) {
+            const auto [held, old] = slots[i].read();
+            const unsigned worth = 1 + old.depth + 4 * ((old.age - age_ - 1U) % kAges);
+            least = std::min(least, (int{held != 0} * worth + 1) * int{held != key} * kWays + i);
         }
-        victim->write(key, entry);
+        Slot& slot = slots[least % kWays];
+        slot.write(key, least < kWays ? merged(slot.read().second, entry) : entry);
     }
 
 private:
-    static constexpr int kAges = 32;
-    static constexpr std::size_t kWays = 4;
+    static constexpr unsigned kAges = 32;
+    static constexpr unsigned kWays = 4;
     static constexpr std::size_t kFirstBuckets = 1 << 12;
     static constexpr int kNodesPerBucket = 4;
 
@@ -131,7 +133,7 @@ private:
     static_assert(sizeof(Bucket) == kCacheLine && sizeof(TtEntry) == sizeof(Key));
 
     static std::int16_t shifted(int score, int plies) {
-        if (score == kNoScore || !is_mate(score)) return static_cast<std::int16_t>(score);
+        if ((score == kNoScore) | !is_decisive(score)) return static_cast<std::int16_t>(score);
         return static_cast<std::int16_t>(score > 0 ? score + plies : score - plies);
     }
 

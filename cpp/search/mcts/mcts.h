@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "base/parallel.h"
+#include "base/thread_pool.h"
 #include "search/mcts/worker.h"
 #include "search/search.h"
 
@@ -14,14 +14,15 @@ class Mcts {
 public:
     /// `memory` is zeroed, has kLeastBytesPerThread for each thread, and must outlive it.
     Mcts(Player player, int threads, std::span<std::byte> memory)
-        : player_(std::move(player)), graph_(memory) {
+        : player_(std::move(player)), graph_(memory), helpers_(threads - 1) {
         add_workers(threads);
     }
     /// With memory of its own.
     Mcts(Player player, int threads, std::size_t bytes)
         : player_(std::move(player)),
           own_memory_(std::in_place, std::max(bytes, threads * kLeastBytesPerThread)),
-          graph_(own_memory_->span()) {
+          graph_(own_memory_->span()),
+          helpers_(threads - 1) {
         add_workers(threads);
     }
 
@@ -59,8 +60,8 @@ public:
         std::atomic<bool> finished = false;
         const auto work = [&](Worker<G>& worker, bool leads) {
             while (!finished.load(std::memory_order_relaxed) && !graph_.is_full()) {
-                // The lead may be busy with the solver, and a batch cannot be cut short.
-                if (!leads && player_.queue && player_.is_late && player_.is_late()) break;
+                // The lead may be busy with the solver, or waiting for a core.
+                if (!leads && player_.is_late && player_.is_late()) break;
                 bool proven = false;
                 const std::uint64_t room = limit - std::min(limit, playouts_.get());
                 if (room > 0) {
@@ -76,9 +77,8 @@ public:
         };
         while (!finished) {
             if (graph_.is_full()) flip();
-            with_helpers(
-                static_cast<int>(workers_.size()), [&] { work(*workers_.front(), true); },
-                [&](int thread) { work(*workers_[thread], false); });
+            helpers_.run_beside([&] { work(*workers_.front(), true); },
+                                [&](int thread) { work(*workers_[thread], false); });
         }
     }
 
@@ -139,6 +139,7 @@ private:
     Player player_;
     std::optional<Pages> own_memory_;
     Graph graph_;
+    ThreadPool helpers_;
     std::vector<std::unique_ptr<Worker<G>>> workers_;
     std::unique_ptr<Root> root_;
     std::mutex flip_mutex_;

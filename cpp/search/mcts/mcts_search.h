@@ -108,6 +108,7 @@ private:
     }
 
     void run_playouts(std::uint64_t limit, const TimeManager& time, RootSolver<G>& solver) {
+        last_batch_start_ = time.hard_limit();
         std::uint64_t next_check = 1;
         std::uint64_t last = 0;
         std::uint64_t next_slice = 0;
@@ -171,7 +172,7 @@ private:
     }
 
     const SearchClock& clock_;
-    /// The latest time on the clock at which to ask a queue anything.
+    /// The latest time on the clock at which to start playouts, or to ask a queue anything.
     std::atomic<double> last_batch_start_ = 0;
     Mcts<G> mcts_;
     const SearchLimits* limits_ = nullptr;

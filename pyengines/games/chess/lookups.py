@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 import random
-import re
 from contextlib import closing
 
 import chess.polyglot
@@ -12,9 +10,9 @@ import chess.syzygy
 
 from pyengines.errors import InputError, summary
 from pyengines.games.chess.board import ChessBoard
+from pyengines.games.chess.syzygy import find_tables
 from pyengines.match.settings import TablebaseRule
 from pyengines.records.board import Outcome
-from pyengines.storage.files import user_path
 
 
 def book_move(book: str, moves: int, board: ChessBoard, seed: int) -> str | None:
@@ -36,14 +34,14 @@ class Tablebases:
     def __init__(self, rule: TablebaseRule) -> None:
         self._rule = rule
         self._tables = chess.syzygy.Tablebase()
-        largest = 0
-        for folder in filter(None, re.split(f"[;{os.pathsep}]", rule.paths)):
-            if not (path := user_path(folder)).is_dir():
-                raise InputError(f"--tb names {folder}, which is not a folder")
-            if not self._tables.add_directory(str(path), load_dtz=False):
-                raise InputError(f"--tb names {folder}, which has no Syzygy tables (.rtbw)")
-            largest = max(largest, *(len(table.stem) - 1 for table in path.glob("*.rtbw")))
-        self._pieces = min(rule.pieces, largest)
+        files, problems = find_tables(rule.paths)
+        tables = [file for file in files if file.suffix == ".rtbw"]
+        if problems or not tables:
+            cause = problems[0] if problems else f"{rule.paths!r}, which has no .rtbw tables"
+            raise InputError(f"--tb names {cause}")
+        for table in tables:
+            self._tables.add_file(table)
+        self._pieces = min(rule.pieces, max(len(table.stem) - 1 for table in tables))
 
     def outcome(self, board: ChessBoard) -> Outcome | None:
         position, rule = board.position(), self._rule

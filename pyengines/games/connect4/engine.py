@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from pyengines import _core
-from pyengines.engine.options import Extension, Option, OptionValue
+from pyengines.engine.extension import Extension
+from pyengines.engine.options import Option, OptionValue
 from pyengines.games.connect4.nets.book_file import shipped_entries
 
 

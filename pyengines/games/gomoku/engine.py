@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from pyengines import _core
 from pyengines.engine.analysis import Trap
-from pyengines.engine.options import Extension, Option, OptionValue
+from pyengines.engine.extension import Extension
+from pyengines.engine.options import Option, OptionValue
 
 
 class GomokuExtension(Extension):

@@ -7,7 +7,7 @@ from pyengines.errors import InputError
 from pyengines.match.clients.client import Client, Clocks, Reply
 from pyengines.match.faults import Fault, ForfeitError
 from pyengines.records.board import Board, StoneBoard
-from pyengines.records.record import Score, centipawns
+from pyengines.records.record import Score, log_odds
 
 _WIN_RATE = re.compile(r"\swinrate\s+([0-9]{1,5})\b")
 #: GTP has no command for a node limit. These are our parameter's name and KataGo's.
@@ -67,7 +67,7 @@ class GtpClient(Client):
         *analysis, move = text.split("\n")
         move = move.removeprefix("play ").strip()
         rate = _WIN_RATE.search(analysis[-1]) if analysis else None
-        score = Score(centipawns(min(1, int(rate[1]) / 5000 - 1))) if rate else None
+        score = Score(round(log_odds(min(1, int(rate[1]) / 5000 - 1)))) if rate else None
         return Reply(None if move.lower() == "resign" else move, score)
 
     def read_move(self, board: Board, text: str) -> str:

@@ -1,7 +1,8 @@
-"""Chess's alpha-beta, which a search gets unless it counts playouts."""
+"""Chess's alpha-beta, its default search."""
 
 import random
 import subprocess
+import sys
 
 import chess
 import pytest
@@ -41,8 +42,9 @@ def random_boards(count):
     ("options", "limits", "plays_out"),
     [
         ({}, {"depth": 6}, False),
-        ({}, {"depth": 6, "nodes": 10**9}, True),
-        ({"Nodes": 10**9}, {"depth": 6}, True),
+        ({}, {"depth": 6, "nodes": 10**9}, False),
+        ({}, {"depth": 6, "mate": 9}, False),
+        ({"Nodes": 10**9}, {"depth": 6}, False),
         ({"Search": "mcts"}, {"depth": 6}, True),
         ({"Search": "alphabeta"}, {"depth": 6, "nodes": 10**9}, False),
         ({"Tactics": False}, {"depth": 6}, True),
@@ -50,7 +52,7 @@ def random_boards(count):
         ({"Search": "alphabeta", "Level": 9}, {"depth": 6}, True),
     ],
 )
-def test_the_search_is_chosen_by_the_option_and_the_limits(options, limits, plays_out):
+def test_the_search_is_chosen_by_the_options_and_never_by_a_limit(options, limits, plays_out):
     with Engine("chess", {"Hash": 8, **options}) as engine:
         analysis = engine.search(Limits(**limits))
     assert analysis.depth == 6
@@ -149,16 +151,20 @@ def test_a_new_game_repeats_a_search_exactly_after_playouts_too(engine):
         return engine.search(Limits(depth=11)).lines
 
     first = lines()
+    engine.set_option("Search", "mcts")
     engine.search(Limits(nodes=30_000))
+    engine.set_option("Search", "auto")
     assert engine.search(Limits(depth=11)).lines == first == lines()
 
 
 def test_playouts_repeat_exactly_after_alpha_beta_has_had_their_memory():
-    with Engine("chess", {"Hash": 4, "Seed": 1}) as engine:
+    with Engine("chess", {"Hash": 4, "Seed": 1, "Search": "mcts"}) as engine:
         first = engine.search(Limits(nodes=20_000)).lines
+        engine.set_option("Search", "alphabeta")
         for depth in (14, 2):  # the TT is large, and then small again
             engine.new_game()
             engine.search(Limits(depth=depth))
+        engine.set_option("Search", "mcts")
         assert engine.search(Limits(nodes=20_000)).lines == first
 
 
@@ -166,7 +172,7 @@ def test_playouts_repeat_exactly_after_alpha_beta_has_had_their_memory():
 def test_it_beats_playouts_at_an_equal_cost():
     # A playout takes as long as six to eight nodes.
     points = 0
-    with Engine("chess", {"Search": "alphabeta"}) as deep, Engine("chess") as wide:
+    with Engine("chess") as deep, Engine("chess", {"Search": "mcts"}) as wide:
         for game, opening in enumerate(["e2e4", "d2d4", "c2c4", "g1f3"]):
             board = chess.Board()
             board.push_uci(opening)
@@ -176,6 +182,23 @@ def test_it_beats_playouts_at_an_equal_cost():
             winner = board.outcome(claim_draw=True).winner
             points += 0.5 if winner is None else winner == game % 2
     assert points >= 2.5
+
+
+def test_threads_outlive_a_search_and_a_forked_process_gets_its_own():
+    script = """
+import os, psutil
+from pyengines import Engine, Limits
+def threads():
+    engine.search(Limits(depth=8))
+    return {thread.id for thread in psutil.Process().threads()}
+engine = Engine("chess", {"Threads": 3})
+first = threads()
+assert len(first) == 4 and threads() == first
+if os.fork() == 0:
+    os._exit(len(threads()))
+assert os.waitstatus_to_exitcode(os.wait()[1]) == 4
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
 
 
 def test_the_deepest_lines_fit_in_a_small_stack():

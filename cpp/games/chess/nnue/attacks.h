@@ -44,24 +44,27 @@ private:
     template <PieceType Type>
     void add(const Position& position, int colour, std::array<Bitboard, 64>& reach) {
         const Bitboard all = position.occupied();
-        const Bitboard own = position.pieces_of(colour);
+        const Bitboard diagonal = position.pieces_of(colour) & position.diagonal_sliders();
+        const Bitboard straight = position.pieces_of(colour) & position.straight_sliders();
+        const Bitboard ring = king_attacks(position.king(colour ^ 1));
         for (Bitboard rest = position.pieces(colour, Type); rest;) {
             const Square from = pop_lowest(rest);
             Bitboard squares = Type == kKnight ? knight_attacks(from) : 0;
-            Bitboard through = 0;
             if constexpr (Type == kBishop || Type == kQueen) {
-                squares |= bishop_attacks(from, all);
-                through |= bishop_attacks(from, all ^ (own & position.diagonal_sliders()));
+                const Bitboard slides = bishop_attacks(from, all);
+                if (slides & diagonal) twice |= bishop_attacks(from, all ^ diagonal) ^ slides;
+                squares |= slides;
             }
             if constexpr (Type == kRook || Type == kQueen) {
-                squares |= rook_attacks(from, all);
-                through |= rook_attacks(from, all ^ (own & position.straight_sliders()));
+                const Bitboard slides = rook_attacks(from, all);
+                if (slides & straight) twice |= rook_attacks(from, all ^ straight) ^ slides;
+                squares |= slides;
             }
             reach[from] = squares;
             by[Type] |= squares;
-            twice |= (once & squares) | (through & ~squares);
+            twice |= once & squares;
             once |= squares;
-            pressure += count(squares & king_attacks(position.king(colour ^ 1)));
+            pressure += count(squares & ring);
         }
     }
 };

@@ -57,7 +57,7 @@ public:
         const bool given_away = ((covered_by_lesser_[type] & bit(to)) != 0) & !gains;
         // Most moves need no exchange played out, and one branch is cheaper than four.
         if (!contested | given_away) return 1 + int{gains} - int{given_away};
-        return std::clamp(see(position_, move), -1, 1) + 1;
+        return gains && see_ge(position_, move, 1) ? 2 : int{see_ge(position_, move, 0)};
     }
 
     int escape_feature(PieceType type, Square from, int safe, bool captures) const {

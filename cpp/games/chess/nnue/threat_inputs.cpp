@@ -136,17 +136,24 @@ private:
         }
         add(kHanging + up_to(2, hanging & own(kPawn)) * 9 + up_to(2, hanging & minors()) * 3 +
             up_to(2, hanging & majors()));
-        for (Bitboard rest = minors() | majors(); rest;) {
+        const Bitboard pieces = minors() | majors();
+        Bitboard troubled = pieces & theirs_.once;
+        for (Bitboard rest = pieces ^ troubled; rest;) {
+            const Square square = pop_lowest(rest);
+            troubled |= Bitboard{!several(safe_squares(square, barred))} << square;
+        }
+        for (Bitboard rest = troubled; rest;) {
             const Square square = pop_lowest(rest);
             const int type = type_of(position_.piece_on(square));
-            const int safe = up_to(3, reach_[square] & ~barred & ~theirs_.by_lesser[type]);
+            const int safe = up_to(3, safe_squares(square, barred));
             const int danger = holds(theirs_.once, square) + holds(hanging, square);
             const int progress = int{rank(square) > 0} + int{rank(square) > 3};
-            const int threat_input =
-                kEscape + (((type - kKnight) * 3 + danger) * 4 + safe) * 3 + progress;
-            out_.push_back_if(static_cast<std::uint16_t>(first_ + threat_input),
-                              (danger > 0) | (safe < 2));
+            add(kEscape + (((type - kKnight) * 3 + danger) * 4 + safe) * 3 + progress);
         }
+    }
+
+    Bitboard safe_squares(Square piece, Bitboard barred) const {
+        return reach_[piece] & ~(barred | theirs_.by_lesser[type_of(position_.piece_on(piece))]);
     }
 
     void shields() {

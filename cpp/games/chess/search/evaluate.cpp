@@ -141,10 +141,35 @@ Value known_win(const Position& position, int winner) {
     return winner == position.side() ? value : -value;
 }
 
-Value evaluate_without_fifty_move_rule(TreeBoard<Position>& board, Evaluator<Position>& evaluator) {
+/// A queen beats one lesser piece, though the mate may lie far beyond any search.
+bool has_queen_against_a_piece(const Position& position, int colour) {
+    const Bitboard defenders = position.pieces_of(colour ^ 1);
+    return position.pieces(colour, kQueen) && count(defenders) == 2 &&
+           !(defenders & (position.pieces(kPawn) | position.pieces(kQueen)));
+}
+
+/// A desperado checks for ever, since taking it is stalemate. It is for the opponent's search to
+/// show a way out.
+bool has_desperado(const Position& position) {
+    const Square king = position.king(position.side() ^ 1);
+    const Bitboard all = position.occupied();
+    const Bitboard heavy = position.pieces_of(position.side()) & position.straight_sliders();
+    for (Bitboard rest = count(heavy) <= 2 ? heavy : 0; rest;) {
+        const Square from = pop_lowest(rest);
+        const PieceType type = type_of(position.piece_on(from));
+        if (piece_attacks(type, from, all) & piece_attacks(type, king, all) &
+            ~position.pieces_of(position.side()))
+            return true;
+    }
+    return false;
+}
+
+Value evaluate_by_material_or_net(TreeBoard<Position>& board, Evaluator<Position>& evaluator) {
     const Position& position = board.position();
     if (position.is_dead_draw()) return kDrawn;
     for (const int colour : {kWhite, kBlack}) {
+        if (count(position.pieces_of(colour ^ 1)) > 2) continue;
+        if (has_queen_against_a_piece(position, colour)) return known_win(position, colour);
         if (several(position.pieces_of(colour ^ 1))) continue;
         if (is_king_and_pawn(position)) {
             return pawn_wins(position) ? known_win(position, colour) : kDrawn;
@@ -179,7 +204,13 @@ bool pawn_wins(const Position& position) {
 }
 
 Value evaluate(TreeBoard<Position>& board, Evaluator<Position>& evaluator) {
-    return near_fifty_moves(evaluate_without_fifty_move_rule(board, evaluator), board.position());
+    const Position& position = board.position();
+    const Value value = evaluate_by_material_or_net(board, evaluator);
+    if (is_boxed_in(position) &&
+        (!position.has_legal_move() || (value.score < 0 && has_desperado(position)))) {
+        return kDrawn;
+    }
+    return near_fifty_moves(value, position);
 }
 
 }  // namespace pyengines::chess

@@ -11,6 +11,22 @@ inline bool is_king_and_pawn(const Position& position) {
     return count(position.occupied()) == 3 && position.pieces(kPawn) != 0;
 }
 
+/// Whether the mover has non-pawn material.
+inline bool has_pieces(const Position& position) {
+    return several(position.pieces_of(position.side()) & ~position.pieces(kPawn));
+}
+
+/// Whether the mover has only rooks and queens to move, so that losing them would be stalemate.
+inline bool is_boxed_in(const Position& position) {
+    const int us = position.side();
+    const Bitboard pawns = position.pieces(us, kPawn);
+    const Bitboard minors = position.pieces(us, kKnight) | position.pieces(us, kBishop);
+    if (minors | (advance(pawns, us) & ~position.occupied())) return false;
+    const Bitboard steps = king_attacks(position.king(us)) & ~position.pieces_of(us);
+    return !(pawn_attacks(pawns, us) & position.pieces_of(us ^ 1)) && !position.in_check() &&
+           !(steps & ~position.threats());
+}
+
 /// Exact, for king and pawn against king. The first call solves that ending, in a few ms.
 bool pawn_wins(const Position& position);
 

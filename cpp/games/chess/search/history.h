@@ -23,9 +23,14 @@ struct HistoryTables {
     using Score = alphabeta::HistoryScore;
     template <class T>
     using ByPieceTo = std::array<T, kPieceToIndices>;
+    template <class T>
+    using BySquare = std::array<T, 64>;
+    template <class T>
+    using Pair = std::array<T, 2>;
 
-    /// By side, whether the origin and the target are attacked, and the two squares.
-    std::array<std::array<std::array<Score, 4096>, 4>, 2> butterfly{};
+    /// By side, whether the origin is attacked, the two squares, and whether the target is
+    /// attacked.
+    Pair<Pair<BySquare<BySquare<Pair<Score>>>>> butterfly{};
     /// By an earlier move, and then this one.
     ByPieceTo<ByPieceTo<Score>> continuation{};
     /// By victim.
@@ -51,7 +56,7 @@ public:
         const auto after = [&](int back) {
             return tables_.continuation[recent_[back]][piece_to].get();
         };
-        return butterfly(move).get() + after(0) + after(1) + after(2) / 2;
+        return butterfly(move).get() + after(0) + after(1) + (after(2) >> 1);
     }
     int of_noisy(Move move) { return capture(move).get(); }
 
@@ -65,18 +70,18 @@ public:
     }
 
     /// The squares that the opponent attacks.
-    Bitboard attacked() {
-        if (attacked_ == 0) {
-            attacked_ = position_.attacked_by(position_.side() ^ 1, position_.occupied());
-        }
-        return attacked_;
+    Bitboard threats() {
+        if (threats_ == 0) threats_ = position_.threats();
+        return threats_;
     }
 
 private:
     HistoryTables::Score& butterfly(Move move) {
-        const Bitboard squares = attacked();
-        const auto danger = 2 * (squares >> origin(move) & 1) + (squares >> target(move) & 1);
-        return tables_.butterfly[position_.side()][danger][move % 4096];
+        const Square from = origin(move);
+        const Square to = target(move);
+        const Bitboard attacked = threats();
+        return tables_
+            .butterfly[position_.side()][attacked >> from & 1][from][to][attacked >> to & 1];
     }
     HistoryTables::Score& capture(Move move) {
         return tables_.capture[piece_to_index(position_, move)][position_.captured_type(move)];
@@ -85,7 +90,7 @@ private:
     HistoryTables& tables_;
     const Position& position_;
     RecentMoves recent_;
-    Bitboard attacked_ = 0;
+    Bitboard threats_ = 0;
 };
 
 }  // namespace pyengines::chess

@@ -42,6 +42,8 @@ inline constexpr int kPolicyDepth = 3;
     X(singular_margin, 93)                                                                      \
     X(double_extension_margin, 17)                                                              \
     X(triple_extension_margin, 76)                                                              \
+    /* A line gets no more of those two once they have added so many plies to it. */            \
+    X(multiple_extensions, 3)                                                                   \
     /* Late-move reductions (LMR): lmr_base + lmr_slope * log(depth) * log(move count). */      \
     X(lmr_base, 893)                                                                            \
     X(lmr_slope, 446)                                                                           \

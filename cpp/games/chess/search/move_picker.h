@@ -5,6 +5,7 @@
 #include "games/chess/search/margins.h"
 #include "games/chess/search/ordered_moves.h"
 #include "nnue/evaluator.h"
+#include "search/alphabeta/transposition_table.h"
 
 namespace pyengines::chess {
 
@@ -17,60 +18,62 @@ inline int noisy_rank(const Position& position, MoveHistory& history, Move move)
 /// A node's working lists. On the stack, those of a deep line would overflow a thread's 512 KiB on
 /// macOS.
 struct MoveLists {
-    Position::MoveList legal;
-    Position::MoveList quiet;
+    Position::MoveList generated;
     Position::MoveList bad_noisy;
-    OrderedMoves ordered;
+    OrderedMoves noisy;
+    Ranking quiet;
     PerMove<Position, float> logits;
 };
 
 /// Hands out a node's moves: the TT move, noisy ones that lose nothing, quiet ones, and the
-/// other noisy ones. Each group is ranked only if it is reached.
+/// other noisy ones. Each group is generated only if it is reached.
+///
+/// A TT entry takes about a node's time to arrive, so each move's is asked for a move ahead.
 class MovePicker {
 public:
+    /// What all of a thread's nodes share.
+    struct Context {
+        TreeBoard<Position>& board;
+        const alphabeta::TranspositionTable& table;
+        const Margins& margins;
+    };
+
     /// Without a `policy`, quiet moves go by their history scores alone. `tt_move` may be any move.
-    MovePicker(TreeBoard<Position>& board, MoveLists& lists, MoveHistory& history,
-               const Margins& margins, Evaluator<Position>* policy, Move tt_move, Move killer)
-        : board_(board),
+    MovePicker(Context context, MoveLists& lists, MoveHistory& history, Evaluator<Position>* policy,
+               Move tt_move, Move killer)
+        : context_(context),
+          position_(context.board.position()),
           lists_(lists),
           history_(history),
-          margins_(margins),
           policy_(policy),
           tt_move_(tt_move),
-          killer_(killer) {
-        board.position().legal_moves(lists.legal);
-        lists.quiet.clear();
-        lists.bad_noisy.clear();
-        lists.ordered.clear();
-    }
+          killer_(killer) {}
 
-    bool has_legal_move() const { return !lists_.legal.empty(); }
     void skip_quiet_moves() { skips_quiet_ = true; }
 
     /// kNoMove after the last.
     Move next() {
-        const Position& position = board_.position();
-        logit_ = 0;
         switch (stage_) {
             case Stage::kTtMove:
                 stage_ = Stage::kRankNoisy;
-                if (tt_move_ != kNoMove && lists_.legal.contains(tt_move_)) return tt_move_;
+                if (tt_move_ != kNoMove && position_.is_legal(tt_move_)) return tt_move_;
                 [[fallthrough]];
             case Stage::kRankNoisy:
-                rank_noisy(position);
+                rank_noisy();
                 stage_ = Stage::kGoodNoisy;
                 [[fallthrough]];
             case Stage::kGoodNoisy:
-                while (!lists_.ordered.empty()) {
-                    const Move move = lists_.ordered.pop_best();
-                    if (see_ge(position, move, 0)) return move;
+                while (!lists_.noisy.empty()) {
+                    const Move move = lists_.noisy.pop_best();
+                    if (see_ge(position_, move, 0)) return move;
                     lists_.bad_noisy.push_back(move);
                 }
-                if (!skips_quiet_ && !lists_.quiet.empty()) rank_quiet();
+                if (!skips_quiet_) rank_quiet();
                 stage_ = Stage::kQuiet;
                 [[fallthrough]];
             case Stage::kQuiet:
-                if (!skips_quiet_ && !lists_.ordered.empty()) return pop_quiet();
+                if (!skips_quiet_ && upcoming_ != Ranking::kNone) return pop_quiet();
+                logit_ = 0;
                 stage_ = Stage::kBadNoisy;
                 [[fallthrough]];
             case Stage::kBadNoisy: break;
@@ -91,50 +94,64 @@ private:
     static constexpr float kUsualLogit = -2.5F;
     static constexpr float kLeastLogit = -8;
 
-    void rank_noisy(const Position& position) {
-        for (const Move move : lists_.legal) {
+    void prefetch(Move move) const {
+        context_.table.prefetch(position_.likely_search_key_after(move));
+    }
+
+    void rank_noisy() {
+        lists_.noisy.clear();
+        lists_.bad_noisy.clear();
+        position_.captures(lists_.generated);
+        for (const Move move : lists_.generated) {
             if (move == tt_move_) continue;
-            if (is_noisy(position, move)) {
-                lists_.ordered.add(move, noisy_rank(position, history_, move));
-            } else {
-                lists_.quiet.push_back(move);
-            }
+            prefetch(move);
+            lists_.noisy.add(move, noisy_rank(position_, history_, move));
         }
     }
 
-    /// What is ordered is each move's index, so that its logit can be found.
     void rank_quiet() {
-        const std::span logits = std::span(lists_.logits).first(lists_.quiet.size());
-        if (policy_ != nullptr) {
-            policy_->policy(board_, lists_.quiet, logits.data());
-            const float usual = std::ranges::max(logits) + kUsualLogit;
-            for (float& logit : logits) logit = std::max(logit - usual, kLeastLogit - kUsualLogit);
-        }
-        for (int i = 0; i < lists_.quiet.size(); ++i) {
-            int score = history_.of_quiet(lists_.quiet[i]) +
-                        (lists_.quiet[i] == killer_ ? margins_.killer_bonus : 0);
-            if (policy_ != nullptr)
-                score +=
-                    static_cast<int>(logits[i] * static_cast<float>(margins_.history_per_logit));
-            lists_.ordered.add(static_cast<Move>(i), 32'768 + score / 8);
-        }
+        Position::MoveList& moves = lists_.generated;
+        position_.quiet_moves(moves, history_.threats());
+        if (tt_move_ != kNoMove) moves.remove(tt_move_);
+        if (policy_ != nullptr && !moves.empty()) ask_policy(moves);
+        const Margins& margins = context_.margins;
+        const auto per_logit = static_cast<float>(margins.history_per_logit);
+        lists_.quiet.fill(moves.size(), [&](int i) {
+            return history_.of_quiet(moves[i]) + int{moves[i] == killer_} * margins.killer_bonus +
+                   (policy_ != nullptr ? static_cast<int>(lists_.logits[i] * per_logit) : 0);
+        });
+        look_ahead();
+    }
+
+    void ask_policy(const Position::MoveList& moves) {
+        const std::span logits = std::span(lists_.logits).first(moves.size());
+        policy_->policy(context_.board, moves, logits.data());
+        const float usual = std::ranges::max(logits) + kUsualLogit;
+        for (float& logit : logits) logit = std::max(logit - usual, kLeastLogit - kUsualLogit);
+    }
+
+    void look_ahead() {
+        upcoming_ = lists_.quiet.pop_best();
+        if (upcoming_ != Ranking::kNone) prefetch(lists_.generated[upcoming_]);
     }
 
     Move pop_quiet() {
-        const int index = lists_.ordered.pop_best();
+        const int index = upcoming_;
+        look_ahead();
         if (policy_ != nullptr) logit_ = lists_.logits[index];
-        return lists_.quiet[index];
+        return lists_.generated[index];
     }
 
-    TreeBoard<Position>& board_;
+    Context context_;
+    const Position& position_;
     MoveLists& lists_;
     MoveHistory& history_;
-    const Margins& margins_;
     Evaluator<Position>* policy_;
     Move tt_move_;
     Move killer_;
     Stage stage_ = Stage::kTtMove;
     bool skips_quiet_ = false;
+    int upcoming_ = Ranking::kNone;
     int bad_noisy_given_ = 0;
     float logit_ = 0;
 };

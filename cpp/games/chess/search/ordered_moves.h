@@ -27,6 +27,38 @@ private:
     std::array<std::uint32_t, Position::MoveList::kCapacity> entries_;
 };
 
+/// The same for a long list, in vector registers. It hands out indices.
+class Ranking {
+public:
+    static constexpr int kNone = 511;
+
+    /// `score_of(index)` is within four million of zero.
+    template <class ScoreOf>
+    void fill(int count, ScoreOf score_of) {
+        for (int i = 0; i < count; ++i) entries_[i] = score_of(i) * (kNone + 1) + i;
+        std::fill_n(&entries_[count], kBlock, kTaken);
+        count_ = count;
+    }
+
+    /// kNone after the last.
+    int pop_best() {
+        std::int32_t best = kTaken;
+        for (int block = 0; block < count_; block += kBlock) {
+            for (int i = 0; i < kBlock; ++i) best = std::max(best, entries_[block + i]);
+        }
+        entries_[best & kNone] = kTaken;
+        return best & kNone;
+    }
+
+private:
+    static constexpr int kBlock = 32;
+    static constexpr std::int32_t kTaken = INT32_MIN + kNone;
+    static_assert(Position::MoveList::kCapacity + kBlock < kNone);
+
+    int count_ = 0;
+    alignas(16) std::array<std::int32_t, kNone + 1> entries_;
+};
+
 /// Most valuable victim, then least valuable attacker; below 256, and 0 for a quiet move.
 inline int capture_rank(const Position& position, Move move) {
     const int prize = kPieceValue[position.captured_type(move)] +

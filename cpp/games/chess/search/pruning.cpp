@@ -7,7 +7,7 @@ using namespace alphabeta;
 
 /// The score, if the node's moves need no search.
 std::optional<int> Pvs::prune_node(Node& node) {
-    if (node.is_pv() || node.in_check || is_mate(node.beta)) return std::nullopt;
+    if (node.is_pv() || node.in_check || is_decisive(node.beta)) return std::nullopt;
     if (const auto score = reverse_futility_prune(node)) return score;
     if (const auto score = razor(node)) return score;
     if (const auto score = null_move_prune(node)) return score;
@@ -35,7 +35,7 @@ std::optional<int> Pvs::razor(const Node& node) {
 /// one, except in zugzwang. Deep cutoffs get a verification search.
 std::optional<int> Pvs::null_move_prune(const Node& node) {
     Frame& here = frame(node.ply);
-    if (node.depth < 3 || !node.has_non_pawn_material || node.eval < node.beta ||
+    if (node.depth < 3 || !node.has_free_pieces || node.eval < node.beta ||
         here.static_eval < node.beta + margins_.nmp_margin * (6 - node.depth) ||
         board().recent_move(0) == kNoMove || node.ply < nmp_min_ply_ ||
         (node.tt.bound == kUpper && node.tt.score < node.beta)) {
@@ -46,7 +46,7 @@ std::optional<int> Pvs::null_move_prune(const Node& node) {
     here.piece_to = kNoPieceTo;
     here.moved_quietly = false;
     board().push_null();
-    table_.prefetch(board().search_key());
+    table().prefetch(board().search_key());
     const int score = -search(node.child_type(), -node.beta, -node.alpha, depth);
     board().pop_null();
     if (is_stopped()) return 0;
@@ -69,7 +69,7 @@ std::optional<int> Pvs::probcut(const Node& node) {
     if (node.depth < 5 || is_ruled_out) return std::nullopt;
 
     const int pawns = std::max(0, (high - frame(node.ply).static_eval + 50) / 100);
-    Position::MoveList& captures = lists(node).legal;
+    Position::MoveList& captures = lists(node).generated;
     position().captures(captures);
     for (const Move move : captures) {
         if (!see_ge(position(), move, pawns)) continue;
@@ -89,7 +89,7 @@ std::optional<int> Pvs::probcut(const Node& node) {
 /// Whether to skip the move. It may also have the picker skip the quiet moves after it.
 bool Pvs::prune_move(const Node& node, const MoveInfo& info, MoveHistory& history,
                      MovePicker& picker) {
-    if (is_loss(node.best) || !node.has_non_pawn_material) return false;
+    if (is_loss(node.best) || !node.has_free_pieces) return false;
     if (late_move_prune(node)) picker.skip_quiet_moves();
     const Move move = info.move;
     if (!info.quiet) {
@@ -102,7 +102,7 @@ bool Pvs::prune_move(const Node& node, const MoveInfo& info, MoveHistory& histor
         return true;
     }
     if (history_prune(node, info)) return true;
-    const bool is_exposed = (history.attacked() & (bit(origin(move)) | bit(target(move)))) != 0;
+    const bool is_exposed = (history.threats() & (bit(origin(move)) | bit(target(move)))) != 0;
     return is_exposed && see_prune(move, margins_.see_quiet_margin * lmr_depth * lmr_depth);
 }
 

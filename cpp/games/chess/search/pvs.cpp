@@ -9,13 +9,16 @@ using namespace alphabeta;
 void Pvs::new_search() {
     for (Frame& each : frames_) std::construct_at(&each);
     nmp_min_ply_ = 0;
+    // Once the root's moves are ranked by their distances, the search has only the mate to find.
+    probes_tablebases_ = tablebases_.tables &&
+                         !(tablebases_.covers(position()) && tablebases_.tables->dtz(position()));
 }
 
 RootResult Pvs::search_root_move(Move move, int move_count, int alpha, int beta, int depth) {
     root_depth_ = depth;
     Node node{.type = NodeType::kPv, .alpha = alpha, .beta = beta, .depth = depth};
     node.key = board().search_key();
-    node.tt = table_.probe(node.key, 0);
+    node.tt = table().probe(node.key, 0);
     node.in_check = position().in_check();
     node.tt_pv = true;
     node.move_count = move_count;
@@ -32,6 +35,7 @@ int Pvs::search(NodeType type, int alpha, int beta, int depth, Move excluded) {
     Node node{type, alpha, beta, std::min(depth, kMaxPly), excluded};
     if (const auto score = enter_node(node)) return *score;
     if (const auto score = probe_tt(node)) return *score;
+    if (const auto score = probe_tablebases(node)) return *score;
     set_static_eval(node);
     if (excluded == kNoMove) {
         hindsight_adjust_depth(node);
@@ -57,13 +61,29 @@ inline std::optional<int> Pvs::enter_node(Node& node) {
 /// The score, if the transposition table (TT) gives a cutoff.
 inline std::optional<int> Pvs::probe_tt(Node& node) {
     node.key = board().search_key();
-    if (node.excluded == kNoMove) node.tt = table_.probe(node.key, node.ply);
+    if (node.excluded == kNoMove) node.tt = table().probe(node.key, node.ply);
     const TtEntry& tt = node.tt;
     node.tt_pv = node.is_pv() || tt.tt_pv;
     if (node.is_pv() || !tt.decides(node.beta)) return std::nullopt;
     const bool surprises = node.type == NodeType::kAll && tt.score >= node.beta;
     if (node.depth > 0 && tt.depth < node.depth + int{surprises}) return std::nullopt;
     return tt.score;
+}
+
+/// Only after a capture or a pawn's move, since the tables count the fifty moves from their
+/// position.
+inline std::optional<int> Pvs::probe_tablebases(const Node& node) {
+    if (!probes_tablebases_ || position().reversible_plies() > 0 ||
+        !tablebases_.covers(position())) {
+        return std::nullopt;
+    }
+    const auto outcome =
+        position().has_legal_move() ? tablebases_.outcome(position()) : std::nullopt;
+    if (!outcome) return std::nullopt;
+    count_tablebase_hit();
+    const int score = static_cast<int>(*outcome) * (kTablebaseWin - node.ply);
+    store_tt(node, kNoMove, score, std::min(node.depth + 6, kMaxPly), kExact);
+    return score;
 }
 
 void Pvs::set_static_eval(Node& node) {
@@ -76,20 +96,24 @@ void Pvs::set_static_eval(Node& node) {
             node.raw_eval = score_of(evaluate());
             store_tt(node, kNoMove, kNoScore, 0, kNoBound);
         }
-        static_eval =
-            node.raw_eval + history_->correction_entries(position(), recent_moves(node.ply))
-                                .correction(margins_.correction_weight);
+        // Exactly 0 is a known draw, which other positions' errors say nothing about.
+        static_eval = node.raw_eval;
+        if (static_eval != 0) {
+            static_eval += history_->correction_entries(position(), recent_moves(node.ply))
+                               .correction(margins_.correction_weight);
+        }
     }
-    const bool tt_knows_better = !is_mate(node.tt.score) && node.tt.decides(static_eval);
+    const bool tt_knows_better = !is_decisive(node.tt.score) && node.tt.decides(static_eval);
     node.eval = tt_knows_better ? node.tt.score : static_eval;
     if (node.depth == 0) return;
 
     int earlier = frame(node.ply - 2).static_eval;
     if (earlier == kNoScore) earlier = frame(node.ply - 4).static_eval;
     node.improving = !node.in_check && (earlier == kNoScore || static_eval > earlier);
-    node.has_non_pawn_material =
-        several(position().pieces_of(position().side()) & ~position().pieces(kPawn));
+    node.is_boxed_in = is_boxed_in(position());
+    node.has_free_pieces = has_pieces(position()) && !node.is_boxed_in;
     node.tt_move_is_noisy = node.tt.move != kNoMove && is_noisy(position(), node.tt.move);
+    frame(node.ply).multiple_extensions = frame(node.ply - 1).multiple_extensions;
     frame(node.ply + 1).killer = kNoMove;
     frame(node.ply + 2).cutoff_count = 0;
 }
@@ -97,15 +121,13 @@ void Pvs::set_static_eval(Node& node) {
 int Pvs::search_moves(Node& node) {
     if (node.tt.move != kNoMove) prefetch(node.tt.move);
     MoveHistory history = move_history(node.ply);
-    MovePicker picker(board(), lists(node), history, margins_,
-                      node.depth >= kPolicyDepth ? &evaluator_ : nullptr, node.tt.move,
+    MovePicker picker({board(), table(), margins_}, lists(node), history,
+                      node.depth >= kPolicyDepth ? &evaluator() : nullptr, node.tt.move,
                       frame(node.ply).killer);
-    if (!picker.has_legal_move()) return node.in_check ? node.ply - kMate : 0;
 
     SmallList<Move, 48> failed;
     for (Move move = picker.next(); move != kNoMove; move = picker.next()) {
         if (move == node.excluded) continue;
-        prefetch(move);
         ++node.move_count;
         MoveInfo info = describe_move(node, history, move, picker.logit());
         if (prune_move(node, info, history, picker)) continue;
@@ -115,7 +137,8 @@ int Pvs::search_moves(Node& node) {
         if (update_best(node, move, score)) break;
         if (move != node.best_move && failed.size() < failed.kCapacity) failed.push_back(move);
     }
-    if (node.move_count == 0) return node.alpha;  // the excluded move is the only one
+    if (node.move_count == 0 && node.excluded != kNoMove) return node.alpha;
+    if (node.move_count == 0) return node.in_check ? node.ply - kMate : 0;
     update_histories(node, history, failed);
     if (node.excluded == kNoMove) {
         const Bound bound = bound_of(node.best, node.beta, node.best_move);
@@ -131,6 +154,8 @@ int Pvs::search_move(const Node& node, const MoveInfo& info) {
     const auto null_window = [&](NodeType type, int depth) {
         return -search(type, -node.alpha - 1, -node.alpha, depth);
     };
+    frame(node.ply).multiple_extensions =
+        frame(node.ply - 1).multiple_extensions + std::max(0, info.extension - 1);
     make(node.ply, info.move);
     int depth = node.depth - 1 + info.extension;
     int score = 0;
@@ -212,7 +237,7 @@ int Pvs::qsearch(NodeType type, int alpha, int beta) {
     node.tt_pv = node.tt.tt_pv;
     set_static_eval(node);
     node.best = node.in_check ? node.ply - kMate : node.eval;  // stand pat
-    if (node.best >= beta) return is_mate(beta) ? node.best : (node.best + beta) / 2;
+    if (node.best >= beta) return is_decisive(beta) ? node.best : (node.best + beta) / 2;
     node.alpha = std::max(alpha, node.best);
     search_captures(node, frame(node.ply).static_eval);
     if (is_stopped()) return 0;
@@ -222,10 +247,10 @@ int Pvs::qsearch(NodeType type, int alpha, int beta) {
 
 /// In check, quiet moves too, until one is not mated.
 void Pvs::search_captures(Node& node, int static_eval) {
-    Position::MoveList& moves = lists(node).legal;
+    Position::MoveList& moves = lists(node).generated;
     node.in_check ? position().legal_moves(moves) : position().captures(moves);
     MoveHistory history = move_history(node.ply);
-    OrderedMoves& ordered = lists(node).ordered;
+    OrderedMoves& ordered = lists(node).noisy;
     ordered.clear();
     for (const Move move : moves) {
         prefetch(move);
@@ -233,9 +258,11 @@ void Pvs::search_captures(Node& node, int static_eval) {
                                                     : 16'384 + history.of_quiet(move) / 4;
         ordered.add(move, move == node.tt.move ? UINT16_MAX : rank);
     }
+    // A king with no pieces has few moves, and a fortress may hang on one of them.
+    const bool tries_every_evasion = node.in_check && !has_pieces(position());
     while (!ordered.empty()) {
         const Move move = ordered.pop_best();
-        if (!is_loss(node.best)) {
+        if (!is_loss(node.best) && !tries_every_evasion) {
             if (!is_noisy(position(), move)) break;
             // Late-move pruning, except of recaptures; then futility pruning and SEE pruning.
             if (node.move_count >= 2 && target(move) != target(board().recent_move(0))) continue;

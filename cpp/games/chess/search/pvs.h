@@ -4,8 +4,9 @@
 
 #include "games/chess/search/evaluate.h"
 #include "games/chess/search/move_picker.h"
+#include "games/chess/search/tablebases.h"
 #include "search/alphabeta/pvs_base.h"
-#include "search/alphabeta/transposition_table.h"
+#include "search/player.h"
 
 namespace pyengines::chess {
 
@@ -15,15 +16,16 @@ namespace pyengines::chess {
 /// mate's score. So a mate is a proof, though a shorter one may have been skipped.
 class Pvs : public alphabeta::PvsBase<Position> {
 public:
-    Pvs(alphabeta::TranspositionTable& table, Evaluator<Position>& evaluator,
-        const alphabeta::MarginsByName& changes)
-        : table_(table), evaluator_(evaluator), margins_(changes) {}
+    Pvs(alphabeta::TranspositionTable& table, Evaluator<Position>& evaluator, const Player& player)
+        : PvsBase(table, evaluator),
+          margins_(player.margins),
+          tablebases_(player.own<Tablebases>()) {}
 
     static alphabeta::MarginsByName default_margins() { return Margins::defaults(); }
 
     void clear() { history_ = std::make_unique<HistoryTables>(); }
     void new_search();
-    Value evaluate() { return chess::evaluate(board(), evaluator_); }
+    Value evaluate() { return chess::evaluate(board(), evaluator()); }
     int aspiration_window() const { return margins_.aspiration_window; }
     alphabeta::RootResult search_root_move(Move move, int move_count, int alpha, int beta,
                                            int depth);
@@ -38,6 +40,8 @@ private:
         int static_eval = alphabeta::kNoScore;
         int piece_to = kNoPieceTo;
         bool moved_quietly = false;
+        /// The plies beyond the first by which the line's moves have been extended, up to this one.
+        int multiple_extensions = 0;
         /// The plies taken off the move that is being searched.
         int reduction = 0;
         Move killer = kNoMove;
@@ -62,8 +66,9 @@ private:
         bool tt_pv = false;
         bool improving = false;
         bool tt_move_is_noisy = false;
-        /// Zugzwang is rare if the mover has any.
-        bool has_non_pawn_material = false;
+        bool is_boxed_in = false;
+        /// If so, zugzwang and stalemate are unlikely, and moves may be pruned.
+        bool has_free_pieces = false;
         /// The static eval before its correction.
         int raw_eval = alphabeta::kNoScore;
         /// The static eval, or the TT's score where that is a better estimate.
@@ -92,6 +97,7 @@ private:
     int search(NodeType type, int alpha, int beta, int depth, Move excluded = kNoMove);
     std::optional<int> enter_node(Node& node);
     std::optional<int> probe_tt(Node& node);
+    std::optional<int> probe_tablebases(const Node& node);
     void set_static_eval(Node& node);
     int search_moves(Node& node);
     int search_move(const Node& node, const MoveInfo& info);
@@ -131,29 +137,25 @@ private:
     MoveHistory move_history(int ply) { return {*history_, position(), recent_moves(ply)}; }
 
     /// Fetching a TT entry takes longer than making its move, so this asks for it sooner.
-    void prefetch(Move move) { table_.prefetch(position().likely_search_key_after(move)); }
+    void prefetch(Move move) { table().prefetch(position().likely_search_key_after(move)); }
     void make(int ply, Move move) {
         frame(ply).piece_to = piece_to_index(position(), move);
         frame(ply).moved_quietly = !is_noisy(position(), move);
-        board().push(move);
-        table_.prefetch(board().search_key());
+        board().make(move);
+        table().prefetch(board().search_key());
     }
-    /// At once, since MoveHistory reads the position without asking the board.
-    void undo() {
-        board().pop();
-        board().position();
-    }
+    void undo() { board().undo(); }
 
     void store_tt(const Node& node, Move move, int score, int depth, alphabeta::Bound bound) {
-        table_.store(
+        table().store(
             node.key, node.ply,
             {move, static_cast<std::int16_t>(score), static_cast<std::int16_t>(node.raw_eval),
              static_cast<std::uint8_t>(depth), bound, node.tt_pv});
     }
 
-    alphabeta::TranspositionTable& table_;
-    Evaluator<Position>& evaluator_;
     Margins margins_;
+    Tablebases tablebases_;
+    bool probes_tablebases_ = false;
     std::unique_ptr<HistoryTables> history_;
     std::array<Frame, alphabeta::kMaxPly + 8> frames_;
     std::array<std::array<MoveLists, 2>, alphabeta::kMaxPly> lists_;

@@ -52,6 +52,8 @@ Pvs::MoveInfo Pvs::describe_move(const Node& node, MoveHistory& history, Move mo
 
 /// The whole late-move reduction (LMR), in plies, once the move is made.
 int Pvs::late_move_reduction(const Node& node, const MoveInfo& info) {
+    // Any check of a desperado may be the one that draws.
+    if (node.is_boxed_in && node.alpha < 0 && position().in_check()) return -1;
     int reduction = info.reduction;
     if (node.is_pv()) reduction -= margins_.lmr_pv;
     if (node.tt_pv) reduction -= margins_.lmr_tt_pv;
@@ -68,7 +70,7 @@ int Pvs::late_move_reduction(const Node& node, const MoveInfo& info) {
 std::optional<int> Pvs::singular_extension(const Node& node, MoveInfo& info) {
     const TtEntry& tt = node.tt;
     if (info.move != tt.move || node.depth < 6 || tt.depth < node.depth - 3 ||
-        !(tt.bound & kLower) || is_mate(tt.score) || node.ply >= 2 * root_depth_) {
+        !(tt.bound & kLower) || is_decisive(tt.score) || node.ply >= 2 * root_depth_) {
         return std::nullopt;
     }
     const int singular_beta = tt.score - node.depth * margins_.singular_margin / 100;
@@ -78,11 +80,12 @@ std::optional<int> Pvs::singular_extension(const Node& node, MoveInfo& info) {
     if (is_stopped()) return 0;
     if (rival < singular_beta) {
         info.extension = 1;
-        if (node.is_pv()) return std::nullopt;
+        if (node.is_pv() || frame(node.ply - 1).multiple_extensions >= margins_.multiple_extensions)
+            return std::nullopt;
         info.extension +=
             int{rival < singular_beta - margins_.double_extension_margin} +
             int{info.quiet && rival < singular_beta - margins_.triple_extension_margin};
-    } else if (rival >= node.beta && !is_mate(rival) && !node.is_pv()) {
+    } else if (rival >= node.beta && !is_decisive(rival) && !node.is_pv()) {
         return rival;
     } else if (tt.score >= node.beta || node.type == NodeType::kCut) {
         info.extension = -2;

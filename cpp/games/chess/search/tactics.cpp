@@ -60,7 +60,7 @@ private:
             if (wins_or_trades(position, move)) {
                 moves.add(move, 2 + capture_rank(position, move));
             } else if (in_check) {
-                moves.add(move, int{see(position, move) >= 0});
+                moves.add(move, int{see_ge(position, move, 0)});
             }
         }
         return moves;

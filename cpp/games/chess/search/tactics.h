@@ -22,6 +22,15 @@ struct Tactics<chess::Position> {
                        Evaluator<Position>& evaluator);
     static bool is_quiet(const Position& position, Move best);
 
+    static TablebaseVerdicts probe_root(const Player& player, Board& board,
+                                        const Position::MoveList& moves) {
+        return player.own<chess::Tablebases>().probe_root(board, moves);
+    }
+    static std::vector<std::string> take_notes(const Player& player) {
+        const auto& tables = player.own<chess::Tablebases>().tables;
+        return tables ? tables->take_notes() : std::vector<std::string>();
+    }
+
     static std::array<Key, 3> structures(const Position& position) {
         return chess::structures_of(position);
     }

@@ -4,7 +4,7 @@ from pyengines.games.game import Game, Level
 
 GAME = Game(
     name="tictactoe",
-    levels=[Level(playouts=2**level, temperature=1 / level) for level in range(1, 10)],
+    levels=[Level(nodes=2**level, temperature=1 / level) for level in range(1, 10)],
     training_defaults={"hidden": 32, "policy_hidden": 32, "random_plies": 2},
     bench_positions=("", "x../.o./..."),
     bench_perft_depth=7,

@@ -1,0 +1,48 @@
+"""What a game adds to `Engine`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from typing import TYPE_CHECKING
+
+from pyengines import _core
+from pyengines.engine.analysis import Assessment, Line, Trap, expected_points
+from pyengines.games import has_part, load_part
+from pyengines.records.record import Mark, log_odds
+
+if TYPE_CHECKING:
+    from pyengines.engine.options import Option, OptionValue
+
+
+class Extension:
+    """A game's `engine.py` has one, named `EXTENSION`."""
+
+    options: tuple[Option, ...] = ()
+    #: The least of `review_points` that a move gives away to get each mark.
+    marks = ((0.3, Mark.BLUNDER), (0.18, Mark.MISTAKE), (0.1, Mark.INACCURACY))
+
+    def configure(self, player: _core.Player, options: Mapping[str, OptionValue]) -> None:
+        """Gives the core the values of the game's own options."""
+
+    def notes_on(self, option: str, value: OptionValue) -> list[str]:
+        """What the user should know of a value that is accepted."""
+        return []
+
+    def assess(self, line: _core.Line, board: _core.Board) -> Assessment:
+        win, draw, loss = (max(0.0, chance) for chance in line.chances)
+        return Assessment(line.score, round(log_odds(line.score)), win, draw, loss)
+
+    def review_points(self, line: Line) -> float:
+        """What a person can expect from the game, from 0 to 1."""
+        return expected_points(line)
+
+    def traps(self, player: _core.Player, board: _core.Board) -> list[Trap]:
+        """`Engine.traps` is public for every game."""
+        return []
+
+
+@cache
+def extension_of(game_name: str) -> Extension:
+    has_own = has_part(game_name, "engine")
+    return load_part(game_name, "engine").EXTENSION if has_own else Extension()

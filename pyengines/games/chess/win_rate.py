@@ -1,0 +1,38 @@
+"""The win-rate model: how often the engine wins, against itself, from a score.
+
+The chance is a logistic curve of the search's log odds. Its middle and its spread depend on the
+material that is left. `benchmarks/win_rate.py` fits them.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+#: In pawns, for both sides together. Past these the curve stays as it is.
+LEAST_MATERIAL, MOST_MATERIAL = 14, 78
+
+
+class Curve(NamedTuple):
+    #: The lead that wins half of all games.
+    middle: float
+    spread: float
+
+    def win_chance(self, lead: float) -> float:
+        return (1 + math.tanh((lead - self.middle) / (2 * self.spread))) / 2
+
+
+#: With the least material, and with the most. Between them it is interpolated.
+ENDING, OPENING = Curve(44, 12), Curve(44, 20)
+
+
+def phase(material: int) -> float:
+    """From 0 in an ending to 1 in the opening."""
+    return min(max((material - LEAST_MATERIAL) / (MOST_MATERIAL - LEAST_MATERIAL), 0), 1)
+
+
+def curve_at(material: int) -> Curve:
+    share = phase(material)
+    return Curve(
+        *(late + share * (early - late) for late, early in zip(ENDING, OPENING, strict=True))
+    )
