@@ -25,7 +25,8 @@ public:
     void run_beside(Lead lead, Help help) {
         if (size_ == 0) return lead();
         start([&](int thread) { help(1 + thread); });
-        lead();
+        // An exception would leave the helpers with references into a stack that is gone.
+        [&]() noexcept { lead(); }();
         wait();
     }
 

@@ -83,7 +83,7 @@ Line static_eval(const Player& player, const TreeBoard<G>& board) {
     alphabeta::TranspositionTable unused;
     const auto evaluator = player.make_evaluator<G>();
     const auto pvs = std::make_unique<typename Tactics<G>::Pvs>(unused, *evaluator, player);
-    pvs->set_root(board, 0, {});
+    pvs->set_root(board, {}, {});
     return {.moves = {}, .value = pvs->evaluate(), .proof = {}};
 }
 

@@ -39,6 +39,8 @@ struct SearchLimits {
     std::uint64_t seed = 0;
     /// A weaker level, which a solver that decides whole games would make perfect.
     bool handicapped = false;
+    /// Whether to look positions up below the root. The Searcher sets it.
+    bool probes_tablebases = false;
 };
 
 /// Whether the true score may be higher or lower than the one given.

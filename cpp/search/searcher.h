@@ -88,12 +88,7 @@ public:
         Report report = has_root_ ? search_->report(*board_, verdicts_.empty() ? lines : SIZE_MAX,
                                                     solver_.findings())
                                   : report_without_moves();
-        verdicts_.correct(report);
-        report.lines.resize(std::min(report.lines.size(), lines));
-        if constexpr (HasTablebases<G>) {
-            std::ranges::move(Tactics<G>::take_notes(player_), std::back_inserter(notes_));
-            report.notes = notes_;
-        }
+        if constexpr (HasTablebases<G>) apply_tablebases(report, lines);
         report.seconds = done_ ? seconds_ : clock_.seconds();
         return report;
     }
@@ -123,14 +118,28 @@ private:
         return moves;
     }
 
-    /// A weaker level should not end its games perfectly.
+    /// A weaker level should not end its games perfectly, and the tables know nothing of the
+    /// shortest win.
     void probe_tablebases([[maybe_unused]] typename G::MoveList& moves) {
         if constexpr (HasTablebases<G>) {
+            const bool probes = !limits_.handicapped && limits_.win_plies == 0;
             notes_.clear();
-            verdicts_ = limits_.handicapped ? TablebaseVerdicts()
-                                            : Tactics<G>::probe_root(player_, *board_, moves);
+            verdicts_ =
+                probes ? Tactics<G>::probe_root(player_, *board_, moves) : TablebaseVerdicts();
             verdicts_.narrow(moves, limits_.lines);
+            limits_.probes_tablebases = probes && !verdicts_.make_progress();
         }
+    }
+
+    void apply_tablebases(Report& report, std::size_t lines) {
+        verdicts_.correct(report);
+        report.lines.resize(std::min(report.lines.size(), lines));
+        for (Line& line : report.lines) {
+            if (!verdicts_.empty() && !line.proof)
+                Tactics<G>::cut_at_mistake(player_, board_->position(), line.moves);
+        }
+        std::ranges::move(Tactics<G>::take_notes(player_), std::back_inserter(notes_));
+        report.notes = notes_;
     }
 
     /// `root` is its own copy, since `report` plays moves on the other.

@@ -12,18 +12,21 @@ class TablebaseVerdicts {
 public:
     struct Verdict {
         Move move;
-        /// For the player who makes it.
-        Outcome outcome;
+        /// For the player who makes it; nothing if the tables cannot tell.
+        std::optional<Outcome> outcome;
         int rank;
     };
 
-    /// For every root move, or for none.
-    explicit TablebaseVerdicts(std::vector<Verdict> verdicts = {})
-        : verdicts_(std::move(verdicts)) {
+    TablebaseVerdicts() = default;
+    /// For every root move.
+    TablebaseVerdicts(std::vector<Verdict> verdicts, bool make_progress)
+        : verdicts_(std::move(verdicts)), make_progress_(make_progress) {
         std::ranges::stable_sort(verdicts_, std::greater(), &Verdict::rank);
     }
 
     bool empty() const { return verdicts_.empty(); }
+    /// Whether the ranks alone lead to the result, so that the search need not probe.
+    bool make_progress() const { return make_progress_; }
 
     /// Leaves the moves that rank as high as one of the best `lines`.
     template <class MoveList>
@@ -40,7 +43,9 @@ public:
     void correct(Report& report) const {
         if (empty()) return;
         for (Line& line : report.lines) {
-            line.value = Proof::of(of(line).outcome).value();
+            const std::optional<Outcome> outcome = of(line).outcome;
+            if (!outcome) continue;
+            line.value = Proof::of(*outcome).value();
             line.proven = true;
             line.bound = ScoreBound::kExact;
             if (line.proof.value().score != line.value.score) line.proof = {};
@@ -56,6 +61,7 @@ private:
     }
 
     std::vector<Verdict> verdicts_;
+    bool make_progress_ = false;
 };
 
 }  // namespace pyengines

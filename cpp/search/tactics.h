@@ -27,6 +27,7 @@ namespace pyengines {
 /// A game with tablebases has:
 ///
 ///     static TablebaseVerdicts probe_root(player, board, moves)
+///     static void cut_at_mistake(player, root, line)        where it loses the result that it has
 ///     static std::vector<std::string> take_notes(player)    of tables that are missing or damaged
 ///
 /// A game with candidates also has:

@@ -51,7 +51,9 @@ private:
         typename G::MoveList moves;
         for (const Candidate& candidate : candidates) moves.push_back(candidate.move);
         table_.begin_search();
-        deepening_.start(board, moves, 1, kLongestIteration * nodes_, [] { return true; });
+        SearchLimits limits;
+        limits.nodes = kLongestIteration * nodes_;
+        deepening_.start(board, moves, limits, [] { return true; });
         while (deepening_.deepen() && pvs_.nodes() < nodes_) {
         }
         return deepening_.progress();

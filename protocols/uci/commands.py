@@ -119,15 +119,16 @@ class Commands:
     @command("d")
     def display(self, _: str) -> None:
         self._refusals.check()
-        self._output.send(*debugging.diagram(self._engine.position, self._engine._board.key()))
+        self._output.send(*debugging.diagram(self._engine))
 
     @command("eval")
     def evaluate(self, _: str) -> None:
         self._refusals.check()
-        self.send(debugging.evaluation(self._engine._static_eval(), self._engine.side_to_move))
+        self.send(debugging.evaluation(self._engine))
 
     @command("flip")
     def flip(self, _: str) -> None:
+        self._refusals.check()
         self._set_position(debugging.flipped(self._engine.position), [])
 
     @command("bench")

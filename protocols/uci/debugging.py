@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from pyengines import Engine, Limits
+from pyengines import Engine, Limits, _core
 from pyengines.engine.analysis import nodes_name
 from pyengines.games import find_game
 
@@ -13,8 +13,9 @@ BENCH_DEPTH = 16
 _RULE = " +---+---+---+---+---+---+---+---+"
 
 
-def diagram(fen: str, key: int) -> Iterator[str]:
+def diagram(engine: Engine) -> Iterator[str]:
     """As Stockfish draws it, since scripts read its `Fen` line."""
+    fen, key = engine.position, engine._board.key()
     ranks = re.sub(r"\d", lambda gap: " " * int(gap[0]), fen.split()[0]).split("/")
     for number, rank in zip(range(8, 0, -1), ranks, strict=True):
         yield from (_RULE, f" | {' | '.join(rank)} | {number}")
@@ -35,8 +36,11 @@ def flipped(fen: str) -> str:
     )
 
 
-def evaluation(centipawns: int, side: int) -> str:
-    return f"Final evaluation {(-centipawns if side else centipawns) / 100:+.2f} (white side)"
+def evaluation(engine: Engine) -> str:
+    if _core.chess.in_check(engine._board):
+        return "Final evaluation: none (in check)"
+    centipawns = engine._static_eval() * (-1 if engine.side_to_move else 1)
+    return f"Final evaluation {centipawns / 100:+.2f} (white side)"
 
 
 def bench(engine: Engine, depth: int) -> Iterator[str]:

@@ -134,5 +134,6 @@ def _summary(analysis: Analysis, board: Board) -> dict[str, Any]:
         "lines": lines,
         "method": analysis.method,
         "nodes": analysis.nodes,
+        "tablebase_hits": analysis.tablebase_hits,
         "time": analysis.time,
     }

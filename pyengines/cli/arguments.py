@@ -6,6 +6,7 @@ import argparse
 import itertools
 import os
 import sys
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -107,6 +108,7 @@ def add_engine(parser: argparse.ArgumentParser, what: str, seconds: float) -> No
 
 def engine(game: Game, arguments: argparse.Namespace, **options: object) -> Engine:
     """`options` are defaults, which `--set` overrides."""
+    warnings.showwarning = lambda message, *_, **__: warn(str(message))  # its notes
     result = Engine(game.name, {"Move Overhead": 0, **options})
     result.set_option("MoveTime", round(1000 * arguments.usual_seconds))
     for assignment in arguments.set:

@@ -64,6 +64,16 @@ TEST_CASE("a stored mate is as far from its position at any ply") {
     CHECK(table.probe(2, 6).score == 12 - alphabeta::kMate);
 }
 
+TEST_CASE("a vote goes by depth and score, unless a result is proven") {
+    using alphabeta::kMate;
+    const auto elected = [](const std::vector<alphabeta::Vote>& votes) { return elect(votes); };
+    CHECK(elected({{1, 20, 12}, {2, 20, 10}, {2, 20, 11}}) == 2);
+    CHECK(elected({{1, 90, 12}, {2, 20, 10}, {2, 20, 11}}) == 0);
+    CHECK(elected({{1, 900, 20}, {2, kMate - 9, 9}, {3, kMate - 7, 8}}) == 2);
+    CHECK(elected({{1, 50, 12}, {1, 8 - kMate, 11}, {2, -300, 5}}) == 2);
+    CHECK(elected({{1, 4 - kMate, 12}, {2, 8 - kMate, 11}}) == 1);
+}
+
 TEST_CASE("a score comes back from alpha-beta's scale") {
     for (int hundredths = -290; hundredths <= 290; ++hundredths) {
         const float score = static_cast<float>(hundredths) / 100;

@@ -24,7 +24,7 @@ def test_the_search_is_unchanged(arguments, net, signature):
 @pytest.mark.parametrize(
     ("game", "signature"),
     [
-        ("chess", "654b5d0c"),
+        ("chess", "193c4959"),
         ("connect4", "3edd126f"),
         ("gomoku", "a035cac4"),
         ("hatetris", "383d057e"),

@@ -32,6 +32,7 @@ def test_eval_is_from_white_s_side(uci):
 
     ahead = evaluation("position fen 4k3/pp6/8/8/8/8/PP6/R3K3 b - - 0 1")
     assert ahead == -evaluation("flip") > 2
+    assert "in check" in uci.sync("position fen 4k3/8/8/8/8/8/4r3/4K3 w; eval")[0]
 
 
 def test_clear_hash_forgets_searches_and_keeps_the_position(uci):

@@ -14,6 +14,8 @@ void bind_own(py::module_& game, std::type_identity<Position>) {
         return material(board.position(), kWhite) + material(board.position(), kBlack);
     });
 
+    game.def("in_check", [](Board& board) { return board.position().in_check(); });
+
     py::class_<Tables, std::shared_ptr<Tables>>(game, "SyzygyTables")
         .def(py::init<const std::vector<std::filesystem::path>&>())
         .def("most_men", &Tables::most_men)

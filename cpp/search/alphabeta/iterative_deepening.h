@@ -5,6 +5,7 @@
 
 #include "search/alphabeta/iteration.h"
 #include "search/alphabeta/pvs_base.h"
+#include "search/alphabeta/thread_voting.h"
 #include "search/priors.h"
 
 namespace pyengines::alphabeta {
@@ -15,16 +16,16 @@ class IterativeDeepening {
 public:
     explicit IterativeDeepening(Pvs& pvs) : pvs_(pvs) {}
 
-    /// `moves` are legal and not empty, the likeliest first. The best `lines` get exact scores.
-    /// The rest is for `PvsBase::set_root`.
-    void start(const TreeBoard<G>& board, std::span<const Move> moves, int lines,
-               std::uint64_t most_nodes, std::function<bool()> go_on) {
-        pvs_.set_root(board, most_nodes, std::move(go_on));
+    /// `moves` are legal and not empty, the likeliest first. The best `limits.lines` get exact
+    /// scores. `go_on` is asked after each kNodesPerPoll nodes.
+    void start(const TreeBoard<G>& board, std::span<const Move> moves, const SearchLimits& limits,
+               std::function<bool()> go_on) {
+        pvs_.set_root(board, limits, std::move(go_on));
         pvs_.new_search();
         const Value value = pvs_.evaluate();
         root_moves_.clear();
         for (const Move move : moves) root_moves_.push_back({{move}, score_of(value), value.draw});
-        lines_ = std::min(lines, static_cast<int>(moves.size()));
+        lines_ = std::min(limits.lines, static_cast<int>(moves.size()));
         depth_ = best_move_stability_ = score_drop_ = 0;
     }
 
@@ -44,16 +45,9 @@ public:
     /// be from two. A proof outranks any of them; otherwise a move that the search has put behind
     /// another is taken to be no better.
     Iteration progress() const {
-        std::vector<RootMove> ranked = root_moves_;
-        std::ranges::stable_sort(std::span(ranked).subspan(lines_), std::greater(),
-                                 &RootMove::score);
-        std::ranges::stable_sort(ranked, std::greater(), [](const RootMove& move) {
-            return is_decisive(move.score) ? move.score : 0;
-        });
-
         Iteration progress{.lines = {}, .depth = depth_, .seldepth = pvs_.seldepth()};
         int capped = kInfinite;
-        for (RootMove& move : ranked) {
+        for (RootMove& move : ranked()) {
             capped = std::min(capped, move.score);
             const Proof proof = proof_of(capped);
             const Value value = proof ? proof.value() : Value{value_score_of(capped), move.draw};
@@ -63,10 +57,12 @@ public:
         return progress;
     }
 
-    /// Its vote: the last whole iteration, and the best move and score so far.
+    /// The last whole iteration.
     int depth() const { return depth_; }
-    Move best_move() const { return root_moves_.front().pv.front(); }
-    int best_score() const { return root_moves_.front().score; }
+    Vote vote() const {
+        const RootMove best = ranked().front();
+        return {best.pv.front(), best.score, depth_};
+    }
 
     /// The time that the position deserves, relative to a usual one's.
     double time_scale() const {
@@ -91,6 +87,16 @@ private:
         std::uint64_t nodes = 0;
         ScoreBound bound = ScoreBound::kExact;
     };
+
+    std::vector<RootMove> ranked() const {
+        std::vector<RootMove> ranked = root_moves_;
+        std::ranges::stable_sort(std::span(ranked).subspan(lines_), std::greater(),
+                                 &RootMove::score);
+        std::ranges::stable_sort(ranked, std::greater(), [](const RootMove& move) {
+            return is_decisive(move.score) ? move.score : 0;
+        });
+        return ranked;
+    }
 
     void score_every_move() {
         for (RootMove& move : root_moves_) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <mutex>
-#include <tuple>
 #include <utility>
 
 #include "base/relaxed.h"
@@ -43,9 +42,7 @@ public:
     void set_root(const TreeBoard<G>& board, std::vector<Move> moves, const SearchLimits& limits) {
         board_ = board;
         moves_ = std::move(moves);
-        lines_ = limits.lines;
-        most_nodes_ = std::max<std::uint64_t>(1, limits.nodes);
-        last_depth_ = limits.depth;
+        limits_ = limits;
         finished_ = false;
         nodes_.set(0);
         tablebase_hits_.set(0);
@@ -58,7 +55,7 @@ public:
     void run(Hooks hooks) {
         hooks_ = std::move(hooks);
         helpers_.run_beside([this] { lead(); }, [this](int index) { help(*threads_[index]); });
-        publish(elect());
+        publish(elected());
     }
 
     /// The main thread's, for use while it does not search.
@@ -93,20 +90,17 @@ private:
 
     /// The table's size is on a cache line that every probe reads, so it seldom changes.
     static constexpr std::uint64_t kNodesPerGrowth = 8192;
-    /// A thread's vote is its depth times its score's lead over the lowest, and this.
-    static constexpr int kLeastLead = 10;
 
     Thread& main_thread() { return *threads_.front(); }
 
     void start(Thread& thread) {
         thread.has_started = true;
         thread.counted_nodes = thread.counted_hits = 0;
-        thread.deepening.start(*board_, moves_, lines_, most_nodes_,
-                               [this, &thread] { return poll(thread); });
+        thread.deepening.start(*board_, moves_, limits_, [this, &thread] { return poll(thread); });
     }
 
     bool may_deepen(const Thread& thread) const {
-        return !finished_ && thread.deepening.depth() < last_depth_;
+        return !finished_ && thread.deepening.depth() < limits_.depth;
     }
 
     void lead() {
@@ -138,7 +132,7 @@ private:
         count(thread);
         grow_table();
         const bool leads = &thread == &main_thread();
-        if (nodes() >= most_nodes_ || !hooks_.has_time() || (leads && !hooks_.go_on()))
+        if (nodes() >= limits_.nodes || !hooks_.has_time() || (leads && !hooks_.go_on()))
             finished_ = true;
         return !finished_;
     }
@@ -154,31 +148,15 @@ private:
         }
     }
 
-    /// Thread voting. The quickest proven win is taken, and a move that any thread has proven to
-    /// lose gets no votes. Of the threads that chose the winner, the deepest speaks for it.
-    Thread& elect() {
+    Thread& elected() {
         std::vector<Thread*> voters;
+        std::vector<Vote> votes;
         for (auto& thread : threads_) {
-            if (thread->has_started && thread->deepening.depth() > 0)
-                voters.push_back(thread.get());
+            if (!thread->has_started || thread->deepening.depth() == 0) continue;
+            voters.push_back(thread.get());
+            votes.push_back(thread->deepening.vote());
         }
-        if (voters.empty() || lines_ > 1) return main_thread();
-        const auto score = [](const Thread* thread) { return thread->deepening.best_score(); };
-        int lowest = kInfinite;
-        for (const Thread* voter : voters) {
-            if (!is_loss(score(voter))) lowest = std::min(lowest, score(voter));
-        }
-        return **std::ranges::max_element(voters, {}, [&](const Thread* candidate) {
-            int votes = 0;
-            bool is_refuted = false;
-            for (const Thread* voter : voters) {
-                if (voter->deepening.best_move() != candidate->deepening.best_move()) continue;
-                is_refuted |= is_loss(score(voter));
-                votes += (score(voter) - lowest + kLeastLead) * voter->deepening.depth();
-            }
-            const int proven = is_win(score(candidate)) ? score(candidate) : 0;
-            return std::tuple(proven, is_refuted ? 0 : votes, candidate->deepening.depth());
-        });
+        return voters.empty() || limits_.lines > 1 ? main_thread() : *voters[elect(votes)];
     }
 
     void publish(const Thread& thread) {
@@ -193,9 +171,7 @@ private:
     ThreadPool helpers_;
     std::optional<TreeBoard<G>> board_;
     std::vector<Move> moves_;
-    int lines_ = 1;
-    std::uint64_t most_nodes_ = 0;
-    int last_depth_ = 0;
+    SearchLimits limits_;
     Hooks hooks_;
     std::atomic<bool> finished_ = false;
     alignas(kCacheLine) Relaxed<std::uint64_t> nodes_;

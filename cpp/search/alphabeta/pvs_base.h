@@ -8,6 +8,7 @@
 #include "game/tree_board.h"
 #include "nnue/evaluator.h"
 #include "search/alphabeta/transposition_table.h"
+#include "search/report.h"
 
 namespace pyengines::alphabeta {
 
@@ -43,15 +44,16 @@ public:
     PvsBase(TranspositionTable& table, Evaluator<G>& evaluator)
         : table_(table), evaluator_(evaluator) {}
 
-    /// It stops at `most_nodes`, or when `go_on`, which it asks after each kNodesPerPoll nodes,
-    /// says no. After that, scores mean nothing.
-    void set_root(const TreeBoard<G>& board, std::uint64_t most_nodes,
+    /// It stops at the limit of nodes, or when `go_on`, which it asks after each kNodesPerPoll
+    /// nodes, says no. After that, scores mean nothing.
+    void set_root(const TreeBoard<G>& board, const SearchLimits& limits,
                   std::function<bool()> go_on) {
         board_ = board;
         board_->mark_root();
         go_on_ = std::move(go_on);
-        most_nodes_ = most_nodes;
-        next_poll_ = std::min<std::uint64_t>(kNodesPerPoll, most_nodes);
+        most_nodes_ = std::max<std::uint64_t>(1, limits.nodes);
+        probes_tablebases_ = limits.probes_tablebases;
+        next_poll_ = std::min<std::uint64_t>(kNodesPerPoll, most_nodes_);
         seldepth_ = 0;
         nodes_ = tablebase_hits_ = 0;
         stopped_ = false;
@@ -70,6 +72,7 @@ protected:
     const G& position() const { return board_->made_position(); }
 
     void reach_pv_ply(int ply) { seldepth_ = std::max(seldepth_, ply); }
+    bool probes_tablebases() const { return probes_tablebases_; }
     void count_tablebase_hit() { ++tablebase_hits_; }
 
     /// Counts a node. Returns whether it scores 0, as it is drawn or the search has stopped.
@@ -107,6 +110,7 @@ private:
     std::uint64_t most_nodes_ = 0;
     std::uint64_t next_poll_ = 0;
     std::uint64_t tablebase_hits_ = 0;
+    bool probes_tablebases_ = false;
     bool stopped_ = false;
 };
 

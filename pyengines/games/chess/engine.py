@@ -24,7 +24,7 @@ class ChessExtension(Extension):
         Option(
             "SyzygyPath",
             "",
-            "Folders of Syzygy tablebases, with `;` between them; or `:`, but for Windows.",
+            "Folders of Syzygy tablebases, separated by `;`. Except on Windows, `:` works too.",
         ),
         Option("SyzygyProbeLimit", 7, "The most men of a position that is looked up.", 0, 7),
         Option("Syzygy50MoveRule", True, "A table's win that takes over fifty moves is a draw."),

@@ -37,7 +37,11 @@ class Tablebases:
         files, problems = find_tables(rule.paths)
         tables = [file for file in files if file.suffix == ".rtbw"]
         if problems or not tables:
-            cause = problems[0] if problems else f"{rule.paths!r}, which has no .rtbw tables"
+            cause = (
+                problems[0]
+                if problems
+                else f"{rule.paths!r}, which has no tables with names such as KQvK.rtbw"
+            )
             raise InputError(f"--tb names {cause}")
         for table in tables:
             self._tables.add_file(table)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pyengines.storage.files import user_path
 
-_TABLE = re.compile(r"K[QRBNP]*vK[QRBNP]*\.rtb[wz]")
+_TABLE = re.compile(r"K[QRBNP]*vK[QRBNP]*\.rtb[wz]", re.IGNORECASE)
 
 
 class Found(NamedTuple):
@@ -36,4 +36,6 @@ def find_tables(folders: str) -> Found:
         if not files:
             found.problems.append(f"{folder!r}, which has no Syzygy tables (.rtbw or .rtbz)")
         found.files.extend(files)
+    if found.files and not any(file.suffix.lower() == ".rtbw" for file in found.files):
+        found.problems.append(f"{folders!r}, which has only .rtbz tables; they need the .rtbw ones")
     return found

@@ -39,6 +39,13 @@ def test_a_desperado_rook_draws(search, fen, limits, saving):
     assert (move, analysis.best.centipawns) == (saving, 0)
 
 
+@pytest.mark.parametrize(
+    "fen", ["1k6/1p6/1P6/8/3K4/8/3B4/8 w - - 0 1", "7k/6p1/6P1/8/4K3/8/4B3/8 w - - 0 1"]
+)
+def test_a_bishop_cannot_break_a_blocked_corner(search, fen):
+    assert search(fen, depth=14)[0].best.centipawns == 0
+
+
 def test_the_winner_steers_clear_of_desperados(search):
     assert search("1k6/4r3/2Q5/1PP5/1K6/8/8/1r6 w - - 0 1", nodes=100_000)[1] in ("b4c4", "b4c3")
 

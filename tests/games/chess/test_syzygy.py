@@ -96,8 +96,30 @@ def test_a_shallow_search_knows_the_result_and_keeps_it(engine, folder, referenc
         wdl, analysis = reference.probe_wdl(board), engine.search(Limits(depth=4), board)
         assert (analysis.best.centipawns, analysis.best.proven) == (10_000 * wdl, True), board.fen()
         assert analysis.tablebase_hits > 0
-        board.push_uci(analysis.move)
-        assert reference.probe_wdl(board) == -wdl, board.fen()
+        for move in analysis.best.moves:
+            board.push_uci(move)
+            assert reference.probe_wdl(board) == (wdl := -wdl), board.fen()
+
+
+def test_a_winner_allows_no_third_repetition(engine):
+    engine.set_position(
+        "8/8/1K6/8/2R5/8/8/4k3 w - - 0 2", ["b6a7", "e1e2", "a7b6", "e2e1", "b6a7", "e1e2"]
+    )
+    assert engine.search(Limits(depth=6, moves=["a7b6"])).best.centipawns == 0
+    best = engine.search(Limits(depth=6)).best
+    assert best.moves[0] != "a7b6"
+    assert best.centipawns == 20_000
+
+
+def test_names_in_capitals_are_read_and_distances_alone_are_named(copy):
+    for file in list(copy.iterdir()):
+        file.rename(file.with_name(file.name.upper()))
+    engine = Engine("chess", {"SyzygyPath": str(copy)})
+    assert engine.search(Limits(depth=1), QUEEN_AGAINST_ROOK).best.proven
+    engine.close()
+    for file in copy.glob("*.RTBW"):
+        file.unlink()
+    assert "only .rtbz" in engine.set_option("SyzygyPath", str(copy))[0]
 
 
 def test_every_line_has_its_own_result(engine, reference):
@@ -136,6 +158,39 @@ def test_the_search_probes_after_a_capture(engine):
     assert analysis.tablebase_hits > 0
     engine.set_option("SyzygyProbeLimit", 3)
     assert not engine.search(Limits(depth=4), five_men).best.proven
+
+
+def test_a_distance_that_may_be_rounded_proves_nothing_at_the_limit(engine):
+    # The table says 58 plies, but White mates after an odd number, and 42 + 59 is too many.
+    assert not engine.search(Limits(depth=4), "8/8/8/3k4/8/8/8/KBN5 w - - 42 90").best.proven
+
+
+def test_without_the_rule_the_last_of_the_fifty_moves_is_as_any_other(engine):
+    engine.set_option("Syzygy50MoveRule", False)
+    assert engine.search(Limits(depth=4), "8/8/8/3k4/8/8/2Q5/K7 w - - 99 90").best.score == 3
+
+
+@pytest.mark.parametrize(
+    ("fen", "limits", "mate"),
+    [
+        ("k7/8/2K5/8/8/8/7P/3R4 w - - 90 90", Limits(mate=2), 2),
+        ("k7/2p5/2K5/8/8/8/7P/3R4 b - - 0 1", Limits(depth=10), -2),
+    ],
+)
+def test_the_tables_hide_no_mate(engine, fen, limits, mate):
+    assert engine.search(limits, fen).best.mate == mate
+
+
+def test_results_without_distances_make_progress_and_claim_no_late_win(copy):
+    for file in copy.glob("*.rtbz"):
+        file.unlink()
+    engine = Engine("chess", {"SyzygyPath": str(copy)})
+    with pytest.warns(match="KBNvK.rtbz is missing"):
+        late = engine.search(Limits(depth=8), "8/8/8/3k4/8/8/8/KBN5 w - - 90 90")
+    with pytest.warns(match="is missing"):
+        race = engine.search(Limits(depth=2), "8/8/8/8/8/k7/6P1/6K1 w - - 95 90")
+    assert not late.best.proven
+    assert race.move.startswith("g2")
 
 
 def test_castling_rights_and_weak_levels_are_not_probed(engine):

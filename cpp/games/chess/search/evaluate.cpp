@@ -108,6 +108,21 @@ float progress(const Position& position, int winner) {
     return lead / (lead + 16) + bareness * ending;
 }
 
+/// A knight's or a rook's pawn on its starting square stops the leader's only file of pawns, and no
+/// piece can attack it. The king behind it can be stalemated, but not driven off.
+bool is_corner_fortress(const Position& position, int leader) {
+    constexpr Bitboard kWings = 0xc3c3c3c3c3c3c3c3;
+    const Bitboard pawns = position.pieces(leader, kPawn);
+    const Bitboard home = back_rank(leader ^ 1);
+    const Bitboard guard = advance(pawns, leader) & position.pieces(leader ^ 1, kPawn) &
+                           advance(home, leader ^ 1) & kWings;
+    if (!guard || (pawns & ~(kFileA << file_of(lowest(guard))))) return false;
+    const Bitboard harmless =
+        position.pieces(kBishop) & (guard & kDarkSquares ? ~kDarkSquares : kDarkSquares);
+    return !(position.pieces_of(leader) & ~(pawns | harmless | position.pieces(kKing))) &&
+           (king_attacks(lowest(guard)) & home & position.pieces(leader ^ 1, kKing));
+}
+
 /// The share of its advantage that `leader` can expect to keep, for lack of mating material.
 float convertible(const Position& position, int leader) {
     const Bitboard pawns = position.pieces(leader, kPawn);
@@ -118,6 +133,7 @@ float convertible(const Position& position, int leader) {
             material(position, leader ^ 1) - count(position.pieces(leader ^ 1, kPawn));
         return material(position, leader) - defence < 4 ? 0.3F : 1;
     }
+    if (is_corner_fortress(position, leader)) return 0;
     // Rook's pawns cannot drive a king from the corner without the bishop of its colour.
     if ((pawns & ~kFileA) && (pawns & ~kFileH)) return 1;
     const Bitboard corner = back_rank(leader ^ 1) & (pawns & kFileA ? kFileA : kFileH);

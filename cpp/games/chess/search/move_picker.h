@@ -21,7 +21,7 @@ struct MoveLists {
     Position::MoveList generated;
     Position::MoveList bad_noisy;
     OrderedMoves noisy;
-    Ranking quiet;
+    OrderedIndices quiet;
     PerMove<Position, float> logits;
 };
 
@@ -72,7 +72,7 @@ public:
                 stage_ = Stage::kQuiet;
                 [[fallthrough]];
             case Stage::kQuiet:
-                if (!skips_quiet_ && upcoming_ != Ranking::kNone) return pop_quiet();
+                if (!skips_quiet_ && upcoming_ != OrderedIndices::kNone) return pop_quiet();
                 logit_ = 0;
                 stage_ = Stage::kBadNoisy;
                 [[fallthrough]];
@@ -132,7 +132,7 @@ private:
 
     void look_ahead() {
         upcoming_ = lists_.quiet.pop_best();
-        if (upcoming_ != Ranking::kNone) prefetch(lists_.generated[upcoming_]);
+        if (upcoming_ != OrderedIndices::kNone) prefetch(lists_.generated[upcoming_]);
     }
 
     Move pop_quiet() {
@@ -151,7 +151,7 @@ private:
     Move killer_;
     Stage stage_ = Stage::kTtMove;
     bool skips_quiet_ = false;
-    int upcoming_ = Ranking::kNone;
+    int upcoming_ = OrderedIndices::kNone;
     int bad_noisy_given_ = 0;
     float logit_ = 0;
 };

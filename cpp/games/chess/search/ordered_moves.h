@@ -28,7 +28,7 @@ private:
 };
 
 /// The same for a long list, in vector registers. It hands out indices.
-class Ranking {
+class OrderedIndices {
 public:
     static constexpr int kNone = 511;
 

@@ -112,10 +112,12 @@ bool Pvs::late_move_prune(const Node& node) const {
     return node.move_count >= hundredths / (node.improving ? 100 : 200);
 }
 
-/// Futility pruning: far below alpha, a quiet move that gives no check will not reach it.
+/// Futility pruning: far below alpha, a quiet move that gives no check will not reach it. It may
+/// still lead to a quicker win.
 bool Pvs::futility_prune(const Node& node, Move move, int lmr_depth) {
     const int margin = margins_.futility_base + margins_.futility_per_ply * lmr_depth;
-    return lmr_depth < 8 && frame(node.ply).static_eval + margin <= node.alpha &&
+    return lmr_depth < 8 && !is_win(node.alpha) &&
+           frame(node.ply).static_eval + margin <= node.alpha &&
            !CheckFinder(position()).gives_check(move);
 }
 

@@ -9,9 +9,6 @@ using namespace alphabeta;
 void Pvs::new_search() {
     for (Frame& each : frames_) std::construct_at(&each);
     nmp_min_ply_ = 0;
-    // Once the root's moves are ranked by their distances, the search has only the mate to find.
-    probes_tablebases_ = tablebases_.tables &&
-                         !(tablebases_.covers(position()) && tablebases_.tables->dtz(position()));
 }
 
 RootResult Pvs::search_root_move(Move move, int move_count, int alpha, int beta, int depth) {
@@ -71,19 +68,28 @@ inline std::optional<int> Pvs::probe_tt(Node& node) {
 }
 
 /// Only after a capture or a pawn's move, since the tables count the fifty moves from their
-/// position.
-inline std::optional<int> Pvs::probe_tablebases(const Node& node) {
-    if (!probes_tablebases_ || position().reversible_plies() > 0 ||
+/// position. A win or a loss is just a bound, as a mate is beyond it.
+inline std::optional<int> Pvs::probe_tablebases(Node& node) {
+    if (!probes_tablebases() || position().reversible_plies() > 0 ||
         !tablebases_.covers(position())) {
         return std::nullopt;
     }
-    const auto outcome =
-        position().has_legal_move() ? tablebases_.outcome(position()) : std::nullopt;
-    if (!outcome) return std::nullopt;
+    const auto wdl = tablebases_.tables->wdl(position());
+    if (!wdl) return std::nullopt;
     count_tablebase_hit();
-    const int score = static_cast<int>(*outcome) * (kTablebaseWin - node.ply);
-    store_tt(node, kNoMove, score, std::min(node.depth + 6, kMaxPly), kExact);
-    return score;
+    const int score = static_cast<int>(tablebases_.outcome(*wdl)) * (kTablebaseWin - node.ply);
+    const Bound bound = score == 0 ? kExact : score > 0 ? kLower : kUpper;
+    if (score == 0 || (score > 0 ? score >= node.beta : score <= node.alpha)) {
+        store_tt(node, kNoMove, score, std::min(node.depth + 6, kMaxPly), bound);
+        return score;
+    }
+    if (score > 0) {
+        node.best = score;
+        node.alpha = std::max(node.alpha, score);
+    } else {
+        node.ceiling = score;
+    }
+    return std::nullopt;
 }
 
 void Pvs::set_static_eval(Node& node) {
@@ -96,9 +102,10 @@ void Pvs::set_static_eval(Node& node) {
             node.raw_eval = score_of(evaluate());
             store_tt(node, kNoMove, kNoScore, 0, kNoBound);
         }
-        // Exactly 0 is a known draw, which other positions' errors say nothing about.
+        // Other positions' errors say nothing of a known draw, which is exactly 0, nor of an ending
+        // so small that one square decides it.
         static_eval = node.raw_eval;
-        if (static_eval != 0) {
+        if (static_eval != 0 && count(position().occupied()) > 4) {
             static_eval += history_->correction_entries(position(), recent_moves(node.ply))
                                .correction(margins_.correction_weight);
         }
@@ -185,6 +192,7 @@ int Pvs::search_move(const Node& node, const MoveInfo& info) {
 
 /// Returns whether the move causes a beta cutoff.
 bool Pvs::update_best(Node& node, Move move, int score) {
+    score = std::min(score, node.ceiling);
     node.best = std::max(node.best, score);
     if (score <= node.alpha) return false;
     node.alpha = score;

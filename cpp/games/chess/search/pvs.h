@@ -76,6 +76,8 @@ private:
 
         int move_count = 0;
         int best = -alphabeta::kInfinite;
+        /// What a tablebase's loss allows at most.
+        int ceiling = alphabeta::kInfinite;
         Move best_move = kNoMove;
 
         bool is_pv() const { return type == NodeType::kPv; }
@@ -97,7 +99,7 @@ private:
     int search(NodeType type, int alpha, int beta, int depth, Move excluded = kNoMove);
     std::optional<int> enter_node(Node& node);
     std::optional<int> probe_tt(Node& node);
-    std::optional<int> probe_tablebases(const Node& node);
+    std::optional<int> probe_tablebases(Node& node);
     void set_static_eval(Node& node);
     int search_moves(Node& node);
     int search_move(const Node& node, const MoveInfo& info);
@@ -155,7 +157,6 @@ private:
 
     Margins margins_;
     Tablebases tablebases_;
-    bool probes_tablebases_ = false;
     std::unique_ptr<HistoryTables> history_;
     std::array<Frame, alphabeta::kMaxPly + 8> frames_;
     std::array<std::array<MoveLists, 2>, alphabeta::kMaxPly> lists_;

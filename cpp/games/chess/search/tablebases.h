@@ -21,9 +21,12 @@ struct Tablebases {
         return count(position.occupied()) <= most_men() && !position.has_castling_rights();
     }
 
-    /// Of a position that they cover, as if the fifty moves began now.
-    std::optional<Outcome> outcome(const Position& position) const;
+    Outcome outcome(syzygy::Wdl wdl) const {
+        return static_cast<Outcome>(fifty_move_rule ? wdl / 2 : std::clamp<int>(wdl, -1, 1));
+    }
     TablebaseVerdicts probe_root(TreeBoard<Position>& board, std::span<const Move> moves) const;
+    /// Ends a line from a position that they cover before any later move that changes the result.
+    void cut_at_mistake(Position position, std::vector<Move>& line) const;
 };
 
 }  // namespace pyengines::chess

@@ -26,6 +26,10 @@ struct Tactics<chess::Position> {
                                         const Position::MoveList& moves) {
         return player.own<chess::Tablebases>().probe_root(board, moves);
     }
+    static void cut_at_mistake(const Player& player, const Position& root,
+                               std::vector<Move>& line) {
+        player.own<chess::Tablebases>().cut_at_mistake(root, line);
+    }
     static std::vector<std::string> take_notes(const Player& player) {
         const auto& tables = player.own<chess::Tablebases>().tables;
         return tables ? tables->take_notes() : std::vector<std::string>();

@@ -14,7 +14,7 @@ std::optional<Material> Material::named(std::string_view name) {
     Material material;
     int colour = kWhite;
     for (const char letter : name) {
-        if (letter == 'v' && std::exchange(colour, kBlack) == kWhite) continue;
+        if (letter == 'V' && std::exchange(colour, kBlack) == kWhite) continue;
         const std::size_t type = kLetters.find(letter);
         if (type == std::string_view::npos) return std::nullopt;
         material.add(make_piece(colour, static_cast<PieceType>(type)));

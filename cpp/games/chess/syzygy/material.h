@@ -16,7 +16,7 @@ public:
     explicit Material(const Position& position) {
         for (Bitboard rest = position.occupied(); rest;) add(position.piece_on(pop_lowest(rest)));
     }
-    /// Reads a table's name, such as KRPvKR.
+    /// Reads a table's name, in capitals, such as KRPVKR.
     static std::optional<Material> named(std::string_view name);
     /// With the stronger side first, as the files have it.
     std::string name() const;

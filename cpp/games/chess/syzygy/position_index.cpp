@@ -80,7 +80,7 @@ int trio_digit(Square a, Square b, Square c) {
 
 }  // namespace
 
-Bitboard View::squares_of(Piece piece) const {
+Bitboard Perspective::squares_of(Piece piece) const {
     const Bitboard squares = position.pieces(colour_of(piece) ^ int{is_flipped}, type_of(piece));
     Bitboard seen = 0;
     for (Bitboard rest = squares; rest;) seen |= bit(pop_lowest(rest) ^ (is_flipped ? 56 : 0));
@@ -97,7 +97,7 @@ PositionIndex::PositionIndex(Bytes header, int side, Material material, int file
     require(this->material().key() == material.key() && has_pawns() == material.has_pawns());
     find_groups(this->material());
     const bool both_have_pawns = material.has_pawns(kWhite) && material.has_pawns(kBlack);
-    weigh_digits(half(header[0]), both_have_pawns ? half(header[1]) : -1, file);
+    set_place_values(half(header[0]), both_have_pawns ? half(header[1]) : -1, file);
 }
 
 Material PositionIndex::material() const {
@@ -124,49 +124,49 @@ void PositionIndex::find_groups(Material material) {
 }
 
 /// The digits of the other groups take the places that are left, in their order.
-void PositionIndex::weigh_digits(int leading_place, int pawns_place, int file) {
+void PositionIndex::set_place_values(int leading_place, int pawns_place, int file) {
     const int leaders = groups_[0].men;
     int next = pawns_place >= 0 ? 2 : 1;
     require(leading_place < groups_.size() && pawns_place < groups_.size() &&
             leading_place != pawns_place);
     require(pawns_place < 0 || type_of(men_[leaders]) == kPawn);
     int free_squares = 64 - leaders - (next == 2 ? groups_[1].men : 0);
-    const auto weigh = [&](Group& group, std::uint64_t placements) {
-        group.weight = size_;
+    const auto add_digit = [&](Group& group, std::uint64_t placements) {
+        group.place_value = size_;
         size_ *= placements;
     };
     for (int place = 0; place < groups_.size(); ++place) {
         if (place == pawns_place) {
-            weigh(groups_[1], choose(48 - leaders, groups_[1].men));
+            add_digit(groups_[1], choose(48 - leaders, groups_[1].men));
         } else if (place != leading_place) {
-            weigh(groups_[next], choose(free_squares, groups_[next].men));
+            add_digit(groups_[next], choose(free_squares, groups_[next].men));
             free_squares -= groups_[next++].men;
         } else if (has_pawns()) {
-            weigh(groups_[0], pawn_placements(leaders, file, 7));
+            add_digit(groups_[0], pawn_placements(leaders, file, 7));
         } else {
             const int trios = std::reduce(kTrioPlacements.begin(), kTrioPlacements.end());
-            weigh(groups_[0], leaders == 3 ? trios : kKingPlacements);
+            add_digit(groups_[0], leaders == 3 ? trios : kKingPlacements);
         }
     }
 }
 
-int PositionIndex::leading_file(View view) const {
+int PositionIndex::leading_file(Perspective perspective) const {
     int file = has_pawns() ? 3 : 0;
-    for (Bitboard rest = view.squares_of(men_[0]); rest;) {
+    for (Bitboard rest = perspective.squares_of(men_[0]); rest;) {
         file = std::min(file, from_edge(pop_lowest(rest)));
     }
     return file;
 }
 
-std::uint64_t PositionIndex::of(View view) const {
+std::uint64_t PositionIndex::of(Perspective perspective) const {
     Squares squares;
     while (squares.size() < men_.size()) {
-        for (Bitboard rest = view.squares_of(men_[squares.size()]); rest;) {
+        for (Bitboard rest = perspective.squares_of(men_[squares.size()]); rest;) {
             squares.push_back(pop_lowest(rest));
         }
     }
-    std::uint64_t index = groups_[0].weight * (has_pawns() ? leading_pawns_digit(squares)
-                                                           : leading_pieces_digit(squares));
+    std::uint64_t index = groups_[0].place_value * (has_pawns() ? leading_pawns_digit(squares)
+                                                                : leading_pieces_digit(squares));
 
     Bitboard taken = 0;
     for (int group = 0, first = 0; group < groups_.size(); first += groups_[group++].men) {
@@ -175,7 +175,7 @@ std::uint64_t PositionIndex::of(View view) const {
         const Bitboard open = ~(taken | (type_of(men_[first]) == kPawn ? kRank1 : 0));
         taken |= own;
         for (int nth = 1; group > 0 && own; ++nth) {
-            index += groups_[group].weight * choose(place_among(open, pop_lowest(own)), nth);
+            index += groups_[group].place_value * choose(place_among(open, pop_lowest(own)), nth);
         }
     }
     return index;

@@ -6,7 +6,7 @@
 namespace pyengines::chess::syzygy {
 
 /// A position as a table sees it, which may be with the colours exchanged.
-struct View {
+struct Perspective {
     const Position& position;
     bool is_flipped;
 
@@ -38,20 +38,20 @@ public:
     std::uint64_t size() const { return size_; }
 
     /// From 0 for an edge to 3: of the leading pawn, which is the one nearest an edge.
-    int leading_file(View view) const;
-    std::uint64_t of(View view) const;
+    int leading_file(Perspective perspective) const;
+    std::uint64_t of(Perspective perspective) const;
 
 private:
     using Squares = SmallList<Square, kMostMen>;
 
     struct Group {
         int men;
-        std::uint64_t weight;
+        std::uint64_t place_value;
     };
 
     bool has_pawns() const { return type_of(men_[0]) == kPawn; }
     void find_groups(Material material);
-    void weigh_digits(int leading_place, int pawns_place, int file);
+    void set_place_values(int leading_place, int pawns_place, int file);
     std::uint64_t leading_pawns_digit(Squares& squares) const;
     std::uint64_t leading_pieces_digit(Squares& squares) const;
 

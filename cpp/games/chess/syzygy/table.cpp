@@ -9,13 +9,13 @@ constexpr std::size_t kChecksumBytes = 16;
 
 enum DtzFlag : std::uint8_t {
     kBlackToMove = 1,
-    kHasMeanings = 2,
+    kHasMaps = 2,
     kWinsInPlies = 4,
     kLossesInPlies = 8,
-    kWideMeanings = 16
+    kWideMaps = 16
 };
 
-int bytes_per_meaning(int flags) { return flags & kWideMeanings ? 2 : 1; }
+int map_entry_size(int flags) { return flags & kWideMaps ? 2 : 1; }
 
 }  // namespace
 
@@ -35,7 +35,7 @@ Table::Table(const std::filesystem::path& path, Material material, Metric metric
     reader.align(2);
 
     for (Part& part : parts_) part.values.read_header(reader, part.index.size());
-    if (metric == Metric::kDtz) read_meanings(reader);
+    if (metric == Metric::kDtz) read_dtz_maps(reader);
     for (Part& part : parts_) part.values.read_index(reader);
     for (Part& part : parts_) part.values.read_block_sizes(reader);
     for (Part& part : parts_) part.values.read_blocks(reader);
@@ -43,49 +43,50 @@ Table::Table(const std::filesystem::path& path, Material material, Metric metric
     require(reader.left() == kChecksumBytes);
 }
 
-void Table::read_meanings(ByteReader& reader) {
+void Table::read_dtz_maps(ByteReader& reader) {
     for (Part& part : parts_) {
-        if (!(part.values.flags() & kHasMeanings)) continue;
-        const int size = bytes_per_meaning(part.values.flags());
+        if (!(part.values.flags() & kHasMaps)) continue;
+        const int size = map_entry_size(part.values.flags());
         reader.align(size);
-        for (Bytes& meanings : part.meanings) {
-            meanings = reader.take(std::uint64_t{reader.number(size)} * size);
+        for (Bytes& map : part.dtz_maps) {
+            map = reader.take(std::uint64_t{reader.number(size)} * size);
         }
     }
     reader.align(2);
 }
 
 /// Where both sides have the same men, only White's turns are stored.
-View Table::view_of(const Position& position) const {
+Perspective Table::perspective_of(const Position& position) const {
     if (material_ == material_.flipped()) return {position, position.side() == kBlack};
     return {position, Material(position) != material_};
 }
 
-const Table::Part& Table::part_of(View view) const {
-    return parts_[parts_.front().index.leading_file(view) * sides_ + view.side() % sides_];
+const Table::Part& Table::part_of(Perspective perspective) const {
+    return parts_[parts_.front().index.leading_file(perspective) * sides_ +
+                  perspective.side() % sides_];
 }
 
 Wdl Table::wdl(const Position& position) const {
-    const View view = view_of(position);
-    const Part& part = part_of(view);
-    const int wdl = kLoss + part.values.at(part.index.of(view));
+    const Perspective perspective = perspective_of(position);
+    const Part& part = part_of(perspective);
+    const int wdl = kLoss + part.values.at(part.index.of(perspective));
     require(wdl <= kWin);
     return static_cast<Wdl>(wdl);
 }
 
 std::optional<int> Table::dtz(const Position& position, Wdl wdl) const {
-    const View view = view_of(position);
-    const Part& part = part_of(view);
+    const Perspective perspective = perspective_of(position);
+    const Part& part = part_of(perspective);
     const int flags = part.values.flags();
-    if (material_ != material_.flipped() && (flags & kBlackToMove) != view.side())
+    if (material_ != material_.flipped() && (flags & kBlackToMove) != perspective.side())
         return std::nullopt;
 
-    int dtz = part.values.is_constant() ? 0 : part.values.at(part.index.of(view));
+    int dtz = part.values.is_constant() ? 0 : part.values.at(part.index.of(perspective));
     const bool is_cursed = wdl == kCursedWin || wdl == kBlessedLoss;
-    if (flags & kHasMeanings) {
-        const int size = bytes_per_meaning(flags);
-        const Bytes meanings = part.meanings[2 * int{is_cursed} + int{wdl < kDraw}];
-        dtz = static_cast<int>(number_at(meanings, std::uint64_t{1} * dtz * size, size));
+    if (flags & kHasMaps) {
+        const int size = map_entry_size(flags);
+        const Bytes map = part.dtz_maps[2 * int{is_cursed} + int{wdl < kDraw}];
+        dtz = static_cast<int>(number_at(map, std::uint64_t{1} * dtz * size, size));
     }
     const bool is_in_plies = !is_cursed && (flags & (wdl == kWin ? kWinsInPlies : kLossesInPlies));
     return is_in_plies ? dtz : 2 * dtz;

@@ -31,12 +31,12 @@ private:
         PositionIndex index;
         CompressedValues values;
         /// What DTZ's values stand for: in a win, a loss, a cursed win and a blessed loss.
-        std::array<Bytes, 4> meanings;
+        std::array<Bytes, 4> dtz_maps;
     };
 
-    void read_meanings(ByteReader& reader);
-    View view_of(const Position& position) const;
-    const Part& part_of(View view) const;
+    void read_dtz_maps(ByteReader& reader);
+    Perspective perspective_of(const Position& position) const;
+    const Part& part_of(Perspective perspective) const;
 
     MappedFile file_;
     /// By file, and then by side to move.

@@ -1,11 +1,18 @@
 #include "games/chess/syzygy/tables.h"
 
+#include <cctype>
 #include <utility>
 
 namespace pyengines::chess::syzygy {
 namespace {
 
 const char* extension_of(Metric metric) { return metric == Metric::kWdl ? ".rtbw" : ".rtbz"; }
+
+std::string capitals(const std::filesystem::path& path) {
+    std::string text;
+    for (const char8_t letter : path.u8string()) text += static_cast<char>(std::toupper(letter));
+    return text;
+}
 
 int sign(int number) { return int{number > 0} - int{number < 0}; }
 
@@ -23,10 +30,10 @@ int dtz_of_zeroing(Wdl wdl) {
 
 Tables::Tables(const std::vector<std::filesystem::path>& files) {
     for (const std::filesystem::path& path : files) {
-        const std::u8string stem = path.stem().u8string();
-        const auto material = Material::named(std::string(stem.begin(), stem.end()));
+        const auto material = Material::named(capitals(path.stem()));
         for (const Metric metric : {Metric::kWdl, Metric::kDtz}) {
-            if (!material || material->men() < 3 || path.extension() != extension_of(metric))
+            if (!material || material->men() < 3 ||
+                capitals(path.extension()) != capitals(extension_of(metric)))
                 continue;
             File& file = files_[{material->key(), metric}];
             if (file.path.empty()) file.path = path;
@@ -42,7 +49,12 @@ auto Tables::read(const Position& position, Metric metric, Read read_table) cons
     const Material material(position);
     const auto found = files_.find({material.key(), metric});
     if (found == files_.end()) {
-        note(material, metric, "is missing");
+        const Key key = scramble(material.key()) + int{metric == Metric::kDtz};
+        auto& known = known_missing_[key % known_missing_.size()];
+        if (known.get() != key) {
+            note(material, metric, "is missing");
+            known.set(key);
+        }
         return result;
     }
     File& file = found->second;

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <set>
 
+#include "base/relaxed.h"
 #include "games/chess/syzygy/table.h"
 
 namespace pyengines::chess::syzygy {
@@ -23,7 +24,8 @@ public:
     /// As if the fifty moves began now. Nobody may have the right to castle.
     std::optional<Wdl> wdl(Position position) const;
     /// The plies to the next capture, pawn's move or mate, negative in a loss, and 0 in a draw.
-    /// Past 100 the win is cursed. It may be one too few, unless that would change the result.
+    /// Past 100 the win is cursed. It may be one too few, but not where that would make a win
+    /// cursed.
     std::optional<int> dtz(Position position) const;
     /// The same for a mover who has chosen that move.
     std::optional<int> dtz_of_move(Position position, Move move) const;
@@ -54,6 +56,8 @@ private:
 
     mutable std::map<Name, File> files_;
     int most_men_ = 0;
+    /// Some of the keys in `noted_`, so that a partial set does not make the threads wait.
+    mutable std::array<Relaxed<std::uint64_t>, 1024> known_missing_;
     mutable std::mutex mutex_;  // guards what follows
     mutable std::set<Name> noted_;
     mutable std::vector<std::string> notes_;
