@@ -2,6 +2,7 @@
 with Stockfish's. The games are a PGN of `pyengines match`, played with the present model."""
 
 import argparse
+import re
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,7 +22,8 @@ from pyengines.records.game_file import GameFile
 Floats = NDArray[np.float64]
 
 #: Larger scores nearly all win, and say nothing of the curve's middle.
-_MOST_CENTIPAWNS = 400
+_MOST_PAWNS = 4
+_SCORE = re.compile(r"([+-]?\d+\.\d+)/")
 _THREE_PAWNS = 300
 
 
@@ -73,9 +75,10 @@ def _games(path: Path) -> Iterator[list[tuple[float, float, float]]]:
         record, samples = file.read(index), []
         board, _ = _core.games["chess"].parse(record.start, record.variant)
         for ply in record.plies:
-            if ply.score and abs(ply.score.value) <= _MOST_CENTIPAWNS and record.points is not None:
+            score = _SCORE.match(ply.comment)
+            if score and abs(float(score[1])) <= _MOST_PAWNS and record.points is not None:
                 material = _core.chess.material(board)
-                lead = ply.score.centipawns * curve_at(material).middle / 100
+                lead = float(score[1]) * curve_at(material).middle
                 samples.append((lead, phase(material), abs(board.side() - record.points)))
             board.play(ply.move)
         yield samples

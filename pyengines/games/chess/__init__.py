@@ -31,7 +31,7 @@ GAME = Game(
         Level(1400, 0.22, 2110),
         Level(8000, 0.2, 2240),
     ),
-    other_ratings=(Level(1, 0.75, 600), Level(5000, 0, 2241), Level(400_000, 0, 2850)),
+    other_ratings=(Level(1, 0.68, 600), Level(14_000, 0, 2241), Level(400_000, 0, 2850)),
     training_defaults={
         "hidden": 128,
         "max_positions": 3_000_000,

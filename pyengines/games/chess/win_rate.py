@@ -23,7 +23,7 @@ class Curve(NamedTuple):
 
 
 #: With the least material, and with the most. Between them it is interpolated.
-ENDING, OPENING = Curve(44, 12), Curve(44, 20)
+ENDING, OPENING = Curve(middle=81.2, spread=19.1), Curve(middle=37.6, spread=29.1)
 
 
 def phase(material: int) -> float:
