@@ -117,7 +117,7 @@ public:
 
 private:
     /// Of a move's usual time: no iteration starts after it.
-    static constexpr double kSoftShare = 0.8;
+    static constexpr double kSoftShare = 0.68;
     /// In soft limits.
     static constexpr double kLongestIteration = 8;
     /// The polls that take about as long as one of the solver's slices.

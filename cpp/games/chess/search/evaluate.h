@@ -17,14 +17,15 @@ inline bool has_pieces(const Position& position) {
 }
 
 /// Whether the mover has only rooks and queens to move, so that losing them would be stalemate.
-inline bool is_boxed_in(const Position& position) {
+/// With `spare_steps`, its king may have so many moves too.
+inline bool is_boxed_in(const Position& position, int spare_steps = 0) {
     const int us = position.side();
     const Bitboard pawns = position.pieces(us, kPawn);
     const Bitboard minors = position.pieces(us, kKnight) | position.pieces(us, kBishop);
     if (minors | (advance(pawns, us) & ~position.occupied())) return false;
     const Bitboard steps = king_attacks(position.king(us)) & ~position.pieces_of(us);
     return !(pawn_attacks(pawns, us) & position.pieces_of(us ^ 1)) && !position.in_check() &&
-           !(steps & ~position.threats());
+           count(steps & ~position.threats()) <= spare_steps;
 }
 
 /// Exact, for king and pawn against king. The first call solves that ending, in a few ms.

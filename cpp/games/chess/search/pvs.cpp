@@ -117,7 +117,7 @@ void Pvs::set_static_eval(Node& node) {
     int earlier = frame(node.ply - 2).static_eval;
     if (earlier == kNoScore) earlier = frame(node.ply - 4).static_eval;
     node.improving = !node.in_check && (earlier == kNoScore || static_eval > earlier);
-    node.is_boxed_in = is_boxed_in(position());
+    node.is_boxed_in = is_boxed_in(position(), 1);
     node.has_free_pieces = has_pieces(position()) && !node.is_boxed_in;
     node.tt_move_is_noisy = node.tt.move != kNoMove && is_noisy(position(), node.tt.move);
     frame(node.ply).multiple_extensions = frame(node.ply - 1).multiple_extensions;
@@ -164,9 +164,12 @@ int Pvs::search_move(const Node& node, const MoveInfo& info) {
     frame(node.ply).multiple_extensions =
         frame(node.ply - 1).multiple_extensions + std::max(0, info.extension - 1);
     make(node.ply, info.move);
-    int depth = node.depth - 1 + info.extension;
+    // Any check of a desperado may be the one that draws, and the king's walk from them is long.
+    const bool is_desperado =
+        node.is_boxed_in && node.alpha < 0 && position().in_check() && node.ply < 2 * root_depth_;
+    int depth = node.depth - 1 + (is_desperado ? 1 : info.extension);
     int score = 0;
-    if (node.depth >= 2 && node.move_count > 1 + int{node.ply == 0}) {
+    if (!is_desperado && node.depth >= 2 && node.move_count > 1 + int{node.ply == 0}) {
         const int reduced =
             std::clamp(depth - late_move_reduction(node, info), 1, depth + int{node.is_pv()});
         frame(node.ply).reduction = depth - reduced;

@@ -66,6 +66,7 @@ private:
         bool tt_pv = false;
         bool improving = false;
         bool tt_move_is_noisy = false;
+        /// Or nearly, as a line of checks may free its king for a move.
         bool is_boxed_in = false;
         /// If so, zugzwang and stalemate are unlikely, and moves may be pruned.
         bool has_free_pieces = false;

@@ -52,8 +52,6 @@ Pvs::MoveInfo Pvs::describe_move(const Node& node, MoveHistory& history, Move mo
 
 /// The whole late-move reduction (LMR), in plies, once the move is made.
 int Pvs::late_move_reduction(const Node& node, const MoveInfo& info) {
-    // Any check of a desperado may be the one that draws.
-    if (node.is_boxed_in && node.alpha < 0 && position().in_check()) return -1;
     int reduction = info.reduction;
     if (node.is_pv()) reduction -= margins_.lmr_pv;
     if (node.tt_pv) reduction -= margins_.lmr_tt_pv;
@@ -69,7 +67,7 @@ int Pvs::late_move_reduction(const Node& node, const MoveInfo& info) {
 /// that is a multi-cut, and its score is returned. Otherwise there may be a negative extension.
 std::optional<int> Pvs::singular_extension(const Node& node, MoveInfo& info) {
     const TtEntry& tt = node.tt;
-    if (info.move != tt.move || node.depth < 6 || tt.depth < node.depth - 3 ||
+    if (info.move != tt.move || node.depth < 4 || tt.depth < node.depth - 3 ||
         !(tt.bound & kLower) || is_decisive(tt.score) || node.ply >= 2 * root_depth_) {
         return std::nullopt;
     }
