@@ -29,6 +29,7 @@ MEASURES: dict[str, list[tuple[str, str]]] = {
             for peer, games in _CHESS_PEERS.items()
         ),
         ("strength.py searches --tc 3+0.05 --games 24", ""),
+        ("stalls.py --endings 2000 --depth 14", ""),
         ("suites.py find $data/chess/mates.epd", ""),
         ("suites.py win $data/chess/endgames.epd --seconds 0.2", "stockfish"),
     ],
@@ -70,7 +71,7 @@ MEASURES: dict[str, list[tuple[str, str]]] = {
         ("levels.py level 2 3 4 5 6 7 8 --games 100", ""),
         ("levels.py level 9 --games 40", ""),
         ("levels.py level 10 --games 24", ""),
-        ("levels.py elo 1400 1700 2000 --games 50 --st 0.04", "stockfish"),
+        ("levels.py elo 1400 1700 2000 2400 --games 50 --st 0.04", "stockfish"),
         *(
             (f"levels.py level 2 3 4 5 6 7 8 9 10 --game {game} --st 0.05", "")
             for game in ("connect4", "gomoku")

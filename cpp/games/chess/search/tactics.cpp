@@ -32,8 +32,11 @@ public:
         }
 
         auto moves = candidates(in_check, known);
-        for (int tried = 0; !moves.empty() && (tried < kEvasions || !in_check); ++tried) {
-            board_.push(moves.pop_best());
+        for (int tried = 0; !moves.empty() && (tried < kEvasions || !in_check);) {
+            const Move move = moves.pop_best();
+            if (!in_check && !is_worth_trying(move, tried, known != nullptr)) continue;
+            ++tried;
+            board_.push(move);
             const Value reply = -search(-beta, -std::max(alpha, best.score));
             board_.pop();
             if (reply.score > best.score) best = reply;
@@ -46,6 +49,13 @@ private:
     static constexpr int kEvasions = 3;
     /// This search skips moves, so a mate that it runs into is only a hint.
     static constexpr Value kMated{-1.5F, 0};
+
+    /// Evaluations are most of a playout's cost, so besides recaptures it tries only one capture.
+    /// Below the leaf, that has to win something.
+    bool is_worth_trying(Move move, int tried, bool is_leaf) {
+        if (target(move) == target(board_.recent_move(0))) return true;
+        return tried == 0 && (is_leaf || see_ge(board_.position(), move, 1));
+    }
 
     OrderedMoves candidates(bool in_check, const Position::MoveList* known) {
         const Position& position = board_.position();

@@ -17,7 +17,7 @@ struct Tactics<chess::Position> {
 
     /// Sees a mate in one, and the drawn endings of king and pawn against king.
     static Proof prove(Board& board, const Position::MoveList& legal);
-    /// A quiescence search over the captures that do not lose material.
+    /// A quiescence search over a few of the captures that do not lose material.
     static Value value(Board& board, const Position::MoveList& legal,
                        Evaluator<Position>& evaluator);
     static bool is_quiet(const Position& position, Move best);
