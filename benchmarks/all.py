@@ -22,14 +22,14 @@ _GOMOKU_OPENINGS = "--openings $data/gomoku/openings.txt"
 #: For each section of the page: the commands, and the peers that each needs.
 MEASURES: dict[str, list[tuple[str, str]]] = {
     "chess": [
-        ("speed.py --rounds 3", "stockfish"),
+        ("speed.py --rounds 3 --nodes 60000", "stockfish"),
         (f"strength.py stockfish 2600 --games 60 {_CHESS_OPENINGS}", "stockfish"),
         *(
             (f"strength.py engines {peer} --tc 5+0.05 --games {games} {_CHESS_OPENINGS}", peer)
             for peer, games in _CHESS_PEERS.items()
         ),
         ("strength.py searches --tc 3+0.05 --games 24", ""),
-        ("stalls.py --endings 2000 --depth 14", ""),
+        *((f"stalls.py --endings 500 --depth 14 --seed {seed}", "") for seed in (0, 1)),
         ("suites.py find $data/chess/mates.epd", ""),
         ("suites.py win $data/chess/endgames.epd --seconds 0.2", "stockfish"),
     ],

@@ -1,4 +1,5 @@
 #include "fixtures.h"
+#include "search/alphabeta/thread_voting.h"
 #include "search/alphabeta/transposition_table.h"
 
 namespace pyengines::chess {

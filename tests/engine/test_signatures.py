@@ -8,7 +8,7 @@ from conftest import ROOT
 @pytest.mark.parametrize(
     ("arguments", "net", "signature"),
     [
-        ("chess --nodes 3000", "chess/clues.nnue", "b9cd2414"),
+        ("chess --nodes 3000", "chess/clues.nnue", "192fcab3"),
         ("connect4 --nodes 3000", "connect4/best.nnue", "5ae03aa6"),
         ("gomoku --nodes 3000", "gomoku/best.nnue", "85ba5696"),
         ("hatetris --width 300", "hatetris/best.nnue", "4478dd25"),
@@ -24,7 +24,7 @@ def test_the_search_is_unchanged(arguments, net, signature):
 @pytest.mark.parametrize(
     ("game", "signature"),
     [
-        ("chess", "70442f4c"),
+        ("chess", "270fd1ee"),
         ("connect4", "3edd126f"),
         ("gomoku", "a035cac4"),
         ("hatetris", "383d057e"),

@@ -12,7 +12,7 @@ inline constexpr int kBlack = 1;
 enum PieceType : std::uint8_t { kPawn, kKnight, kBishop, kRook, kQueen, kKing, kNoType };
 
 /// The type in the low three bits, the colour above them.
-enum Piece : std::uint8_t { kNoPiece = kNoType };
+enum Piece : std::uint8_t { kWhitePawn = kPawn, kNoPiece = kNoType };
 
 constexpr Piece make_piece(int colour, PieceType type) {
     return static_cast<Piece>(colour << 3 | type);

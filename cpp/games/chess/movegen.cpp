@@ -16,18 +16,20 @@ void add_each(Position::MoveList& moves, Bitboard targets, MoveTo move_to) {
     while (targets) *out++ = move_to(pop_lowest(targets));
 }
 
+/// Whole lists are for positions that follow each other closely, where the loops are predicted.
+constexpr int unrolled(MoveSet set) { return set == kAllMoves ? 0 : set == kNoisyMoves ? 2 : 8; }
+
 template <MoveSet Set>
 void add_moves(Position::MoveList& moves, Square from, Bitboard targets) {
-    add_each<Set == kNoisyMoves ? 2 : 8>(moves, targets,
-                                         [from](Square to) { return make_move(from, to); });
+    add_each<unrolled(Set)>(moves, targets, [from](Square to) { return make_move(from, to); });
 }
 
 /// Promotions to anything but a queen count as quiet.
 template <MoveSet Set, bool Captures>
 void add_pawn_moves(Position::MoveList& moves, Bitboard targets, int step) {
     if constexpr ((Set & (Captures ? kNoisyMoves : kQuietMoves)) != 0) {
-        add_each<Captures ? 2 : 8>(moves, targets & ~(kRank1 | kRank8),
-                                   [step](Square to) { return make_move(to - step, to); });
+        add_each<unrolled(Set)>(moves, targets & ~(kRank1 | kRank8),
+                                [step](Square to) { return make_move(to - step, to); });
     }
     for (Bitboard promoting = targets & (kRank1 | kRank8); promoting;) {
         const Square to = pop_lowest(promoting);

@@ -97,7 +97,7 @@ Position::Delta Position::make(Move move) {
     }
 
     const bool pawn = type_of(piece) == kPawn;
-    clock_ = pawn | (delta.captured != kNoPiece) ? 0 : clock_ + 1;
+    clock_ = (pawn | (delta.captured != kNoPiece)) ? 0 : clock_ + 1;
     ++plies_played_;
     pass_turn();
     find_checkers();

@@ -19,7 +19,8 @@ class Curve(NamedTuple):
     spread: float
 
     def win_chance(self, lead: float) -> float:
-        return (1 + math.tanh((lead - self.middle) / (2 * self.spread))) / 2
+        """Rounded, since the last bits of `tanh` differ between systems."""
+        return round((1 + math.tanh((lead - self.middle) / (2 * self.spread))) / 2, 9)
 
 
 #: With the least material, and with the most. Between them it is interpolated.
