@@ -170,7 +170,8 @@ private:
     void take_result(RootMove& move, const RootResult& result, ScoreBound bound) {
         move.score = result.score;
         move.bound = bound;
-        // A fail high leaves no line, and the move's last one is better than none, unless it has to show a win.
+        // A fail high leaves no line, and the move's last one is better than none, unless it has to
+        // show a win.
         if (bound == ScoreBound::kExact || is_decisive(result.score)) {
             move.pv.resize(1);
             move.pv.insert(move.pv.end(), result.replies.begin(), result.replies.end());
