@@ -66,14 +66,15 @@ def all_cpu_seconds() -> float:
 
 def rates(read: Callable[[], Figures], seconds: float) -> Figures:
     """How fast each count grows, from a little after all have begun to. Counts come in steps of
-    a second or two, so a line is fitted to them."""
+    a second or two, so a line is fitted to them, and the measure lasts until each has stepped."""
     while not all(read().values()):
         time.sleep(0.1)
     time.sleep(WARM_UP_SECONDS)
     samples, deadline = dict[float, Figures](), time.monotonic() + seconds
-    while (now := time.monotonic()) < deadline:
-        samples[now] = read()
+    first = last = samples[time.monotonic()] = read()
+    while time.monotonic() < deadline or any(last[name] == first[name] for name in first):
         time.sleep(0.3)
+        last = samples[time.monotonic()] = read()
     return {
         name: statistics.linear_regression(list(samples), [s[name] for s in samples.values()]).slope
         for name in read()
