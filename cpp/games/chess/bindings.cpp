@@ -18,7 +18,6 @@ void bind_own(py::module_& game, std::type_identity<Position>) {
 
     py::class_<Tables, std::shared_ptr<Tables>>(game, "SyzygyTables")
         .def(py::init<const std::vector<std::filesystem::path>&>())
-        .def("most_men", &Tables::most_men)
         .def("take_notes", &Tables::take_notes)
         .def("wdl",
              [](const Tables& tables, Board& board) -> std::optional<int> {

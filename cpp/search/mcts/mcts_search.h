@@ -103,12 +103,12 @@ private:
     const Root& root() const { return mcts_.root(); }
 
     Player on_the_clock(Player player) {
-        player.is_late = [this] { return clock_.is_past_hard_limit(last_batch_start_); };
+        player.is_late = [this] { return clock_.is_past_hard_limit(start_deadline_); };
         return player;
     }
 
     void run_playouts(std::uint64_t limit, const TimeManager& time, RootSolver<G>& solver) {
-        last_batch_start_ = time.hard_limit();
+        start_deadline_ = time.hard_limit();
         std::uint64_t next_check = 1;
         std::uint64_t last = 0;
         std::uint64_t next_slice = 0;
@@ -146,18 +146,18 @@ private:
             }
         };
 
-        last_batch_start_ = time.hard_limit();
+        start_deadline_ = time.hard_limit();
         let_solver_catch_up();
         if (solver.has_solved()) return;
         auto batch_started = SearchClock::now();
         mcts_.run(limit, limits_->lines, [&] {
             const double seconds = SearchClock::seconds_since(batch_started);
             batch_seconds += seconds;
-            last_batch_start_ =
-                std::min<double>(last_batch_start_, time.hard_limit() - margin * seconds);
+            start_deadline_ =
+                std::min<double>(start_deadline_, time.hard_limit() - margin * seconds);
             let_solver_catch_up();
             batch_started = SearchClock::now();
-            return !must_end(time, solver) && !clock_.is_past_hard_limit(last_batch_start_) &&
+            return !must_end(time, solver) && !clock_.is_past_hard_limit(start_deadline_) &&
                    !solver.has_solved();
         });
     }
@@ -173,7 +173,7 @@ private:
 
     const SearchClock& clock_;
     /// The latest time on the clock at which to start playouts, or to ask a queue anything.
-    std::atomic<double> last_batch_start_ = 0;
+    std::atomic<double> start_deadline_ = 0;
     Mcts<G> mcts_;
     const SearchLimits* limits_ = nullptr;
     int chosen_ = kNoChild;

@@ -77,7 +77,7 @@ private:
 
         int move_count = 0;
         int best = -alphabeta::kInfinite;
-        /// What a tablebase's loss allows at most.
+        /// The upper bound that a tablebase's loss puts on the score.
         int ceiling = alphabeta::kInfinite;
         Move best_move = kNoMove;
 

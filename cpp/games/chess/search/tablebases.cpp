@@ -38,8 +38,8 @@ public:
         after.make(move);
         const auto reply = draws_by_rule(move) ? syzygy::kDraw : tablebases_.tables->wdl(after);
         if (!reply) return std::nullopt;
-        const bool is_spoilt = *reply < syzygy::kDraw && allows_repetition(move);
-        const syzygy::Wdl wdl = is_spoilt ? syzygy::kDraw : syzygy::opposite(*reply);
+        const bool allows_draw = *reply < syzygy::kDraw && allows_repetition(move);
+        const syzygy::Wdl wdl = allows_draw ? syzygy::kDraw : syzygy::opposite(*reply);
         const Outcome outcome = tablebases_.outcome(wdl);
         const bool zeroes = after.reversible_plies() == 0;
         const bool is_certain =
