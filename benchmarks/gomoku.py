@@ -86,7 +86,7 @@ def peer(arguments: argparse.Namespace) -> None:
         command += ["--engine", *ours, "--engine", *theirs, "timemargin=5000"]
         command += ["--st", str(arguments.st), "--games", str(arguments.games)]
         command += ["--concurrency", str(arguments.concurrency), "--openings"]
-        command += [f"file={arguments.openings}" if arguments.openings else "random=4"]
+        command += [f"file={arguments.openings}" if arguments.openings else "balanced=6"]
         subprocess.run([*command, "--out", folder], check=True)
         _print_times(Path(folder, "games.sgf"), arguments.st)
 
@@ -134,7 +134,7 @@ def shares(arguments: argparse.Namespace) -> None:
 
 def _duel(first: _core.Player, second: _core.Player, arguments: argparse.Namespace) -> str:
     limits = _core.SearchLimits()
-    limits.time.move_time = arguments.st
+    limits.time.move_time, limits.method = arguments.st, _core.Method.alphabeta
     duel, scores = Duel(GAME, limits, arguments.variant), PairScores()
     with ThreadPoolExecutor(arguments.concurrency) as pool:
         for half_points in pool.map(partial(duel.pair, first, second), range(arguments.games // 2)):

@@ -83,6 +83,7 @@ class FeatureShape:
     width: int
     input_planes: int
     threat_inputs: int
+    extra_bases: int
     move_planes: int
     move_features: int
     buckets: int
@@ -315,6 +316,12 @@ class gomoku:  # noqa: N801 (a submodule)
         plan: list[int]
         difficulty: int
         chance: float
+
+    class Solver:
+        def __init__(self, board: Board, by_fours: bool, /) -> None: ...
+        def advance(self, nodes: int, /) -> None: ...
+        def finished(self) -> bool: ...
+        def line(self) -> list[int]: ...
 
     @staticmethod
     def settings(player: Player, /) -> gomoku.Settings: ...

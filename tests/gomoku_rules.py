@@ -37,8 +37,14 @@ def run(stones, at, direction):
 
 
 def wins(stones, at, rule, length=5):
-    exact = rule == "exact" or (rule == "renju" and stones[at] == 0)
-    runs = [len(run(stones, at, direction)) for direction in DIRECTIONS]
+    exact = rule.startswith("exact") or (rule == "renju" and stones[at] == 0)
+
+    def counts(direction):
+        line = sorted(run(stones, at, direction))
+        ends = [stones.get(step(line[0], direction, -1)), stones.get(step(line[-1], direction, 1))]
+        return not (rule.endswith("caro") and len(line) == length and ends == [1 - stones[at]] * 2)
+
+    runs = [len(run(stones, at, direction)) for direction in DIRECTIONS if counts(direction)] or [0]
     return length in runs if exact else max(runs) >= length
 
 

@@ -38,6 +38,7 @@ public:
         if (T* const found = std::find(begin(), end(), item); found != end())
             *found = items_[--size_];
     }
+    void truncate(int size) { size_ = size; }
     void clear() { size_ = 0; }
 
     int size() const { return size_; }

@@ -49,6 +49,7 @@ void bind_nets(py::module_& module) {
         .def_readonly("buckets", &FeatureShape::buckets)
         .def_readonly("has_cells", &FeatureShape::has_cells)
         .def_readonly("threat_inputs", &FeatureShape::threat_inputs)
+        .def_readonly("extra_bases", &FeatureShape::extra_bases)
         .def_property_readonly("inputs", &FeatureShape::inputs)
         .def_property_readonly("move_outputs", &FeatureShape::move_outputs);
 

@@ -52,6 +52,11 @@ public:
     void pop() { --ply_; }
     void pop_to_root() { ply_ = root_; }
 
+    /// Undoes the moves that have been popped.
+    void settle() {
+        while (made_ > ply_) position_.undo(frames_[made_--].delta);
+    }
+
     /// Makes the present position the one that searches start from.
     void mark_root() {
         settle();
@@ -148,10 +153,6 @@ private:
     Key salted_key() const {
         return position_.search_key() ^
                (position_.reversible_plies() >= depth() ? history_salt_ : 0);
-    }
-
-    void settle() {
-        while (made_ > ply_) position_.undo(frames_[made_--].delta);
     }
 
     /// Whether the position occurred twice before, or once at ply `once_from` or later.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "game/tree_board.h"
 #include "nnue/cell_network.h"
 #include "nnue/kernels.h"
@@ -24,28 +26,15 @@ public:
         const G& position = board.position();
         if (!path_.empty() && path_.back().key == position.key()) return;
         const Cells kept = cells_ - follow(board);
-        const Cells dropped = cells_ - kept;
-        cells_ = Features<G>::cells(position);
-
-        typename G::MoveList removed;
-        typename G::MoveList added;
-        (dropped | (kept - cells_)).list(removed);
-        (cells_ - kept).list(added);
-        std::array<std::uint16_t, kInputsPerCell * G::MoveList::kCapacity> inputs;
-        Features<G>::cell_inputs(position, added, inputs.data());
-
-        const int width = network_.hidden;
-        const RowList fresh{added.begin(), added.size()};
-        const std::int16_t* const weights = network_.input_weights.data();
-        kernels_.accumulate(sums_.data(), sums_.data(), activations_.data(), width, {},
-                            {removed.begin(), removed.size()});
-        kernels_.activate_cells(activations_.data(), fresh,
-                                weights + std::ptrdiff_t{Features<G>::base_input(position)} * width,
-                                weights, inputs.data(), width);
-        kernels_.accumulate(sums_.data(), sums_.data(), activations_.data(), width, fresh, {});
+        const Cells cells = Features<G>::cells(position);
+        const int base = Features<G>::base_input(position);
+        const bool is_other_game = std::exchange(base_, base) != base;
+        clear(is_other_game ? cells_ : cells_ - cells);
+        update(position, is_other_game ? cells : cells - kept);
+        cells_ = cells;
     }
 
-    /// A row for each cell's code.
+    /// A row for each cell's code. Those of other codes are zero.
     const std::int16_t* activations() const { return activations_.data(); }
     /// Unsigned, and wrapping at 128 whole cells. Activations are sparse, so a net's stay far
     /// below.
@@ -56,6 +45,40 @@ private:
         Key key;
         typename G::Delta delta;
     };
+
+    using Inputs = std::array<std::uint16_t, kInputsPerCell>;
+    static constexpr Inputs kNoInputs{UINT16_MAX};
+
+    void clear(const Cells& cells) {
+        typename G::MoveList listed;
+        cells.list(listed);
+        const int width = network_.hidden;
+        kernels_.accumulate(sums_.data(), sums_.data(), activations_.data(), width, {},
+                            {listed.begin(), listed.size()});
+        for (const Move cell : listed) {
+            std::fill_n(activations_.begin() + std::ptrdiff_t{cell} * width, width, 0);
+            inputs_[cell] = kNoInputs;
+        }
+    }
+
+    /// Many of them turn out to have the same inputs as before.
+    void update(const G& position, const Cells& cells) {
+        typename G::MoveList listed;
+        cells.list(listed);
+        std::array<Inputs, G::MoveList::kCapacity> inputs;
+        Features<G>::cell_inputs(position, listed, inputs[0].data());
+        int changed = 0;
+        for (int i = 0; i < listed.size(); ++i) {
+            const Move cell = listed[changed] = listed[i];
+            const Inputs own = inputs[changed] = inputs[i];
+            changed += int{std::bit_cast<std::uint64_t>(std::exchange(inputs_[cell], own)) !=
+                           std::bit_cast<std::uint64_t>(own)};
+        }
+        const std::int16_t* const weights = network_.input_weights.data();
+        kernels_.activate_cells(activations_.data(), sums_.data(), {listed.begin(), changed},
+                                weights + std::ptrdiff_t{base_} * network_.hidden, weights,
+                                inputs[0].data(), network_.hidden);
+    }
 
     /// Takes the board's path, and returns the cells whose inputs may differ from the last one's.
     Cells follow(const TreeBoard<G>& board) {
@@ -78,6 +101,8 @@ private:
     const Kernels& kernels_;
     std::vector<Step> path_;
     Cells cells_;
+    int base_ = 0;
+    std::vector<Inputs> inputs_ = std::vector(Features<G>::kCellCodes, kNoInputs);
     AlignedVector activations_;
     AlignedVector sums_;
 };

@@ -27,9 +27,12 @@ struct FeatureShape {
     bool is_symmetric = false;
     /// Further inputs, numbered after the planes. More may be added under the same version.
     int threat_inputs = 0;
+    /// The same for a CellNetwork, whose planes end with a base input for each bucket. These are
+    /// further ones, for the first buckets in turn. A net that lacks one uses its bucket's.
+    int extra_bases = 0;
 
     constexpr int first_threat_input() const { return input_planes * height * width; }
-    constexpr int inputs() const { return first_threat_input() + threat_inputs; }
+    constexpr int inputs() const { return first_threat_input() + threat_inputs + extra_bases; }
     constexpr int move_outputs() const { return move_planes * height * width; }
 };
 

@@ -37,9 +37,10 @@ struct Kernels {
     void (*activate)(std::int16_t* out, const std::int16_t* in, int width);
 
     /// Sets each listed row of `out` to the activation of `base` plus the rows of `weights` that
-    /// its next kInputsPerCell `inputs` name.
-    void (*activate_cells)(std::int16_t* out, RowList cells, const std::int16_t* base,
-                           const std::int16_t* weights, const std::uint16_t* inputs, int width);
+    /// its next kInputsPerCell `inputs` name. `sums` follow the change, wrapping at 16 bits.
+    void (*activate_cells)(std::int16_t* out, std::int16_t* sums, RowList cells,
+                           const std::int16_t* base, const std::int16_t* weights,
+                           const std::uint16_t* inputs, int width);
 
     /// out[i] = in . weights[rows[i]], wrapping at 32 bits. The count is a multiple of four.
     void (*dot)(std::int32_t* out, const std::int16_t* in, const std::int16_t* weights, int width,

@@ -11,7 +11,7 @@ namespace {
 
 void accumulate(std::int16_t* out, const std::int16_t* base, const std::int16_t* weights, int width,
                 RowList added, RowList removed) {
-    std::copy_n(base, width, out);
+    if (out != base) std::copy_n(base, width, out);
     for (int n = 0; n < added.count; ++n) {
         const std::int16_t* row = weights + std::ptrdiff_t{added.rows[n]} * width;
         for (int i = 0; i < width; ++i) out[i] = static_cast<std::int16_t>(out[i] + row[i]);
@@ -39,12 +39,15 @@ void activate(std::int16_t* out, const std::int16_t* in, int width) {
     }
 }
 
-void activate_cells(std::int16_t* out, RowList cells, const std::int16_t* base,
+void activate_cells(std::int16_t* out, std::int16_t* sums, RowList cells, const std::int16_t* base,
                     const std::int16_t* weights, const std::uint16_t* inputs, int width) {
     for (int n = 0; n < cells.count; ++n, inputs += kInputsPerCell) {
         std::int16_t* const cell = out + std::ptrdiff_t{cells.rows[n]} * width;
+        const RowList own{cells.rows + n, 1};
+        accumulate(sums, sums, out, width, {}, own);
         accumulate(cell, base, weights, width, {inputs, kInputsPerCell}, {});
         activate(cell, cell, width);
+        accumulate(sums, sums, out, width, own, {});
     }
 }
 

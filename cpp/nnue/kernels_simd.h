@@ -36,6 +36,15 @@ struct SimdKernels {
     template <int Registers>
     using Tile = std::make_integer_sequence<int, Registers>;
 
+    /// Calls `work(tile, column)` with tiles of so many registers, and then with smaller ones.
+    template <int Registers, class Work>
+    static void for_each_tile(int width, Work work, int at = 0) {
+        for (; at + Registers * kLanes <= width; at += Registers * kLanes)
+            work(Tile<Registers>(), at);
+        if constexpr (Registers * kLanes > kWidthStep)
+            for_each_tile<Registers / 2>(width, work, at);
+    }
+
     /// Keeps a tile of the sum in registers while every row passes by. With loops over them, GCC
     /// would copy the tile through the stack.
     template <int... R>
@@ -56,20 +65,9 @@ struct SimdKernels {
 
     static void accumulate(std::int16_t* out, const std::int16_t* base, const std::int16_t* weights,
                            int width, RowList added, RowList removed) {
-        constexpr int kTile = 8;
-        int at = 0;
-        for (; at + kTile * kLanes <= width; at += kTile * kLanes) {
-            accumulate_tile(Tile<kTile>(), out + at, base + at, weights + at, width, added,
-                            removed);
-        }
-        for (; at + 4 * kLanes <= width; at += 4 * kLanes) {
-            accumulate_tile(Tile<4>(), out + at, base + at, weights + at, width, added, removed);
-        }
-        for (; at + 2 * kLanes <= width; at += 2 * kLanes) {
-            accumulate_tile(Tile<2>(), out + at, base + at, weights + at, width, added, removed);
-        }
-        if (at < width)
-            accumulate_tile(Tile<1>(), out + at, base + at, weights + at, width, added, removed);
+        for_each_tile<8>(width, [&](auto tile, int at) {
+            accumulate_tile(tile, out + at, base + at, weights + at, width, added, removed);
+        });
     }
 
     template <int Registers>
@@ -112,20 +110,34 @@ struct SimdKernels {
             reinterpret_cast<Vector*>(out)[v] = activated(load(in, v));
     }
 
-    static void activate_cells(std::int16_t* out, RowList cells, const std::int16_t* base,
-                               const std::int16_t* weights, const std::uint16_t* inputs,
-                               int width) {
+    template <int... R>
+    static void activate_cell_tile(std::integer_sequence<int, R...> /*tile*/, std::int16_t* out,
+                                   std::int16_t* sums, RowList cells, const std::int16_t* base,
+                                   const std::int16_t* weights, const std::uint16_t* inputs,
+                                   int width) {
+        Vector totals[] = {load(sums, R)...};
         for (int n = 0; n < cells.count; ++n, inputs += kInputsPerCell) {
+            Vector own[] = {load(base, R)...};
+            for (int i = 0; i < kInputsPerCell; ++i) {
+                const std::int16_t* row = weights + std::ptrdiff_t{inputs[i]} * width;
+                ((own[R] = Simd::add(own[R], load(row, R))), ...);
+            }
             auto* const cell =
                 reinterpret_cast<Vector*>(out + std::ptrdiff_t{cells.rows[n]} * width);
-            for (int v = 0; v < width / kLanes; ++v) {
-                Vector sum = load(base, v);
-                for (int i = 0; i < kInputsPerCell; ++i) {
-                    sum = Simd::add(sum, load(weights + std::ptrdiff_t{inputs[i]} * width, v));
-                }
-                cell[v] = activated(sum);
-            }
+            ((own[R] = activated(own[R])), ...);
+            ((totals[R] = Simd::add(totals[R], Simd::subtract(own[R], cell[R]))), ...);
+            ((cell[R] = own[R]), ...);
         }
+        ((reinterpret_cast<Vector*>(sums)[R] = totals[R]), ...);
+    }
+
+    static void activate_cells(std::int16_t* out, std::int16_t* sums, RowList cells,
+                               const std::int16_t* base, const std::int16_t* weights,
+                               const std::uint16_t* inputs, int width) {
+        for_each_tile<4>(width, [&](auto tile, int at) {
+            activate_cell_tile(tile, out + at, sums + at, cells, base + at, weights + at, inputs,
+                               width);
+        });
     }
 
     static void dot(std::int32_t* out, const std::int16_t* in, const std::int16_t* weights,

@@ -21,7 +21,7 @@ namespace pyengines {
 ///     Pvs        its principal variation search, which gives it alpha-beta; see pvs_base.h
 ///     Solver     works on the root in slices during a search; see solver_kinds.h
 ///     play_out(board, line)                 appends the moves of a proof of over two plies
-///     break_tie(board, moves, evaluator)    the one to play of moves that MCTS finds equal
+///     break_tie(board, moves, evaluator)    the one to play of moves that a search finds equal
 ///     BatchEvaluator, value_queue(player)   for a model that needs more than one queue
 ///
 /// A game with tablebases has:
@@ -52,6 +52,11 @@ concept HasTablebases = requires { &Tactics<G>::probe_root; };
 
 template <class G>
 concept BreaksTies = requires { &Tactics<G>::break_tie; };
+
+/// A tie is among so many of the best moves, and in a lost game among those that last within so
+/// many plies of the longest.
+inline constexpr int kMostTied = 6;
+inline constexpr int kTiedPlies = 4;
 
 /// What is known of the legal moves that a list leaves out.
 struct LeftOut {

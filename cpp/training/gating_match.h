@@ -36,6 +36,9 @@ public:
     }
 
 private:
+    static constexpr int kOpeningTries = 60;
+    static constexpr float kFairScore = 0.25F;
+
     static std::unique_ptr<Mover<G>> make_mover(const Player& player, Method method, int nodes) {
         if (method == Method::kAlphaBeta) return make_alpha_beta_mover<G>(player, nodes);
         return std::make_unique<PuctMover<G>>(player, nodes);
@@ -47,7 +50,7 @@ private:
             TreeBoard<G> board = random_opening<G>(plies, variant_, random_);
             movers_[1]->clear();
             const Value value = movers_[1]->choose(board, 0, random_).value;
-            if (attempt == 20 || std::abs(value.score) < 0.4F) return board;
+            if (attempt == kOpeningTries || std::abs(value.score) < kFairScore) return board;
         }
     }
 

@@ -23,7 +23,15 @@ _NUMBERS = (
     "max_depth",
     "thread_num",
     "rule",
+    "hash_size",
+    "pondering",
+    "show_detail",
 )
+#: Yixin Board's own number for renju, which in Gomocup is a continuous game.
+_YIXIN_RULES = NUMBERED_RULES | {2: "renju"}
+#: Its `timeout_turn` and `timeout_match` for "unlimited time".
+_YIXIN_UNLIMITED = (2_000_000, 100_000_000)
+_DEEPEST = 1000
 #: What the process needs besides `Hash`.
 _OTHER_MIB = 32
 #: Memory is taken only as the time limits call for it, since `max_memory` comes after START.
@@ -43,11 +51,22 @@ class Info:
         self._needed_mib = _LEAST_MIB
         #: By our own count, for managers that never send `time_left`.
         self._spent = 0.0
+        self._rule_text = ""
+        self.is_yixin_board = False
+
+    def meet_yixin_board(self) -> None:
+        was_known, self.is_yixin_board = self.is_yixin_board, True
+        if not was_known and self._rule_text == "2":
+            self.take("rule 2")
+
+    def number(self, key: str) -> int:
+        return self._values.get(key, 0)
 
     def take(self, text: str) -> None:
         key, value = [*text.split(maxsplit=1), "", ""][:2]
         key, name = key.lower(), _option_named(key)
         self._problems.pop(key, None)
+        self._rule_text = value if key == "rule" else self._rule_text
         with suppress(InputError), self._refusals.option(name or key):
             try:
                 self._set(key, name, value)
@@ -81,9 +100,14 @@ class Info:
         times = (limits.time, limits.clock and limits.clock / 5)
         seconds = min((each for each in times if each is not None), default=1e6)
         self._needed_mib = max(self._needed_mib, round(_MIB_PER_SECOND * seconds))
+        own = (
+            max(1, self.number("hash_size") >> 10)
+            if self.number("hash_size") > 0
+            else int(self._own["Hash"])
+        )
         allowed = self._values.get("max_memory", 0)
         room = max(1, (allowed >> 20) - _OTHER_MIB) if allowed > 0 else self._needed_mib
-        self._engine.set_option("Hash", min(int(self._own["Hash"]), room, self._needed_mib))
+        self._engine.set_option("Hash", min(own, room, self._needed_mib))
         self._engine.prepare()
 
     def spend(self, seconds: float) -> None:
@@ -99,6 +123,8 @@ class Info:
         )
         seconds = None if turn is None else turn / 1000
         depth = max(0, self._values.get("max_depth", 0)) or None
+        if self.is_yixin_board and (turn, match) == _YIXIN_UNLIMITED:
+            return Limits(depth=depth or _DEEPEST)
         if left < _NO_LIMIT:
             return Limits(
                 depth=depth,
@@ -115,9 +141,16 @@ class Info:
         if key in ("time_left", "timeout_match"):
             self._spent = 0
         elif key == "rule":
-            if number not in NUMBERED_RULES:
-                raise InputError("the rules are 0 (freestyle), 1 (exactly five) and 4 (renju)")
-            self._engine.set_option("Rule", NUMBERED_RULES[number])
+            rules = _YIXIN_RULES if self.is_yixin_board else NUMBERED_RULES
+            if number not in rules:
+                raise InputError(
+                    "the rules are 0 (freestyle), 1 (exact), 4 (renju), 8 (caro) and 9 (exact caro)"
+                )
+            self._engine.set_option("Rule", rules[number])
+        elif key == "show_detail":
+            self.meet_yixin_board()
+        elif key == "hash_size":
+            find_option("Hash", options_of(GAME)).parse(max(1, number >> 10))
         elif key == "max_node":
             self._engine.set_option("Nodes", min(max(0, number), _NO_LIMIT) or self._own["Nodes"])
         elif key == "thread_num":

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from pyengines import Analysis, Search
 from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
+from pyengines.cli import forced_win
 from pyengines.engine.analysis import Trap, nodes_name
 from pyengines.games import GAMES
 from pyengines.records.board import Board
@@ -38,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="(default 3; in Connect4, all)",
     )
+    forced_win.add_flags(parser)
     shared.add_variant(parser)
     shared.add_engine(parser, "the search, which Ctrl-C ends early", 3)
     shared.add_json(parser)
@@ -60,6 +62,18 @@ def run(arguments: argparse.Namespace) -> None:
             rules = f" ({board.variant})" * (board.variant != type(board)().variant)
             turn = f"{board.SIDES[board.side]} to move{rules}"
             console.print(board.describe(outcome) if outcome else turn)
+        if arguments.forced_win:
+            found = forced_win.find(game, board, arguments)
+            position = {
+                "position": engine.position,
+                "side_to_move": board.SIDES[board.side].lower(),
+            }
+            print(
+                json.dumps(position | found)
+                if arguments.json
+                else forced_win.describe(found, board)
+            )
+            return
         search = engine.start(shared.limits(arguments))
         with suppress(KeyboardInterrupt):
             _follow(search, board, shown=console.is_terminal and not arguments.json)

@@ -16,7 +16,7 @@ from pyengines.games import GAMES
 from pyengines.games.game import Game
 from pyengines.records.game_file import GameFile
 from pyengines.records.record import Record, one_line
-from pyengines.records.text_file import PACKED_SUFFIXES, TEXT_SUFFIXES
+from pyengines.records.text_file import GAME_SUFFIXES, PACKED_SUFFIXES
 from pyengines.storage.files import user_path
 
 
@@ -125,7 +125,7 @@ def position(game: Game, text: str, arguments: argparse.Namespace) -> Record:
     """A position or moves as people write them, or the first game in the file of that name."""
     rules = variant(game, arguments)
     is_file = os.path.exists(path(text)) and text.strip()  # noqa: PTH110 (never raises)
-    if is_file or text.lower().endswith(TEXT_SUFFIXES + PACKED_SUFFIXES):
+    if is_file or text.lower().endswith(GAME_SUFFIXES + PACKED_SUFFIXES):
         record = GameFile(path(text), game, variant=rules).read(0)
     else:
         record = Record.of(game.board_class().read_position(text, rules))

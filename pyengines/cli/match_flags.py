@@ -99,7 +99,9 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     shared.add_variant(parser, "-variant")
     words(
-        "openings", "file=FILE, with any of format, order, plies, start and policy; or random=PLIES"
+        "openings",
+        "file=FILE, with any of format, order, plies, start and policy; "
+        "or random=PLIES or balanced=PLIES",
     )
     count("srand", "seed for the openings (default 0)", 0, 2**64)
 

@@ -46,12 +46,13 @@ def given_flags(arguments: argparse.Namespace) -> Flags:
         if sum(word.startswith("file=") for word in flags.get(name, ())) > 1:
             raise InputError(f"--{name} takes one file")
     keys = {word.partition("=")[0] for word in flags.get("openings", ["file"])}
-    if not keys & {"file", "random"}:
-        raise InputError("--openings needs file=FILE or random=PLIES")
-    if "random" in keys and (
-        others := sorted(keys & {"file", "format", "order", "plies", "start"})
-    ):
-        raise InputError(f"--openings random= makes its own, so it cannot take {others[0]}=")
+    if not keys & {"file", "random", "balanced"}:
+        raise InputError("--openings needs file=FILE, random=PLIES or balanced=PLIES")
+    for maker in sorted(keys & {"random", "balanced"}):
+        if others := sorted(
+            keys & {"file", "format", "order", "plies", "start", "random"} - {maker}
+        ):
+            raise InputError(f"--openings {maker}= makes its own, so it cannot take {others[0]}=")
     return flags
 
 

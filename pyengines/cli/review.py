@@ -28,7 +28,7 @@ _SIGNS = {Mark.INACCURACY: "?!", Mark.MISTAKE: "?", Mark.BLUNDER: "??"}
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", type=shared.path, help="PGN, SGF or psq; with --game, move lists too"
+        "file", type=shared.path, help="PGN, SGF, psq, lib or pos; with --game, move lists too"
     )
     parser.add_argument(
         "--out", type=shared.path, metavar="FILE", help="the copy (default NAME-reviewed beside it)"
@@ -108,6 +108,9 @@ def _review_game(
         record = file.read(index)
     except InputError as error:
         shared.warn(f"game {index + 1} is not reviewed: {error}")
+        if file.is_binary:
+            copy.add(index, "", summary := summary | {"cause": str(error)})
+            return summary
         # Each SGF game names its own charset. The others have to be in that of the copy.
         text = (
             file.source(index).decode(errors="surrogateescape")

@@ -180,7 +180,7 @@ class TerminalGame:
         shared.check_writable(path)
         if not path.suffix:
             path = path.with_suffix(usual.suffix)
-        if path.suffix.lower() in {".pgn", ".sgf", ".psq"} - {usual.suffix}:
+        if path.suffix.lower() in {".pgn", ".sgf", ".psq", ".lib", ".pos"} - {usual.suffix}:
             raise InputError(f"{self._game.name} is saved as {usual.suffix}, not as {path.suffix}")
         if path.exists() and not any(own.resolve() == path.resolve() for own in self._own_files):
             raise InputError(f"{path} already exists; give another name")

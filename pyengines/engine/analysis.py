@@ -73,6 +73,16 @@ class Trap:
     chance: float
 
 
+class ForcedWin(NamedTuple):
+    """How far a search for one kind of win has got."""
+
+    #: The shortest win so far, against the longest defence; empty if there is none.
+    line: tuple[str, ...]
+    #: Whether every line of that kind has been tried.
+    is_final: bool
+    nodes: int
+
+
 class Assessment(NamedTuple):
     """The fields of a `Line` that a game may calibrate."""
 

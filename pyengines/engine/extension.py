@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from pyengines import _core
-from pyengines.engine.analysis import Assessment, Line, Trap, expected_points
+from pyengines.engine.analysis import Assessment, ForcedWin, Line, Trap, expected_points
 from pyengines.games import has_part, load_part
 from pyengines.records.record import Mark, log_odds
 
@@ -19,6 +19,8 @@ class Extension:
     """A game's `engine.py` has one, named `EXTENSION`."""
 
     options: tuple[Option, ...] = ()
+    #: The kinds of forced win that `analyse` can be asked for, and what each is.
+    forced_wins: ClassVar[Mapping[str, str]] = {}
     #: The least of `review_points` that a move gives away to get each mark.
     marks = ((0.3, Mark.BLUNDER), (0.18, Mark.MISTAKE), (0.1, Mark.INACCURACY))
 
@@ -40,6 +42,10 @@ class Extension:
     def traps(self, player: _core.Player, board: _core.Board) -> list[Trap]:
         """`Engine.traps` is public for every game."""
         return []
+
+    def find_forced_win(self, board: _core.Board, kind: str) -> Iterator[ForcedWin]:
+        """What is known after each short slice of work, until there is no more to know."""
+        raise NotImplementedError
 
 
 @cache

@@ -41,6 +41,8 @@ class Game(NamedTuple):
     training_defaults: Mapping[str, int | float]
     bench_positions: Sequence[str]
     bench_perft_depth: int
+    #: Alpha-beta's nodes that take about as long as one playout.
+    nodes_per_playout: int = 5
     #: Further steps for `UCI_Elo`, below and above the levels.
     other_ratings: Sequence[Level] = ()
     #: Reads another library's board; None if the object is not one.

@@ -27,11 +27,11 @@ from pyengines.gui.worker import Task
 from pyengines.records.board import Board
 from pyengines.records.game_file import GameFile, record_text
 from pyengines.records.record import Ply, Record, one_line, result_text
-from pyengines.records.text_file import PACKED_SUFFIXES, TEXT_SUFFIXES, check_text_name
+from pyengines.records.text_file import GAME_SUFFIXES, PACKED_SUFFIXES, check_text_name
 from pyengines.storage.files import write_file
 
 _REVIEW_SECONDS = 0.25
-_FILES = f"Games (*{' *'.join(TEXT_SUFFIXES + PACKED_SUFFIXES)});;All files (*)"
+_FILES = f"Games (*{' *'.join(GAME_SUFFIXES + PACKED_SUFFIXES)});;All files (*)"
 
 
 class _Source(NamedTuple):

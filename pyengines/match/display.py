@@ -115,7 +115,7 @@ class Display:
         if 0 < book < needed and not standings.sprt:
             self.warn(f"the match needs {needed:,} openings, so it will reuse the book's {book:,}")
         if settings.srand and not _has_chance(settings):
-            self.warn("--srand does nothing without --openings order=random or random=PLIES")
+            self.warn("--srand does nothing without --openings order=random, random= or balanced=")
         if self._console.is_terminal:
             self._live.update(self._progress())
             self._live.start(refresh=True)
@@ -171,7 +171,9 @@ def _test(sprt: Sprt) -> str:
 def _has_chance(settings: MatchSettings) -> bool:
     openings, has_book = settings.openings, any(engine.book for engine in settings.engines)
     shuffles = settings.variant == "chess960" and not openings.file
-    return bool(openings.random or openings.order == "random" or shuffles or has_book)
+    return bool(
+        openings.random or openings.balanced or openings.order == "random" or shuffles or has_book
+    )
 
 
 def games_left(standings: Standings) -> float:

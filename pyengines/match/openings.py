@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pyengines.errors import InputError
 from pyengines.games.game import Game
+from pyengines.match.generated_openings import GeneratedOpenings
 from pyengines.match.seeded_random import random_numbers
 from pyengines.match.settings import MatchSettings
 from pyengines.records.board import Board, Setup, StoneBoard
@@ -16,7 +17,6 @@ from pyengines.records.game_file import GameFile
 
 #: This many openings are checked before the first game, and the others when their turn comes.
 _CHECKED_AT_ONCE = 2000
-_TRIES = 1000
 _MOST_WARNINGS = 20
 
 
@@ -44,7 +44,8 @@ class Openings:
             self._stride, self._shift = self._order()
             self._check(self._file)
         else:
-            self.checked.append(self._random(0))
+            self._generated = GeneratedOpenings(game, settings)
+            self.checked.append(self._generated.board(0))
         self._variants = {board.variant for board in self.checked}
 
     def require(self, objections: Sequence[Callable[[Board], str]]) -> None:
@@ -58,23 +59,12 @@ class Openings:
     def take(self, number: int) -> tuple[int, Board]:
         """Its place, and a new board. Every earlier number has been taken or remembered."""
         if not self._file:
-            return number, self._random(number)
+            return number, self._generated.board(number)
         place = self._places.get(number, self._places.get(number - 1, -1) + 1)
         while (board := self._playable(self._file, place)) is None:
             place += 1
         self._places[number] = place
         return place, board
-
-    def _random(self, number: int) -> Board:
-        numbers = random_numbers(self._seed, number)
-        for _ in range(_TRIES):
-            board = self._game.board_class().usual_start(self._variant, next(numbers))
-            while len(board.moves) < self._settings.random and not board.outcome():
-                moves = sorted(board.opening_moves())
-                board.play(moves[next(numbers) % len(moves)])
-            if not board.outcome():
-                return board
-        raise InputError(f"too few games last for {self._settings.random} random plies")
 
     def _order(self) -> tuple[int, int]:
         """The random order is a random stride, which visits each opening once without a list."""

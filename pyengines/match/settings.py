@@ -14,7 +14,7 @@ from pyengines.errors import InputError
 from pyengines.match.engine_settings import EngineSettings
 from pyengines.match.results.statistics import Sprt
 from pyengines.match.words import path_text, setting
-from pyengines.records.game_file import FORMATS
+from pyengines.records.game_file import BINARY_FORMATS, FORMATS
 from pyengines.values import number, one_of, switch
 
 #: The most for each pairing, and so what an SPRT plays without a limit.
@@ -24,7 +24,7 @@ MOST_GAMES = 10**7
 @dataclass(frozen=True)
 class OpeningSettings:
     file: str = setting(path_text, "")
-    format: str = setting(one_of(*FORMATS), "")
+    format: str = setting(one_of(*(name for name in FORMATS if name not in BINARY_FORMATS)), "")
     order: str = setting(one_of("sequential", "random"), "sequential")
     plies: int | None = setting(number(0, 10**6, int), None)
     start: int = setting(number(1, 10**9, int), 1)
@@ -32,6 +32,8 @@ class OpeningSettings:
     policy: str = setting(one_of("round", "encounter", "default"), "round")
     #: In place of a file: this many random plies.
     random: int = setting(number(1, 20, int), 0)
+    #: The same, but only openings in which neither side stands better.
+    balanced: int = setting(number(1, 20, int), 0)
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ class CellNet(Nnue):
     tables = (SparseTable("input_weights"),)
 
     def __init__(self, shape: _core.FeatureShape, architecture: Architecture) -> None:
-        super().__init__(architecture)
+        super().__init__(shape, architecture)
         hidden, units = architecture.widths["input"], architecture.widths["first"]
         normal = keras.initializers.RandomNormal
         starts = {

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pyengines import _core
 from pyengines.nets.architecture import Architecture
+from pyengines.nets.net_file import with_every_input
 from pyengines.nets.quantise import WeightArray, Weights
 from pyengines.nets.tensorflow_setup import Tensor, keras, tf
 
@@ -76,9 +77,17 @@ class Nnue(NamedModel):
     vector for each position. A move's logit is that vector's product with a bag of its last table.
     """
 
-    def __init__(self, architecture: Architecture) -> None:
+    def __init__(self, shape: _core.FeatureShape, architecture: Architecture) -> None:
         super().__init__(name="nnue")
         self.architecture = architecture
+        self._shape = shape
+
+    def import_weights(self, weights: Weights) -> None:
+        """They may lack the later inputs."""
+        known = np.asarray(weights["input_weights"], np.float32)
+        rows = with_every_input(known.tobytes(), known[0].nbytes, self._shape)
+        whole = np.frombuffer(rows, np.float32).reshape(-1, known.shape[1])
+        super().import_weights(weights | {"input_weights": whole})
 
     def bags(self, batch: Inputs) -> NetBags:
         raise NotImplementedError

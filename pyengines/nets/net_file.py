@@ -14,12 +14,14 @@ from pyengines.storage import migrations
 from pyengines.storage.envelope import Format, Header
 
 NET = Format("net", b"PYENGNET", 2, (migrations.net_1_to_2,))
+#: The kinds of input that a game may gain more of. See `FeatureShape` in cpp/nnue/features.h.
+_LATER_INPUTS = ("threat_inputs", "extra_bases")
 
 
 class NetFile(NamedTuple):
     header: Header
     architecture: Architecture
-    #: With rows of zeros for the inputs that the net does not know.
+    #: With rows that stand in for the inputs that the net does not know.
     weights: bytes
     network: _core.Network | _core.CellNetwork
 
@@ -32,8 +34,8 @@ def shipped_net(game_name: str) -> Path | None:
 def identity(game: Game, variant: str = "") -> Header:
     """What every net, quantised or not, records about its inputs."""
     shape, kind = game.core.shape, game.kind_of(game.core.parse("", variant)[0])
-    threats = {"threat_inputs": shape.threat_inputs} if shape.threat_inputs else {}
-    features = {"version": shape.version, **threats}
+    later = {name: count for name in _LATER_INPUTS if (count := getattr(shape, name))}
+    features = {"version": shape.version, **later}
     return {"game": game.name, "features": features} | ({"kind": kind} if kind else {})
 
 
@@ -45,14 +47,24 @@ def check_identity(header: Header, wanted: Header, path: Path) -> None:
         isinstance(features, dict)
         and features.keys() <= known.keys()
         and features.get("version") == known["version"]
-        and features.get("threat_inputs", 0) in range(known.get("threat_inputs", 0) + 1)
+        and all(features.get(name, 0) in range(known.get(name, 0) + 1) for name in _LATER_INPUTS)
     ):
         raise InputError(f"the net {path} has inputs that need a newer pyengines")
 
 
 def known_inputs(header: Header, shape: _core.FeatureShape) -> int:
-    """A net may have fewer threat inputs than the game, or none."""
-    return shape.inputs - shape.threat_inputs + int(header["features"].get("threat_inputs", 0))
+    """A net may have fewer of the later inputs than the game, or none."""
+    features = header["features"]
+    return shape.inputs - sum(
+        int(getattr(shape, name) - features.get(name, 0)) for name in _LATER_INPUTS
+    )
+
+
+def with_every_input(rows: bytes, row_bytes: int, shape: _core.FeatureShape) -> bytes:
+    """A threat input that the rows lack is zero, and a base input is that of its bucket."""
+    missing = shape.inputs * row_bytes - len(rows)
+    stand_ins = rows[-shape.buckets * row_bytes :][:missing] if shape.has_cells else bytes(missing)
+    return rows + stand_ins
 
 
 def read_net(path: Path, game: Game) -> NetFile:
@@ -66,8 +78,9 @@ def read_net(path: Path, game: Game) -> NetFile:
         architecture = Architecture.read(header, name)
         known, row_bytes = known_inputs(header, shape), 2 * architecture.widths["input"]
         end = known * row_bytes
-        missing = (shape.inputs - known) * row_bytes if end < len(body) else 0
-        weights = b"".join((body[:end], bytes(missing), body[end:]))
+        weights = bytes(body[:end])
+        if end < len(body):
+            weights = with_every_input(weights, row_bytes, shape) + body[end:]
         return NetFile(header, architecture, weights, network(weights, shape, architecture.widths))
     except ValueError as error:
         raise InputError(f"cannot use the net {path}: {error}") from None

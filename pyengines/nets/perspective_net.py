@@ -22,7 +22,7 @@ from pyengines.nets.tensorflow_setup import Tensor, keras, tf
 
 class PerspectiveNet(Nnue):
     def __init__(self, shape: _core.FeatureShape, architecture: Architecture) -> None:
-        super().__init__(architecture)
+        super().__init__(shape, architecture)
         board = shape.height, shape.width
         self.tables = (
             SparseTable("input_weights", "input_biases", planes=(shape.input_planes, *board)),
@@ -66,12 +66,6 @@ class PerspectiveNet(Nnue):
         if hidden:
             values += tf.matmul(crelu(*hidden), self.unit_value_weights, transpose_b=True)
         return of_bucket(values, buckets), crelu(policy)
-
-    def import_weights(self, weights: Weights) -> None:
-        """Threat inputs that are newer than the weights start at zero."""
-        rows = weights["input_weights"]
-        missing = self.input_weights.shape[0] - len(rows)
-        super().import_weights(weights | {"input_weights": np.pad(rows, ((0, missing), (0, 0)))})
 
     def grow_from(self, narrower: Weights) -> None:
         weights = self.export_weights()

@@ -78,6 +78,8 @@ def load(folder: Path, game: Game) -> Callable[..., Tensor]:
         if known == shape.inputs:
             return batch
         kept = batch["inputs"] < known
+        if shape.has_cells:
+            return {**batch, "inputs": batch["inputs"] - shape.buckets * (~kept).astype("int32")}
         return {**batch, **{name: batch[name][kept] for name in ("inputs", "input_owners")}}
 
     net = signature(folder, only_known(game.core.parse("", "")[0].model_inputs()))

@@ -139,6 +139,10 @@ class Board(ABC):
         """Whether the board's rules agree with all that the variant names."""
         return True
 
+    def core(self) -> _core.Board:
+        """A copy, for a search."""
+        return self._core.copy()
+
     def opening_moves(self) -> list[str]:
         """Those that a random opening chooses from."""
         return self._core.candidates()

@@ -17,17 +17,21 @@ from pyengines.errors import InputError
 from pyengines.games import GAMES
 from pyengines.games.game import Game
 from pyengines.records.record import Record, TextError
-from pyengines.records.text_file import decode, detect_charset, read_blocks
+from pyengines.records.text_file import BINARY_SUFFIXES, decode, detect_charset, read_blocks
 
 #: Each format's module has `split` and `read`, and PGN and SGF have `write`.
 FORMATS = {
     "pgn": "pgn",
     "sgf": "sgf",
     "psq": "psq",
+    "lib": "renlib",
+    "pos": "pos",
     "epd": "position_lines",
     "moves": "position_lines",
 }
-_RECORD_FORMATS = ("pgn", "sgf", "psq")
+#: These are read as bytes, and a place in them is an offset.
+BINARY_FORMATS = tuple(suffix[1:] for suffix in BINARY_SUFFIXES)
+_RECORD_FORMATS = ("pgn", "sgf", "psq", *BINARY_FORMATS)
 _LARGEST_GAME_MIB = 16
 #: Past this, what has been read waits in a temporary file.
 _BYTES_IN_MEMORY = 8 << 20
@@ -47,9 +51,9 @@ class GameFile:
         self.path = path
         self._blocks = read_blocks(path)
         suffix, self._unsplit = next(self._blocks, ("", b""))
-        self.format = (
-            file_format or _guess_format(suffix, self._unsplit) or ("moves" if game else "pgn")
-        )
+        self.is_binary = suffix in BINARY_SUFFIXES
+        guessed = _guess_format(suffix, self._unsplit) or ("moves" if game else "pgn")
+        self.format = suffix[1:] if self.is_binary else file_format or guessed
         self._reader = _module(self.format)
         self._spool = SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115 (closed below)
         weakref.finalize(self, self._spool.close)
@@ -96,23 +100,29 @@ class GameFile:
 
     def read(self, index: int) -> Record:
         """An InputError is about this game alone, if `has` has found it."""
-        text = self.text(index)
+        text = "" if self.is_binary else self.text(index)
+        content = self.source(index) if self.is_binary else text
         try:
-            record: Record = self._reader.read(text, self.game.board_class(), self.variant)
+            record: Record = self._reader.read(content, self.game.board_class(), self.variant)
         except TextError as error:
-            place = self.place(index, text.count("\n", 0, error.offset))
+            place = self.place(
+                index, error.offset if self.is_binary else text.count("\n", 0, error.offset)
+            )
             raise InputError(f"{place}: {error}") from None
         record.notes = [f"{self.place(index)}: {note}" for note in record.notes]
         return record
 
-    def place(self, index: int, later_lines: int | None = None) -> str:
-        """For a message: the game's first line that is not blank, or a later one."""
-        if later_lines is None:
+    def place(self, index: int, later: int | None = None) -> str:
+        """For a message: the game's first line that is not blank, or its first byte; or so many
+        lines or bytes `later` than its start."""
+        if self.is_binary:
+            return f"{self.path}, offset {self._starts[index] + (later or 0)}"
+        if later is None:
             source = self.source(index)
-            later_lines = source.count(b"\n", 0, len(source) - len(source.lstrip()))
+            later = source.count(b"\n", 0, len(source) - len(source.lstrip()))
         start = self._starts[index]
         offset, line = self._lines[bisect_right(self._lines, start, key=lambda at: at[0]) - 1]
-        return f"{self.path}, line {line + self._between(offset, start).count(10) + later_lines}"
+        return f"{self.path}, line {line + self._between(offset, start).count(10) + later}"
 
     def _own_charset(self, source: bytes) -> str:
         """Files get joined, so a game may differ from the rest: it declares one, or is UTF-8."""
@@ -143,7 +153,8 @@ class GameFile:
     def _take_more(self) -> bytes:
         """At least doubles what is unsplit, so that a long game is not searched again and again."""
         if len(self._unsplit) > 2 * _LARGEST_GAME_MIB << 20:
-            place = f"{self.path}, line {self._lines[-1][1]}"
+            offset, line = self._lines[-1]
+            place = f"{self.path}, {f'offset {offset}' if self.is_binary else f'line {line}'}"
             raise InputError(f"{place}: a game may have at most {_LARGEST_GAME_MIB} MiB")
         blocks, wanted = [self._unsplit], len(self._unsplit)
         for _, block in self._blocks:

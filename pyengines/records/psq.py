@@ -47,9 +47,7 @@ def read(text: str, board_class: type[Board], variant: str) -> Record:
         if line.strip() and (footer or not move):
             footer.append(line.strip())
         offset += len(line) + 1
-    record, outcome = Record.of(board), board.outcome()
-    record.add_last_comment(forbidden)
+    record = Record.of_finished(board, forbidden)
     names = [line for line in footer if not _NUMBERS.fullmatch(line)]
     record.players = (names[0], names[1]) if len(names) >= 2 else record.players
-    record.points = outcome.points if outcome else 0.0 if forbidden else None
     return record

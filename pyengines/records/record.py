@@ -105,6 +105,14 @@ class Record:
         plies = [Ply(move) for move in board.moves]
         return cls(board.start, board.variant, plies, notes=board.notes)
 
+    @classmethod
+    def of_finished(cls, board: Board, forbidden: str) -> Record:
+        """With the result that the board shows, or that of a `forbidden_comment`."""
+        record, outcome = cls.of(board), board.outcome()
+        record.add_last_comment(forbidden)
+        record.points = outcome.points if outcome else 0.0 if forbidden else None
+        return record
+
     @property
     def moves(self) -> list[str]:
         return [ply.move for ply in self.plies]
@@ -141,7 +149,7 @@ def one_line(text: str) -> str:
 
 
 class TextError(InputError):
-    """What is wrong at one place in a file's text."""
+    """What is wrong at one place in a file's text, or in its bytes."""
 
     def __init__(self, offset: int, problem: object) -> None:
         super().__init__(str(problem))

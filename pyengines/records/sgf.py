@@ -329,7 +329,7 @@ def write(record: Record, board_class: type[Board]) -> str:
     if board.start:
         properties["PL"] = ["BW"[board.side]]
         for point, stone in board.diagram().pieces.items():
-            properties.setdefault(("AB", "AW")[stone.side], []).append(_letters(point, board))
+            properties.setdefault(("AB", "AW")[stone.side], []).append(point_value(point, board))
     return "\n".join([f"({_node(properties)}", *_write_line(record.plies, board)]) + ")\n\n"
 
 
@@ -355,7 +355,7 @@ def _write_line(plies: list[Ply], board: StoneBoard) -> Iterator[str]:
 
 def _move_properties(ply: Ply, board: StoneBoard) -> Properties:
     colour = "BW"[board.side]
-    properties = {colour: [_letters(board.point_of(ply.move), board)], **ply.properties}
+    properties = {colour: [point_value(board.point_of(ply.move), board)], **ply.properties}
     if ply.clock is not None:
         properties[f"{colour}L"] = [f"{ply.clock:.3f}"]
     properties |= {mark[:2]: [mark[2:]] for mark in map(_GLYPHS.get, ply.glyphs) if mark}
@@ -366,8 +366,14 @@ def _move_properties(ply: Ply, board: StoneBoard) -> Properties:
     return properties
 
 
-def _letters(point: Point, board: StoneBoard) -> str:
+def point_value(point: Point, board: StoneBoard) -> str:
     return _LETTERS[point[0]] + _LETTERS[point[1] + board.width - board.height]
+
+
+def label_value(point: Point, label: str, board: StoneBoard) -> str:
+    return sgf_grammar.compose(
+        point_value(point, board).encode(), _text(label)[0].encode()
+    ).decode()
 
 
 def _text(text: str) -> list[str]:

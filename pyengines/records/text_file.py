@@ -1,15 +1,17 @@
-"""Users' text files: unpacked, read in blocks, and decoded."""
+"""Users' files: unpacked, read in blocks, and decoded if they are text."""
 
 from __future__ import annotations
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from importlib import import_module
 from pathlib import Path, PurePath
 from sys import version_info
-from typing import IO, Any
+from typing import Any
 
 from pyengines.errors import InputError, summary
 
@@ -20,8 +22,13 @@ _ZSTD = "compression.zstd" if version_info >= (3, 14) else "backports.zstd"
 #: By suffix, the module that unpacks it.
 _PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD}
 PACKED_SUFFIXES = (*_PACKERS, ".zip")
+BINARY_SUFFIXES = (".lib", ".pos")
 #: Of an archive's files, those with the earliest of these are its content. Others are its notes.
-TEXT_SUFFIXES = (".pgn", ".sgf", ".psq", ".epd", ".fen", ".txt")
+GAME_SUFFIXES = (".pgn", ".sgf", ".psq", *BINARY_SUFFIXES, ".epd", ".fen", ".txt")
+#: People also name lists of moves `.pos`, as c-gomoku-cli calls them. This is how one begins.
+_TYPED_MOVES = re.compile(
+    rb"\xef\xbb|\xff\xfe|\xfe\xff|\s*(?:#[^\0-\x1f]*\r?\n|[-+]?[0-9]+[.,]|[a-zA-Z][0-9])"
+)
 #: Windows writes the larger set, and programs give it the smaller one's name.
 _SUPERSETS = {
     "gb2312": "gb18030",
@@ -46,7 +53,7 @@ def decode(data: bytes, charset: str = "") -> str:
 
 def check_text_name(path: Path) -> None:
     """For a file that is about to be written."""
-    if _suffix(path) in PACKED_SUFFIXES:
+    if _suffix(path) in PACKED_SUFFIXES + BINARY_SUFFIXES:
         raise InputError(f"{path} would be plain text, so its name cannot end in {path.suffix}")
 
 
@@ -55,17 +62,27 @@ def read_text(path: Path) -> str:
 
 
 def read_blocks(path: Path) -> Iterator[tuple[str, bytes]]:
-    """Each block of the unpacked content, with the suffix that this has."""
+    """Each block of the unpacked content, with the suffix that this has. Only binary content keeps
+    one of BINARY_SUFFIXES."""
     size = 0
     with _named_errors(path), ExitStack() as stack:
         for suffix, stream in _unpacked(path, stack):
-            for block in stream_blocks(stream):
-                if not size and b"\0" in block[:_BYTES_TO_KNOW_TEXT]:
+            is_binary = suffix == ".lib" or (
+                suffix == ".pos" and not _TYPED_MOVES.match(stream.peek(1))
+            )
+            kind = ".txt" if suffix == ".pos" and not is_binary else suffix
+            blocks = (
+                iter(partial(stream.read, _BLOCK_BYTES), b"")
+                if is_binary
+                else stream_blocks(stream)
+            )
+            for block in blocks:
+                if not (size or is_binary) and b"\0" in block[:_BYTES_TO_KNOW_TEXT]:
                     packed = ", ".join(PACKED_SUFFIXES)
                     raise InputError(f"{path} is not text, nor named as packed ({packed})")
                 _check_size(path, size := size + len(block))
-                yield suffix, block
-            yield suffix, b"\n"
+                yield kind, block
+            yield kind, b"" if is_binary else b"\n"
 
 
 def stream_blocks(stream: Any) -> Iterator[bytes]:
@@ -78,7 +95,7 @@ def stream_blocks(stream: Any) -> Iterator[bytes]:
         yield block if block.isascii() else block.replace(codecs.BOM_UTF8, b"")
 
 
-def _unpacked(path: Path, stack: ExitStack) -> Iterator[tuple[str, IO[bytes]]]:
+def _unpacked(path: Path, stack: ExitStack) -> Iterator[tuple[str, Any]]:
     suffix = _suffix(path)
     if suffix in _PACKERS:
         yield _suffix(path.stem), stack.enter_context(import_module(_PACKERS[suffix]).open(path))
@@ -96,11 +113,11 @@ def _unpacked(path: Path, stack: ExitStack) -> Iterator[tuple[str, IO[bytes]]]:
 
 def _content(archive: Path, names: list[str]) -> list[str]:
     names = [name for name in names if not PurePath(name).name.startswith(".")]  # macOS adds those
-    for suffix in TEXT_SUFFIXES:
+    for suffix in GAME_SUFFIXES:
         if alike := [name for name in names if _suffix(name) == suffix]:
             return alike
     if len(names) > 1:
-        raise InputError(f"{archive} holds no file that ends in {', '.join(TEXT_SUFFIXES)}")
+        raise InputError(f"{archive} holds no file that ends in {', '.join(GAME_SUFFIXES)}")
     return names
 
 

@@ -20,8 +20,6 @@ Stream = Generator[T | None, None, None]
 
 TICK_SECONDS = 0.1
 _OPENING_PLIES = 6
-#: They take about as long.
-_NODES_PER_PLAYOUT = 5
 #: A thread hands over its games after about this much work.
 _DELIVERY_PLAYOUTS = 64_000
 #: Threads pause once they are this far ahead of their reader.
@@ -146,7 +144,7 @@ def play_pairs(
     method, nodes = _core.Method.mcts, settings.gate_playouts
     # The search that plays.
     if game.core.has_alpha_beta and not any(model.is_batched for model in models):
-        method, nodes = _core.Method.alphabeta, _NODES_PER_PLAYOUT * nodes
+        method, nodes = _core.Method.alphabeta, game.nodes_per_playout * nodes
 
     def work(thread: int, cancel: _core.Flag) -> Iterator[int]:
         match = game.core.GatingMatch(

@@ -121,7 +121,9 @@ template <class Check>
 void for_late_positions(int count, Check check) {
     const std::array all_rules{Rules{Rule::kFreestyle, 6, 4}, Rules{Rule::kExact, 6, 4},
                                Rules{Rule::kFreestyle, 7, 5}, Rules{Rule::kExact, 8, 5},
-                               Rules{Rule::kRenju, 7, 5},     Rules{Rule::kRenju, 8, 5}};
+                               Rules{Rule::kRenju, 7, 5},     Rules{Rule::kRenju, 8, 5},
+                               Rules{Rule::kCaro, 6, 4},      Rules{Rule::kCaro, 7, 4},
+                               Rules{Rule::kExactCaro, 7, 4}, Rules{Rule::kCaro, 8, 5}};
     Random random(5);
     for (int done = 0; done < count;) {
         if (auto position = late_position(all_rules[done % all_rules.size()], 12, random)) {
@@ -155,21 +157,67 @@ TEST_CASE("the threat search proves nothing false, and its lines end in a five")
     CHECK(proofs[7] > 5);
 }
 
-TEST_CASE("a search with the smallest shares proves nothing false") {
+/// By the definition alone: each move threatens a five, and wins against every reply.
+bool wins_by_fours(Position& position) {
+    const int attacker = position.side();
+    if (position.lines().can_make_five(attacker)) return true;
+    const auto any_move = [&](auto holds) {
+        PointList legal;
+        position.legal_moves(legal);
+        return std::ranges::any_of(legal, [&](Move move) {
+            const auto delta = position.make(move);
+            const bool held = holds();
+            position.undo(delta);
+            return held;
+        });
+    };
+    return any_move([&] {
+        const Lines& lines = position.lines();
+        return lines.can_make_five(attacker) && !lines.can_make_five(attacker ^ 1) &&
+               !any_move([&] { return !wins_by_fours(position); });
+    });
+}
+
+TEST_CASE("a search of every four finds a VCF exactly when there is one") {
+    std::array<int, 2> answers{};
+    Solver solver(VctSearch::Scope::kEveryFour);
+    for_late_positions(3000, [&](Position& position) {
+        Board board(position);
+        const auto legal = board.legal_moves();
+        solver.start(board, {legal.begin(), legal.end()});
+        while (!solver.finished()) solver.advance(100);
+        CAPTURE(position.text());
+        REQUIRE(solver.line().empty() != wins_by_fours(position));
+        ++answers[int{solver.line().empty()}];
+    });
+    CHECK(std::ranges::min(answers) > 300);
+}
+
+TEST_CASE("neither search proves anything false, even with the smallest shares") {
     Player player;
-    player.edit_own<Settings>().move_shares = {0.2F, 0.05F};
+    SearchLimits limits{.nodes = 3000};
+    SUBCASE("MCTS") { player.edit_own<Settings>().move_shares = {0.2F, 0.05F}; }
+    SUBCASE("alpha-beta") { limits.method = Method::kAlphaBeta; }
+    SUBCASE("alpha-beta's lines with small shares") {
+        player.edit_own<Settings>().move_shares = {0.2F, 0.05F};
+        limits = {.nodes = 10'000, .method = Method::kAlphaBeta, .lines = 3};
+    }
     GameSearcher<Position> searcher(player, 1, 1 << 20);
     int proven = 0;
     for_late_positions(300, [&](Position& position) {
         CAPTURE(position.text());
         FullSearch full;
-        searcher.start(Board(position), {.nodes = 3000});
+        searcher.start(Board(position), limits);
         REQUIRE(searcher.wait(600));
         for (const Line& line : searcher.report(true).lines) {
             if (!line.proven || line.moves.empty()) continue;
             const int claimed = int{line.value.score > 0} - int{line.value.score < 0};
             REQUIRE(full.after(position, line.moves.front()) == claimed);
             proven += int{claimed != 0};
+            if (!line.proof || claimed == 0 || line.proof.plies() > 7) continue;
+            Board board(position);
+            board.push(line.moves.front());
+            REQUIRE(is_forced(board, claimed < 0, line.proof.plies() - 1));
         }
     });
     CHECK(proven > 50);

@@ -5,35 +5,13 @@ import subprocess
 
 import gomoku_rules as rules
 import pytest
-from engine_pipe import PATIENCE, EnginePipe, program
+from engine_pipe import PATIENCE, program
+from gomocup_pipe import ENDLESS, MOVE, BrainPipe, board
 from pyengines.protocols.gomocup.info import Info
 from pyengines.protocols.refusals import Refusals
 
 from pyengines import Engine, InputError, Limits
 from pyengines.engine.move_overhead import MoveOverhead
-
-MOVE = re.compile("[0-9]+,[0-9]+")
-#: Only a limit that is obeyed lets a test with this end.
-ENDLESS = "INFO timeout_turn 3600000"
-
-
-class BrainPipe(EnginePipe):
-    def ask(self, commands):
-        self.send(commands)
-        return self.reply()
-
-    def reply(self):
-        while (line := self.line()).startswith(("MESSAGE", "DEBUG")):
-            pass
-        return line
-
-    def move(self, commands):
-        reply = self.ask(commands)
-        assert MOVE.fullmatch(reply)
-        return reply
-
-    def refuses(self, commands):
-        return self.ask(commands).startswith("ERROR ")
 
 
 @pytest.fixture
@@ -47,12 +25,6 @@ def bare(tmp_path):
 def brain(bare):
     assert bare.ask("START 15") == "OK"
     return bare
-
-
-def board(moves):
-    moves = rules.split(moves)
-    stones = [(*rules.point(move), 1 + (ply + len(moves)) % 2) for ply, move in enumerate(moves)]
-    return "; ".join(["BOARD", *(f"{x},{y},{owner}" for x, y, owner in stones), "DONE"])
 
 
 def taken(moves):
@@ -94,7 +66,7 @@ def test_unknown_commands_get_one_line_and_info_none(brain):
 def test_a_bad_info_is_reported_when_a_move_is_asked_for(brain):
     assert "timeout_turn" in brain.ask("INFO timeout_turn soon; BEGIN")
     brain.move("BEGIN")
-    assert brain.refuses("INFO rule 8; BEGIN")
+    assert brain.refuses("INFO rule 2; BEGIN")
     assert brain.refuses("BEGIN")
     brain.move("INFO rule 0; BEGIN")
 
@@ -225,6 +197,15 @@ def test_six_win_only_in_freestyle_and_for_white_in_renju(brain):
 )
 def test_a_block_that_is_forbidden_is_not_played(brain, moves, forbidden):
     assert brain.move(f"INFO rule 4; {board(moves)}") not in taken(moves) | {forbidden}
+
+
+def test_caro_is_rule_8_and_with_exactly_five_9(brain):
+    blocked = board("h8g8i8m8j8a1k8a3")
+    assert brain.ask(f"INFO rule 0; {blocked}") == "11,7"
+    assert brain.refuses("TURN 0,14")
+    for rule in (8, 9):
+        brain.move(f"INFO rule {rule}; {blocked}")
+        brain.move("TURN 0,14")
 
 
 def test_a_five_wins_though_it_makes_an_overline_too(brain):

@@ -8,11 +8,12 @@ std::optional<PointSet> answers_to_threes(const Lines& lines, int side) {
     std::optional<PointSet> to_all;
     PointSet to_any;
     lines.for_each_four(side ^ 1, [&](Point point) {
-        if (lines.fives_after(point, side ^ 1).size() < 2) return;
+        if (!lines.blocks_after(point, side ^ 1).empty()) return;
         if (!may_surely_play(lines, point, side ^ 1)) return;
         PointSet answers;
-        lines.for_each_five_after(point, side ^ 1, [&](Point end) { answers.add(end); });
-        if (answers.size() > 2) answers = {};
+        lines.for_each_spoiler(point, side ^ 1, [&](Point spoiler) { answers.add(spoiler); });
+        // One stone and then a block can stop two fives, or more in caro.
+        if (answers.size() > 2 && !lines.rules().is_caro()) answers = {};
         answers.add(point);
         to_all = to_all ? *to_all & answers : answers;
         to_any.add(point);
@@ -29,6 +30,8 @@ std::optional<PointSet> forced_points(const Lines& lines, int side) {
         if (!lines.can_make_five(owner)) continue;
         PointSet points;
         lines.for_each_five(owner, [&](Point point) { points.add(point); });
+        if (owner == side) return points;
+        for (const Point block : lines.blocks(owner)) points.add(block);
         return points;
     }
     return answers_to_threes(lines, side);

@@ -5,7 +5,7 @@
 
 namespace pyengines::gomoku {
 
-/// If the opponent has an open three, or any other move that makes two fives possible at once: the
+/// If the opponent has an open three, or any other move that makes fours with no block: the
 /// points, forbidden moves included, without which `side` loses in four plies. Nobody may have a
 /// four.
 std::optional<PointSet> answers_to_threes(const Lines& lines, int side);

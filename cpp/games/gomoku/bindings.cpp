@@ -23,6 +23,19 @@ void bind_own(py::module_& game, std::type_identity<Position>) {
         },
         WithoutGil());
 
+    py::class_<Solver>(game, "Solver")
+        .def(py::init([](Board board, bool by_fours) {
+            using Scope = VctSearch::Scope;
+            auto solver =
+                std::make_unique<Solver>(by_fours ? Scope::kEveryFour : Scope::kEveryThreat);
+            const auto legal = board.legal_moves();
+            solver->start(board, {legal.begin(), legal.end()});
+            return solver;
+        }))
+        .def("advance", &Solver::advance, WithoutGil())
+        .def("finished", &Solver::finished)
+        .def("line", &Solver::line);
+
     game.def("rules", [](Board& board) { return board.position().rules().text(); });
     game.def(
         "make_and_undo",

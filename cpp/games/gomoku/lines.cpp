@@ -1,13 +1,6 @@
 #include "games/gomoku/lines.h"
 
 namespace pyengines::gomoku {
-namespace {
-
-void add_once(Lines::Fives& fives, Point point) {
-    if (fives.empty() || (fives.size() == 1 && fives[0] != point)) fives.push_back(point);
-}
-
-}  // namespace
 
 constinit const std::array<Lines::Walk, Lines::kLines> Lines::kWalks = []() noexcept {
     std::array<Walk, kLines> walks{};
@@ -27,6 +20,7 @@ constinit const std::array<Lines::Walk, Lines::kLines> Lines::kWalks = []() noex
 
 Lines::Lines(Rules rules)
     : rules_(rules),
+      caro_(rules.is_caro() ? ~Bits{0} : 0),
       key_(scramble(~Key(static_cast<int>(rules.rule) << 16 | rules.size << 8 | rules.run))) {
     for (const int side : {kBlack, kWhite}) {
         if (rules.is_exact(side)) exact_ |= Bits{UINT32_MAX} << 32 * side;
@@ -71,7 +65,7 @@ void Lines::toggle_with_run(Point point, int side) {
     for (int direction = 0; direction < kDirections; ++direction) {
         const Bits own = stones[direction];
         const Bits free = empty[direction];
-        Bits none = ~((own << 1 | own >> Run) & exact_);
+        Bits none = with_good_ends(own, Run);
         Bits one = 0;
         Bits two = 0;
         for (int i = 0; i < Run; ++i) {
@@ -116,16 +110,52 @@ bool Lines::has_won(int side) const {
     });
 }
 
-Lines::Fives Lines::fives(int side) const {
-    Fives found;
-    for_each_five(side, [&](Point point) { add_once(found, point); });
-    return found;
+Point Lines::five(int side) const {
+    Point first = kNoMove;
+    for_each_five(side, [&](Point point) { first = std::min(first, point); });
+    return first;
 }
 
-Lines::Fives Lines::fives_after(Point point, int side) const {
-    Fives found;
-    for_each_five_after(point, side, [&](Point end) { add_once(found, end); });
-    return found;
+/// The points that block every four that it has been given.
+class Lines::CommonBlocks {
+public:
+    CommonBlocks(const Lines& lines, int attacker) : lines_(lines), attacker_(attacker) {}
+
+    void add(int line, Bits firsts, Bits stones, Bits empty) {
+        for (Bits rest = Bits{half(firsts, attacker_)} << 32 * attacker_; rest; rest &= rest - 1) {
+            const Bits first = rest & ~(rest - 1);
+            const Bits ends = lines_.ends(first) & lines_.caro_;
+            const Bits stops = lines_.covered(first) | (ends & std::rotl(stones, 32) ? ends : 0);
+            Blocks kept;
+            for_each_in(line, stops & empty, attacker_, [&](Point point) {
+                if (is_first_ || blocks_.contains(point)) kept.push_back(point);
+            });
+            blocks_ = kept;
+            is_first_ = false;
+        }
+    }
+    const Blocks& get() const { return blocks_; }
+
+private:
+    const Lines& lines_;
+    int attacker_;
+    bool is_first_ = true;
+    Blocks blocks_{};
+};
+
+Lines::Blocks Lines::blocks(int attacker) const {
+    CommonBlocks common(*this, attacker);
+    with_fives_[attacker].for_each([&](int index) {
+        const Line& line = lines_[index];
+        common.add(index, windows<1>(line.stones, line.empty)[1], line.stones, line.empty);
+    });
+    return common.get();
+}
+
+Lines::Blocks Lines::blocks_after(Point point, int attacker) const {
+    CommonBlocks common(*this, attacker);
+    for_each_four_after(point, attacker, [&](auto... line) { common.add(line...); });
+    return common.get();
 }
 
 }  // namespace pyengines::gomoku

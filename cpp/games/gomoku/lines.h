@@ -7,7 +7,8 @@ namespace pyengines::gomoku {
 /// The stones as bits along every row, column and diagonal, and what each line threatens.
 ///
 /// A *window* is a stretch of a line where a side could still get its five. A point *makes a five*
-/// if a window lacks only that point, and *makes a four* if one lacks it and one more.
+/// if a window lacks only that point, and *makes a four* if one lacks it and one more. A four is
+/// *blocked* on the point that its window lacks, or in caro also on the window's last open end.
 class Lines {
 public:
     static constexpr int kDirections = 4;
@@ -41,6 +42,9 @@ public:
     /// Puts a stone down, or lifts it.
     void toggle(Point point, int side);
 
+    /// Puts a stone down for as long as it lasts. Copying the lines back is quicker than `toggle`.
+    class Trial;
+
     const Rules& rules() const { return rules_; }
     Key key() const { return key_; }
     const Line& line(int index) const { return lines_[index]; }
@@ -54,26 +58,26 @@ public:
     bool can_make_five(int side) const { return !with_fives_[side].empty(); }
     bool can_make_four(int side) const { return !with_fours_[side].empty(); }
 
-    /// The first two points that make a five. A stone can stop no more than one.
-    using Fives = SmallList<Point, 2>;
-    Fives fives(int side) const;
-    /// Those that a stone at `point` would add.
-    Fives fives_after(Point point, int side) const;
+    /// A point that makes a five, or kNoMove.
+    Point five(int side) const;
+
+    /// The points that block all of a side's fours at once, forbidden moves included. It has one.
+    using Blocks = SmallList<Point, 2>;
+    Blocks blocks(int attacker) const;
+    /// The same for the fours that a stone at `point` would make.
+    Blocks blocks_after(Point point, int attacker) const;
 
     /// These name a point once for each of its lines that qualifies.
     template <class Action>
     void for_each_five(int side, Action action) const {
         with_fives_[side].for_each([&](int i) { for_each_in(i, lines_[i].fives, side, action); });
     }
+    /// Where a stone of the opponent's would spoil a four that `point` makes, or change its blocks.
     template <class Action>
-    void for_each_five_after(Point point, int side, Action action) const {
-        for (const Place where : places(point)) {
-            if (!at(where, &Line::fours, side)) continue;
-            const Line& line = lines_[where.line];
-            const Bits empty = line.empty ^ where.bit(side);
-            const Bits ends = covered(windows<1>(line.stones | where.bit(side), empty)[1]) & empty;
-            for_each_in(where.line, ends, side, action);
-        }
+    void for_each_spoiler(Point point, int side, Action action) const {
+        for_each_four_after(point, side, [&](int index, Bits firsts, Bits, Bits empty) {
+            for_each_in(index, (covered(firsts) | (ends(firsts) & caro_)) & empty, side, action);
+        });
     }
     template <class Action>
     void for_each_four(int side, Action action) const {
@@ -98,7 +102,7 @@ public:
     /// The first points of the windows that lack 0, 1 and so on up to `Most` stones.
     template <int Most>
     std::array<Bits, Most + 1> windows(Bits stones, Bits empty) const {
-        std::array<Bits, Most + 1> lacking{~((stones << 1 | stones >> rules_.run) & exact_)};
+        std::array<Bits, Most + 1> lacking{with_good_ends(stones, rules_.run)};
         for (int i = 0; i < rules_.run; ++i, stones >>= 1, empty >>= 1) {
             for (int n = Most; n > 0; --n)
                 lacking[n] = (lacking[n] & stones) | (lacking[n - 1] & empty);
@@ -183,6 +187,27 @@ private:
         return firsts | firsts << (length > 4 ? length - 4 : length - 2);
     }
 
+    /// The first points of the stretches whose neighbours would let a five there win.
+    Bits with_good_ends(Bits stones, int run) const {
+        const Bits opponents = std::rotl(stones, 32) & caro_;
+        return ~(((stones << 1 | stones >> run) & exact_) | (opponents << 1 & opponents >> run));
+    }
+    /// The points just outside the windows that start at `firsts`.
+    Bits ends(Bits firsts) const { return firsts >> 1 | firsts << rules_.run; }
+
+    /// Calls `action(index, firsts, stones, empty)` for each line where `point` makes a four, with
+    /// the windows of the fours and the line as it would be.
+    template <class Action>
+    void for_each_four_after(Point point, int side, Action action) const {
+        for (const Place where : places(point)) {
+            if (!at(where, &Line::fours, side)) continue;
+            const Bits stones = lines_[where.line].stones | where.bit(side);
+            const Bits empty = lines_[where.line].empty ^ where.bit(side);
+            action(where.line, windows<1>(stones, empty)[1], stones, empty);
+        }
+    }
+    class CommonBlocks;
+
     bool at(Place where, Bits Line::* kind, int side) const {
         return (lines_[where.line].*kind & where.bit(side)) != 0;
     }
@@ -198,10 +223,41 @@ private:
     Rules rules_;
     /// The halves of the sides for which a longer run wins nothing.
     Bits exact_ = 0;
+    /// Every bit in caro, and otherwise none.
+    Bits caro_;
     Key key_;
     std::array<LineSet, 2> with_fives_;
     std::array<LineSet, 2> with_fours_;
     std::array<Line, kLines> lines_;
+};
+
+class Lines::Trial {
+public:
+    Trial(Lines& lines, Point point, int side)
+        : lines_(lines),
+          places_(places(point)),
+          key_(lines.key_),
+          with_fives_(lines.with_fives_),
+          with_fours_(lines.with_fours_) {
+        for (int i = 0; i < kDirections; ++i) earlier_[i] = lines.lines_[places_[i].line];
+        lines.toggle(point, side);
+    }
+    ~Trial() {
+        for (int i = 0; i < kDirections; ++i) lines_.lines_[places_[i].line] = earlier_[i];
+        lines_.key_ = key_;
+        lines_.with_fives_ = with_fives_;
+        lines_.with_fours_ = with_fours_;
+    }
+    Trial(const Trial&) = delete;
+    Trial& operator=(const Trial&) = delete;
+
+private:
+    Lines& lines_;
+    Places places_;
+    Key key_;
+    std::array<LineSet, 2> with_fives_;
+    std::array<LineSet, 2> with_fours_;
+    std::array<Line, kDirections> earlier_;
 };
 
 }  // namespace pyengines::gomoku

@@ -16,7 +16,7 @@ Rules training_rules(Random& random, Variant variant) {
     const int any_size = least + random.below(kLargestSize + 1 - std::min(least, kLargestSize));
     if (!variant.size) variant.size = draw < 70 ? 15 : draw < 85 ? 20 : any_size;
     if (!variant.rule) {
-        const std::array shares{6.0F, 1.5F, variant.rules().run == 5 ? 2.5F : 0};
+        const std::array shares{5.0F, 1.5F, variant.rules().run == 5 ? 2.0F : 0, 0.75F, 0.75F};
         variant.rule = static_cast<Rule>(random.pick(shares));
     }
     return variant.rules();

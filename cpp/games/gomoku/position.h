@@ -78,6 +78,9 @@ public:
     int side() const { return side_; }
     const Rules& rules() const { return lines_.rules(); }
     const Lines& lines() const { return lines_; }
+    /// For a search that tries stones on the lines alone, and lifts them all again. So even a const
+    /// position belongs to one thread.
+    Lines& lines_for_trials() const { return lines_; }
     const Clusters& clusters() const { return clusters_; }
 
     bool operator==(const Position&) const = default;
@@ -89,7 +92,7 @@ private:
     /// An empty one, forbidden move or not.
     Point parse_point(std::string_view text) const;
 
-    Lines lines_;
+    mutable Lines lines_;
     Clusters clusters_;
     int side_ = kBlack;
     /// By the side that has just moved.

@@ -25,6 +25,15 @@ inline bool may_surely_play(const Lines& lines, Point point, int side) {
     return !lines.rules().has_forbidden_moves(side) || !looks_forbidden(lines, point);
 }
 
+/// The blocks to the opponent's fours that `side` may play.
+inline Lines::Blocks playable_blocks(const Lines& lines, int side) {
+    Lines::Blocks playable{};
+    for (const Point block : lines.blocks(side ^ 1)) {
+        if (may_play(lines, block, side)) playable.push_back(block);
+    }
+    return playable;
+}
+
 /// Those of the empty `points` that `side` may play.
 void list_playable(const Lines& lines, const PointSet& points, int side, PointList& out);
 

@@ -6,7 +6,8 @@
 namespace pyengines::gomoku {
 namespace {
 
-constexpr std::array<std::string_view, 3> kRuleNames{"freestyle", "exact", "renju"};
+constexpr std::array<std::string_view, 5> kRuleNames{"freestyle", "exact", "renju", "caro",
+                                                     "exact-caro"};
 constexpr std::string_view kRunSuffix = "-in-a-row";
 
 void read_word(const std::string& word, Variant& variant) {
@@ -25,8 +26,8 @@ void read_word(const std::string& word, Variant& variant) {
         variant.size = number;
     } else {
         throw InputError("gomoku has no variant " + quote(word) +
-                         "; give freestyle, exact or renju, a square such as 20x20, or a run such "
-                         "as 4-in-a-row");
+                         "; give freestyle, exact, renju, caro or exact-caro, a square such as "
+                         "20x20, or a run such as 4-in-a-row");
     }
 }
 
@@ -43,7 +44,7 @@ void Rules::check() const {
         throw InputError(std::to_string(run) + " in a row does not fit a board of " +
                          std::to_string(size));
     }
-    if (rule > Rule::kRenju) throw InputError("there is no such rule");
+    if (rule > Rule::kExactCaro) throw InputError("there is no such rule");
     if (rule == Rule::kRenju && run != 5) throw InputError("renju is only for five in a row");
 }
 

@@ -13,7 +13,7 @@ inline constexpr int kSmallestSize = 5;
 inline constexpr int kShortestRun = 3;
 inline constexpr int kLongestRun = 6;
 
-enum class Rule : std::uint8_t { kFreestyle, kExact, kRenju };
+enum class Rule : std::uint8_t { kFreestyle, kExact, kRenju, kCaro, kExactCaro };
 
 struct Rules {
     Rule rule = Rule::kFreestyle;
@@ -27,7 +27,11 @@ struct Rules {
     std::string text() const;
 
     /// Whether a longer run wins nothing for that side.
-    bool is_exact(int side) const { return rule == Rule::kExact || has_forbidden_moves(side); }
+    bool is_exact(int side) const {
+        return rule == Rule::kExact || rule == Rule::kExactCaro || has_forbidden_moves(side);
+    }
+    /// Whether a five wins nothing between two of the opponent's stones.
+    bool is_caro() const { return rule == Rule::kCaro || rule == Rule::kExactCaro; }
     bool has_forbidden_moves(int side) const { return rule == Rule::kRenju && side == kBlack; }
 
     bool operator==(const Rules&) const = default;

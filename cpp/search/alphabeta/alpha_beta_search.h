@@ -32,6 +32,7 @@ public:
         limits_ = &limits;
         best_win_ = {};
         is_won_ = false;
+        chosen_ = kNoMove;
         TreeBoard<G> root = board;
         candidates_ = root_candidates(root, moves, threads_.evaluator(), root_temperature_);
         drawing_moves_.clear();
@@ -49,10 +50,14 @@ public:
             // Only after pondering can an iteration that began in time run on so long.
             return run_solver(solver) && !clock_.is_past_soft_limit(kLongestIteration * soft_limit);
         };
+        int proving_iterations = 0;
         const auto go_deeper = [&](const Iteration& iteration) {
             const Iteration::Line& best = iteration.lines.front();
             add_proof(best.moves.front(), best.proof);
             is_won_ = best.value.score >= Proof::kWinScore;
+            proving_iterations = best.proof ? proving_iterations + 1 : 0;
+            if (wants_one_move() && proving_iterations >= Tactics<G>::Pvs::kProvingIterations)
+                return false;
             const bool is_forced = candidates_.size() == 1 && time.has_clock();
             soft_limit = is_forced ? 0 : time.soft_limit(kSoftShare * threads_.time_scale());
             return !has_answered_mate(iteration, solver) &&
@@ -68,6 +73,24 @@ public:
         }
     }
 
+    /// In a lost game, the game may prefer another of the moves that last about as long.
+    void choose_move([[maybe_unused]] TreeBoard<G>& board,
+                     const RootSolver<G>& /*solver*/) override {
+        if constexpr (BreaksTies<G>) {
+            const Iteration iteration = threads_.progress();
+            const Proof longest = iteration.lines.front().proof;
+            if (!longest.is_loss()) return;
+            std::vector<Move> tied;
+            for (const auto& line : iteration.lines) {
+                if (line.proof.plies() + kTiedPlies < longest.plies() ||
+                    std::ssize(tied) == kMostTied)
+                    break;
+                tied.push_back(line.moves.front());
+            }
+            chosen_ = Tactics<G>::break_tie(board, tied, threads_.evaluator());
+        }
+    }
+
     /// A solver's win comes first, unless alpha-beta has played out a quicker one.
     Report report(TreeBoard<G>& board, std::size_t most_lines,
                   std::span<const Finding> findings) override {
@@ -77,11 +100,13 @@ public:
             const bool draws = std::ranges::count(drawing_moves_, moves.front()) > 0;
             const float prior =
                 std::ranges::find(candidates_, moves.front(), &Candidate::move)->prior();
-            const bool proven = draws || std::abs(value.score) >= Proof::kWinScore;
+            const bool proven = draws || proof || std::abs(value.score) >= Proof::kWinScore;
             lines.push_back(with_verified_proof({moves, draws ? kDrawn : value, proof, proven,
                                                  nodes, prior, proven ? ScoreBound::kExact : bound},
                                                 board));
         }
+        std::ranges::stable_partition(
+            lines, [&](const Line& line) { return line.moves.front() == chosen_; });
         for (const auto& [proof, moves] : findings) {
             if (proof < lines.front().proof) continue;
             const auto own = std::ranges::find(lines, moves.front(),
@@ -127,6 +152,10 @@ private:
     /// Once a win is ruled out, the plies beyond it to search for a move and a score.
     static constexpr int kDepthWithoutWin = 10;
 
+    bool wants_one_move() const {
+        return limits_->lines == 1 && limits_->win_plies == 0 && !limits_->infinite;
+    }
+
     bool has_wanted_win() const {
         return limits_->win_plies > 0 && best_win_ >= Proof::win(limits_->win_plies);
     }
@@ -158,6 +187,7 @@ private:
     std::vector<Move> drawing_moves_;
     Proof best_win_;
     bool is_won_ = false;
+    Move chosen_ = kNoMove;
 };
 
 }  // namespace pyengines::alphabeta

@@ -24,7 +24,8 @@ public:
         pvs_.new_search();
         const Value value = pvs_.evaluate();
         root_moves_.clear();
-        for (const Move move : moves) root_moves_.push_back({{move}, score_of(value), value.draw});
+        for (const Move move : moves)
+            root_moves_.push_back({{move}, Pvs::score(value), value.draw});
         lines_ = std::min(limits.lines, static_cast<int>(moves.size()));
         depth_ = best_move_stability_ = score_drop_ = 0;
     }
@@ -49,9 +50,12 @@ public:
         int capped = kInfinite;
         for (RootMove& move : ranked()) {
             capped = std::min(capped, move.score);
-            const Proof proof = proof_of(capped);
-            const Value value = proof ? proof.value() : Value{value_score_of(capped), move.draw};
             const ScoreBound bound = capped < move.score ? ScoreBound::kUpper : move.bound;
+            const bool is_draw =
+                pvs_.is_solving() && depth_ > 0 && capped == 0 && bound == ScoreBound::kExact;
+            const Proof proof =
+                is_draw ? Proof::draw(static_cast<int>(move.pv.size())) : proof_of(capped);
+            const Value value = proof ? proof.value() : Value{Pvs::value_score(capped), move.draw};
             progress.lines.push_back({std::move(move.pv), value, proof, move.nodes, bound});
         }
         return progress;

@@ -1,21 +1,17 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
-#include <string>
 
 #include "game/tree_board.h"
 #include "nnue/evaluator.h"
+#include "search/alphabeta/margins.h"
 #include "search/alphabeta/transposition_table.h"
 #include "search/report.h"
 
 namespace pyengines::alphabeta {
 
 inline constexpr int kNodesPerPoll = 512;
-
-/// For tuning: a game's numbers by name.
-using MarginsByName = std::map<std::string, int>;
 
 /// A principal variation (PV).
 using Pv = SmallList<Move, kMaxPly + 1>;
@@ -41,6 +37,15 @@ struct RootResult {
 template <Game G>
 class PvsBase {
 public:
+    /// A search for one line ends after so many iterations that have proven its result.
+    static constexpr int kProvingIterations = kMaxPly;
+
+    /// The scale of its static evals, and the inverse.
+    static int score(Value value) { return score_of(value); }
+    static float value_score(int score) { return value_score_of(score); }
+    /// Whether it follows every line from this root to the game's end, so that 0 is a proven draw.
+    static bool is_solving() { return false; }
+
     PvsBase(TranspositionTable& table, Evaluator<G>& evaluator)
         : table_(table), evaluator_(evaluator) {}
 
@@ -73,6 +78,8 @@ protected:
 
     void reach_pv_ply(int ply) { seldepth_ = std::max(seldepth_, ply); }
     bool probes_tablebases() const { return probes_tablebases_; }
+    /// Those of a search that `visit_node` does not see.
+    void count_nodes(int nodes) { nodes_ += nodes; }
     void count_tablebase_hit() { ++tablebase_hits_; }
 
     /// Counts a node. Returns whether it scores 0, as it is drawn or the search has stopped.

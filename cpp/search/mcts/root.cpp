@@ -4,6 +4,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "search/tactics.h"
+
 namespace pyengines {
 namespace {
 
@@ -12,9 +14,7 @@ constexpr float kScorePerLogVisits = 0.0154F;
 /// A move with less than this part of the favourite's visits is too little known to overtake it.
 constexpr std::uint32_t kFewestVisitsDivisor = 64;
 
-constexpr int kMostEquals = 6;
 constexpr float kEqualScore = 0.005F;
-constexpr int kEqualPlies = 4;
 
 struct Rank {
     Proof proof;
@@ -137,10 +137,10 @@ std::vector<Move> Root::tied_moves() const {
     const Edge& best = edge(order.front());
     const Proof result = best.proof.get();
     std::vector<Move> moves;
-    for (const int index : std::span(order).first(std::min(size(), kMostEquals))) {
+    for (const int index : std::span(order).first(std::min(size(), kMostTied))) {
         const Edge& other = edge(index);
         const Proof proof = other.proof.get();
-        const bool as_slow = result.is_loss() && proof.plies() + kEqualPlies >= result.plies();
+        const bool as_slow = result.is_loss() && proof.plies() + kTiedPlies >= result.plies();
         const bool as_good = !result && !proof && 2 * other.visits.get() >= best.visits.get() &&
                              other.score.get() + kEqualScore >= best.score.get();
         if (&other == &best || as_slow || as_good) moves.push_back(move(index));

@@ -3,7 +3,7 @@
 from pyengines import _core
 from pyengines.games.game import Game, Level, RulePart
 
-_RULES = ("freestyle", "exact", "standard", "renju")
+_RULES = ("freestyle", "exact", "standard", "renju", "caro", "exact-caro")
 
 GAME = Game(
     name="gomoku",
@@ -22,12 +22,13 @@ GAME = Game(
         "hidden": 128,
         "policy_hidden": 64,
         "random_plies": 4,
-        "opening_tries": 4,
+        "opening_tries": 8,
         "window": 8_000_000,
         "batch_size": 512,
         "gate_playouts": 100,
     },
     bench_positions=("h8i9j7", "c3e4d6f5", "h8h7i7g9j9i9", "m12k11l10j12k13l12", "h2g4i4f3h5"),
+    nodes_per_playout=20,
     has_stones=True,
     bench_perft_depth=3,
     rule_parts=(

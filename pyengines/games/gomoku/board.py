@@ -14,8 +14,8 @@ from pyengines.records.board import Diagram, Piece, Point, StoneBoard, encoded
 
 _COLUMNS = string.ascii_lowercase
 #: Gomocup's numbers, which c-gomoku-cli also writes in its records.
-NUMBERED_RULES = {0: "freestyle", 1: "exact", 4: "renju", 5: "renju"}
-_RULE_WORD = re.compile(r"freestyle|exact|standard|[0-9]-in-a-row")
+NUMBERED_RULES = {0: "freestyle", 1: "exact", 4: "renju", 5: "renju", 8: "caro", 9: "exact-caro"}
+_RULE_WORD = re.compile(r"freestyle|exact-caro|exact|standard|caro|[0-9]-in-a-row")
 _OFFSETS = re.compile(r"(?>[-+]?[0-9]{1,3}+(?:[\s,;]++|$)){2,}+")
 _RUNS = {3: "three", 4: "four", 5: "five", 6: "six"}
 
@@ -23,6 +23,11 @@ _RUNS = {3: "three", 4: "four", 5: "five", 6: "six"}
 def column_and_row(move: str) -> Point:
     """Counted from 0 at a1, so the same on a board of any size."""
     return _COLUMNS.index(move[0]), int(move[1:]) - 1
+
+
+def move_name(point: Point) -> str:
+    """The inverse of `column_and_row`."""
+    return f"{_COLUMNS[point[0]]}{point[1] + 1}"
 
 
 class GomokuBoard(StoneBoard):
@@ -44,7 +49,7 @@ class GomokuBoard(StoneBoard):
 
     @classmethod
     def reads(cls, record_format: str) -> bool:
-        return record_format in ("sgf", "psq")
+        return record_format in ("sgf", "psq", "lib", "pos")
 
     @classmethod
     def of_start(cls, text: str) -> Self:
@@ -56,7 +61,7 @@ class GomokuBoard(StoneBoard):
         rules = (
             NUMBERED_RULES.get(int(rules), "?") if re.fullmatch("[0-9]", rules) else rules.lower()
         )
-        if width != height or re.search(r"connect|caro|^[?0-9]+$", rules):
+        if width != height or re.search(r"connect|^[?0-9]+$", rules):
             return None
         named = _RULE_WORD.findall(rules) + ["renju"] * bool(re.search(r"renju|\brif\b", rules))
         try:
@@ -118,7 +123,7 @@ class GomokuBoard(StoneBoard):
     def move_at(self, point: Point) -> str:
         if not (0 <= point[0] < self.width and 0 <= point[1] < self.height):
             raise InputError(f"that point is off the {self.width} by {self.height} board")
-        return self.read_move(f"{_COLUMNS[point[0]]}{self.height - point[1]}")
+        return self.read_move(move_name(self.coordinates(point)))
 
     def is_forbidden(self, point: Point) -> bool:
         if self.rule != "renju" or self.outcome() or not 0 <= min(point) <= max(point) < self.width:

@@ -18,7 +18,7 @@ Think = Callable[[Limits], Analysis]
 _OPENINGS = 32
 #: Black's advantage fades near an edge, so even openings are found all over the board.
 _SPREAD = 3
-_FIRST_PLAYOUTS = 50
+_FIRST_NODES = 500
 _MOST_SECONDS = 60
 
 
@@ -29,17 +29,17 @@ def propose(engine: Engine, think: Think, deadline: float) -> list[str]:
     engine.set_position()
     points = engine.legal_moves()
     openings = [_random_opening(points, chance) for _ in range(_OPENINGS)]
-    playouts = _FIRST_PLAYOUTS
+    nodes = _FIRST_NODES
     while len(openings) > 1:
         leads: list[tuple[float, list[str]]] = []
         for opening in openings:
             if leads and time.perf_counter() >= deadline:
                 break
             engine.set_position(moves=opening)
-            limits = Limits(nodes=playouts, time=min(deadline - time.perf_counter(), _MOST_SECONDS))
+            limits = Limits(nodes=nodes, time=min(deadline - time.perf_counter(), _MOST_SECONDS))
             leads.append((abs(think(limits).best.score), opening))
         openings = [opening for _, opening in sorted(leads)[: (len(leads) + 1) // 2]]
-        playouts *= 4
+        nodes *= 4
     return openings[0]
 
 

@@ -21,7 +21,17 @@ def cases(file):
 
 @pytest.mark.parametrize(
     ("rule", "size", "length"),
-    [("freestyle", 22, 5), ("exact", 9, 5), ("exact", 7, 3), ("freestyle", 5, 4), ("exact", 12, 6)],
+    [
+        ("freestyle", 22, 5),
+        ("exact", 9, 5),
+        ("exact", 7, 3),
+        ("freestyle", 5, 4),
+        ("exact", 12, 6),
+        ("caro", 9, 5),
+        ("caro", 7, 3),
+        ("exact-caro", 8, 4),
+        ("exact-caro", 22, 5),
+    ],
 )
 def test_random_games_end_exactly_when_the_rules_say(engine, rule, size, length):
     chance = random.Random(size)
@@ -64,10 +74,12 @@ def test_every_shared_set_of_forbidden_points(engine, shared_data):
                 engine.play(move)
 
 
-def test_the_shared_forced_wins_are_proven_with_lines_that_win(engine, shared_data):
+@pytest.mark.parametrize(("search", "nodes"), [("mcts", 40_000), ("alphabeta", 400_000)])
+def test_the_shared_forced_wins_are_proven_with_lines_that_win(engine, shared_data, search, nodes):
+    engine.set_option("Search", search)
     proven = 0
     for case in cases(shared_data / "gomoku" / "forced_wins.jsonl"):
-        best = engine.search(Limits(nodes=40_000), case["moves"]).best
+        best = engine.search(Limits(nodes=nodes), case["moves"]).best
         if best.mate:
             moves = [*rules.split(case["moves"]), *best.moves]
             assert len(best.moves) == 2 * best.mate - 1
@@ -92,7 +104,53 @@ def test_tic_tac_toe_is_never_lost(engine, our_side):
     assert explore([]) > 50
 
 
-def test_the_smallest_shares_still_find_the_only_defence_and_the_win(engine):
+@pytest.mark.parametrize(
+    ("rule", "row", "ends"),
+    [
+        ("caro", "oxxxx.o", False),
+        ("caro", "oxxxx..", True),
+        ("caro", "xxxx.o.", True),
+        ("caro", "oxxxx.xo", True),
+        ("exact-caro", "oxxxx.xo", False),
+        ("exact-caro", "oxxxx.o", False),
+        ("exact-caro", ".xxxx.o", True),
+    ],
+)
+def test_in_caro_a_five_between_two_stones_wins_nothing(engine, rule, row, ends):
+    """The cases of Gomocup's judge: the edge does not block, and an overline is never blocked."""
+    engine.set_position(f"{'......../' * 7}{row:.<8} x {rule}")
+    engine.play(rules.name(row.rindex("xxxx") + 4, 0))
+    assert (not engine.legal_moves()) == ends
+
+
+@pytest.mark.parametrize("search", ["mcts", "alphabeta"])
+def test_in_caro_a_four_can_be_blocked_from_a_distance(engine, search):
+    engine.set_option("Search", search)
+    engine.set_position("h8g8i8a1j8a3k8", variant="caro")
+    engine.set_option("MultiPV", 3)
+    lines = engine.search(Limits(nodes=3000)).lines
+    assert {line.moves[0] for line in lines if line.mate != -1} == {"l8", "m8"}
+
+
+def test_alpha_beta_plays_and_ends_its_search_at_a_proof(engine):
+    analysis = engine.search(Limits(time=3600), "h8a1i8o1j9a15j10o15")
+    assert (analysis.method, analysis.best.mate) == ("alphabeta", 3)
+    assert engine.search(Limits(time=3600), "h8a1i8a3j8a5k8").best.mate == -1
+
+
+def test_threads_and_several_lines_give_distinct_legal_lines(engine):
+    engine.set_option("Threads", 3)
+    engine.set_option("MultiPV", 4)
+    lines = engine.search(Limits(nodes=30_000), "c3e4d6f5").lines
+    assert len({line.moves[0] for line in lines}) == 4
+    assert [line.score for line in lines] == sorted((line.score for line in lines), reverse=True)
+    for line in lines:
+        engine.set_position("c3e4d6f5", line.moves)
+
+
+@pytest.mark.parametrize("search", ["mcts", "alphabeta"])
+def test_the_smallest_shares_still_find_the_only_defence_and_the_win(engine, search):
+    engine.set_option("Search", search)
     engine.set_option("OwnShare", 1)
     engine.set_option("OpponentShare", 1)
     assert engine.search(Limits(nodes=200), "h8a1i8a3j8a5").best.mate == 2
@@ -131,7 +189,7 @@ def test_options_set_the_rules_and_a_variant_overrides_them(engine):
     assert engine.options["RunLength"] == 5
     engine.set_position("a1", variant="exact, 4-in-a-row")
     assert engine.position.endswith(" o exact,20x20,4-in-a-row")
-    for wrong in ("4x4", "23x23", "15x14", "7-in-a-row", "caro", "5x5,exact,6-in-a-row"):
+    for wrong in ("4x4", "23x23", "15x14", "7-in-a-row", "pente", "5x5,exact,6-in-a-row"):
         with pytest.raises(InputError):
             engine.set_position(variant=wrong)
 

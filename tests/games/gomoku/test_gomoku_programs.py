@@ -14,9 +14,12 @@ from engine_pipe import program
 from gtp_pipe import GtpPipe
 from sgfmill import sgf
 
-from pyengines import InputError
+from pyengines import Engine, InputError, Limits
 from pyengines.games import GAMES
+from pyengines.games.gomoku.engine import EXTENSION
 from pyengines.match.engine_settings import EngineSettings
+from pyengines.match.generated_openings import GeneratedOpenings
+from pyengines.match.settings import MatchSettings, OpeningSettings
 from pyengines.nets.net_file import read_net, shipped_net
 from pyengines.nets.quantise import float_weights, write_nnue
 from pyengines.records.game_file import GameFile, record_text
@@ -130,7 +133,9 @@ def test_a_net_for_another_run_is_usable_in_any_order_of_settings(tmp_path):
         ("SZ[15]RU[Renju (standard)]", "renju,15x15"),
         ("SZ[15]RU[RIF]", "renju,15x15"),
         ("GM[4]SZ[9]RU[1]", "exact,9x9"),
-        ("GM[4]SZ[15]RU[8]", None),
+        ("GM[4]SZ[15]RU[8]", "caro,15x15"),
+        ("SZ[15]RU[Gomoku, exact-caro]", "exact-caro,15x15"),
+        ("GM[4]SZ[15]RU[2]", None),
         ("GM[1]KM[6.5]RU[Japanese]", None),
     ],
 )
@@ -226,6 +231,65 @@ def test_analyse_shows_a_proof_or_the_traps():
     assert (small["lines"][0]["proven"], small["lines"][0]["score"]) == (True, 0)
 
 
+@pytest.mark.parametrize(
+    ("moves", "vcf", "vct"),
+    [
+        ("h8a1i8a3j8a5", 3, 3),
+        ("h8a1i8o1j9a15j10o15", 0, 5),
+        ("h8g8i8a1j8o1k9a15k10o15", 5, 5),
+        ("h8a1", 0, 0),
+        ("h8a1i8a3j8a5k8a7l8", 0, 0),
+    ],
+)
+def test_analyse_answers_for_a_vcf_or_a_vct(moves, vcf, vct):
+    for kind, plies in (("vcf", vcf), ("vct", vct)):
+        found = report("analyse", "gomoku", moves, f"--{kind}", "--time", 600)
+        assert (found["answer"], len(found["line"])) == ("win" if plies else "none", plies)
+        played = [*rules.split(moves), *found["line"]]
+        assert not plies or rules.wins(
+            rules.stones_of(played), rules.point(played[-1]), "freestyle"
+        )
+
+
+def test_a_search_that_is_cut_short_never_says_none():
+    crowded = "h8i9j7g9h9h10g11i8i7f8e7h7j9k10"
+    assert (
+        "VCT: not found in the time"
+        in run("analyse", "gomoku", crowded, "--vct", "--nodes", 1).stdout
+    )
+    assert "VCF: a win in 2 moves" in run("analyse", "gomoku", "h8a1i8a3j8a5", "--vcf").stdout
+    assert "--vcf is not for chess" in refusal("analyse", "chess", "--vcf")
+
+
+def test_the_shared_wins_by_fours_are_told_from_those_that_need_threes(shared_data):
+    for line in (shared_data / "gomoku" / "forced_wins.jsonl").read_text().splitlines():
+        case = json.loads(line)
+        *_, found = EXTENSION.find_forced_win(GOMOKU.core.parse(case["moves"], "")[0], "vcf")
+        assert found.is_final
+        assert len(found.line) == case.get("shortest_vcf", 0)
+
+
+@pytest.mark.parametrize("rule", ["freestyle", "renju", "caro"])
+def test_balanced_openings_are_even_and_depend_only_on_their_number(rule):
+    def openings(**kind):
+        settings = MatchSettings(
+            "gomoku", (), games=2, variant=rule, openings=OpeningSettings(**kind)
+        )
+        return GeneratedOpenings(GOMOKU, settings)
+
+    def mean_lead(made):
+        with Engine("gomoku", {"Rule": rule, "Search": "mcts", "Hash": 16}) as judge:
+            lines = [
+                judge.search(Limits(nodes=2000), "".join(made.board(n).moves)).best
+                for n in range(8)
+            ]
+        return sum(abs(line.win - line.loss) for line in lines) / len(lines)
+
+    balanced = openings(balanced=5)
+    assert mean_lead(balanced) < 0.3 < mean_lead(openings(random=5))
+    assert balanced.board(7).moves == openings(balanced=5).board(7).moves != balanced.board(6).moves
+
+
 @pytest.mark.parametrize("flags", ["--rule renju", "--variant Renju,15", "--set Rule=renju"])
 def test_every_way_to_name_the_rules_is_obeyed(flags):
     assert "double four" in refusal(
@@ -252,7 +316,7 @@ def test_a_person_plays_saves_and_has_the_game_reviewed(tmp_path):
 def test_both_programs_play_renju_in_a_match_and_a_higher_level_wins(tmp_path):
     engines = ["--engine", f"cmd={program('pbrain-pyengines')}", "name=strong", "nodes=1500"]
     engines += ["--engine", f"cmd={program('pyengines-gomoku')}", "option.Level=2", "nodes=9"]
-    flags = ["--rule", "renju", "--size", 13, "--games", 8, "--openings", "random=2"]
+    flags = ["--rule", "renju", "--size", 13, "--games", 8, "--openings", "balanced=4"]
     assert (
         report("match", "gomoku", *engines, *flags, "--out", tmp_path)["pairings"][0]["score"] > 0.8
     )

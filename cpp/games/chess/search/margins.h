@@ -2,7 +2,7 @@
 // reductions in kPly to a ply.
 #pragma once
 
-#include "search/alphabeta/pvs_base.h"
+#include "search/alphabeta/margins.h"
 
 namespace pyengines::chess {
 
@@ -10,8 +10,8 @@ inline constexpr int kPly = 1024;
 /// The policy costs about three nodes, so it is asked only where so many plies are left.
 inline constexpr int kPolicyDepth = 3;
 
-// name, default. All are above zero. The defaults are from SPSA at 7,000 nodes a move.
-#define PYENGINES_MARGINS(X)                                                                    \
+// name, default. The defaults are from SPSA at 7,000 nodes a move.
+#define PYENGINES_CHESS_MARGINS(X)                                                              \
     X(aspiration_window, 12)                                                                    \
     /* Reverse futility pruning (RFP): the lead for each ply left, and less if improving. */    \
     X(rfp_margin, 57)                                                                           \
@@ -71,24 +71,6 @@ inline constexpr int kPolicyDepth = 3;
     /* The weight of correction history, in 1,600ths. */                                        \
     X(correction_weight, 102)
 
-struct Margins {
-    /// The defaults, but for `changes`.
-    explicit Margins(const alphabeta::MarginsByName& changes = {}) {
-#define PYENGINES_READ(name, value) \
-    if (changes.contains(#name)) this->name = std::max(1, changes.at(#name));
-        PYENGINES_MARGINS(PYENGINES_READ)
-#undef PYENGINES_READ
-    }
-
-    static alphabeta::MarginsByName defaults() {
-#define PYENGINES_LIST(name, value) {#name, value},
-        return {PYENGINES_MARGINS(PYENGINES_LIST)};
-#undef PYENGINES_LIST
-    }
-
-#define PYENGINES_DECLARE(name, value) int name = value;
-    PYENGINES_MARGINS(PYENGINES_DECLARE)
-#undef PYENGINES_DECLARE
-};
+PYENGINES_DEFINE_MARGINS(PYENGINES_CHESS_MARGINS);
 
 }  // namespace pyengines::chess

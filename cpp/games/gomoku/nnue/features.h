@@ -17,7 +17,8 @@ struct Features<gomoku::Position> {
     /// What one side of a point can hold, and the unordered pairs of those.
     static constexpr int kHalves = 57;
     static constexpr int kPatterns = kHalves * (kHalves + 1) / 2;
-    /// Freestyle, exactly five, and renju with Black and with White to move.
+    /// Freestyle, exactly five, and renju with Black and with White to move. Each kind of caro has
+    /// the bucket of the first or the second, and its own base input.
     static constexpr int kBuckets = 4;
     static constexpr FeatureShape kShape{.version = 1,
                                          .height = 1,
@@ -27,17 +28,21 @@ struct Features<gomoku::Position> {
                                          .move_features = 64 + 16 + 4 * kBuckets,
                                          .buckets = kBuckets,
                                          .has_cells = true,
-                                         .is_symmetric = true};
+                                         .is_symmetric = true,
+                                         .extra_bases = 2};
 
     static Cells cells(const Position& position) { return position.area(); }
     static void cell_inputs(const Position& position, std::span<const Move> cells,
                             std::uint16_t* out);
-    static int base_input(const Position& position) { return 2 * kPatterns + bucket(position); }
+    static int base_input(const Position& position) {
+        return 2 * kPatterns + bucket(position) + (position.rules().is_caro() ? kBuckets : 0);
+    }
     static void touch(const Position::Delta& delta, Cells& touched);
 
     static int bucket(const Position& position) {
-        const gomoku::Rule rule = position.rules().rule;
-        return static_cast<int>(rule) + (rule == gomoku::Rule::kRenju ? position.side() : 0);
+        const gomoku::Rules& rules = position.rules();
+        return rules.rule == gomoku::Rule::kRenju ? 2 + position.side()
+                                                  : int{rules.is_exact(gomoku::kBlack)};
     }
 
     /// MoveFeatureIndices: the values of each side's clusters that the point touches, each side's

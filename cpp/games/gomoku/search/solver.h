@@ -13,6 +13,12 @@ public:
     /// About as much work as one playout.
     static constexpr int kNodesPerPlayout = 16;
 
+    /// For a search's root, which cannot wait for much.
+    Solver() = default;
+    /// For a puzzle: it goes on until it has tried every line in `scope`.
+    explicit Solver(VctSearch::Scope scope)
+        : search_(1 << 20, scope), widest_{kMostPoints, kMostPoints} {}
+
     void start(TreeBoard<Position>& board, const std::vector<Move>& first_moves);
     void clear() {}
     /// From now on, ignores wins that take longer.
@@ -23,15 +29,15 @@ public:
     const std::vector<Move>& line() const { return line_; }
     int plies() const { return plies_; }
     bool finished() const {
-        return limits_.threats > std::min(kMostThreats, (limits_.plies + 1) / 2);
+        return is_exhausted_ ||
+               limits_.threats > std::min(widest_.threats, (limits_.plies + 1) / 2);
     }
 
 private:
-    static constexpr int kMostThreats = 12;
-    static constexpr int kLongestWin = 61;
-
     VctSearch search_{1 << 16};
+    VctSearch::Limits widest_{.threats = 12, .plies = 61};
     VctSearch::Limits limits_{};
+    bool is_exhausted_ = false;
     PointSet firsts_;
     std::vector<Move> line_;
     int plies_ = 0;

@@ -7,21 +7,20 @@ namespace {
 
 using namespace gomoku;
 
-constexpr int kFoursAtLeaf = 24;
-
 Proof prove_by_fours(Lines& lines, int side, std::vector<Move>* line) {
-    const Lines::Fives blocks = lines.fives(side ^ 1);
-    if (blocks.empty() || lines.can_make_five(side)) {
+    if (!lines.can_make_five(side ^ 1) || lines.can_make_five(side)) {
         VcfSearch fours(lines, side);
         const int plies = fours.search(VcfSearch::kLongest, kFoursAtLeaf);
         if (plies > 0 && line != nullptr) fours.append_line(*line);
         return plies > 0 ? Proof::win(plies) : Proof();
     }
-    if (blocks.size() > 1 || !may_play(lines, blocks[0], side)) {
+    const Lines::Blocks blocks = playable_blocks(lines, side);
+    if (blocks.empty()) {
         if (line != nullptr) append_last_moves(lines, side ^ 1, *line);
         return Proof::loss(2);
     }
-    lines.toggle(blocks[0], side);
+    if (blocks.size() > 1) return {};
+    const Lines::Trial trial(lines, blocks[0], side);
     if (line != nullptr) line->push_back(blocks[0]);
     const Proof proof = prove_by_fours(lines, side ^ 1, line);
     return proof ? proof.for_parent() : proof;
@@ -32,13 +31,12 @@ Proof prove_by_fours(Lines& lines, int side, std::vector<Move>* line) {
 Proof Tactics<Position>::prove(Board& board, const Position::MoveList& /*legal*/) {
     const Position& position = board.position();
     if (is_quiet(position, kNoMove) && !position.lines().can_make_four(position.side())) return {};
-    Lines lines = position.lines();
-    return prove_by_fours(lines, position.side(), nullptr);
+    return prove_by_fours(position.lines_for_trials(), position.side(), nullptr);
 }
 
 void Tactics<Position>::play_out(Board& board, std::vector<Move>& line) {
     if (board.legal_moves().empty()) return;
-    Lines lines = board.position().lines();
+    Lines& lines = board.position().lines_for_trials();
     const std::size_t length = line.size();
     if (!prove_by_fours(lines, board.position().side(), &line)) line.resize(length);
 }
@@ -48,21 +46,22 @@ Value Tactics<Position>::value(Board& board, const Position::MoveList& legal,
     const Position& position = board.position();
     if (position.clusters().empty_points().empty()) return kDrawn;
     const int side = position.side();
-    const Lines::Fives blocks = position.lines().fives(side ^ 1);
-    if (blocks.size() != 1 || position.lines().can_make_five(side) ||
-        !may_play(position.lines(), blocks[0], side)) {
-        return evaluator.value(board);
+    const Lines& lines = position.lines();
+    if (!lines.can_make_five(side ^ 1) || lines.can_make_five(side)) return evaluator.value(board);
+    Value best{-1, 0};
+    for (const Point block : playable_blocks(lines, side)) {
+        board.push(block);
+        const Value after = -value(board, legal, evaluator);
+        board.pop();
+        if (after.score > best.score) best = after;
     }
-    board.push(blocks[0]);
-    const Value after = value(board, legal, evaluator);
-    board.pop();
-    return -after;
+    return best;
 }
 
 int Tactics<Position>::narrow(const Position& position, Position::MoveList& moves) {
     const int opponent = position.side() ^ 1;
     if (!is_quiet(position, kNoMove) || !position.lines().can_make_four(opponent)) return 0;
-    Lines lines = position.lines();
+    Lines& lines = position.lines_for_trials();
     VcfSearch fours(lines, opponent);
     const int plies = fours.search(VcfSearch::kLongest, kFoursAtLeaf);
     if (plies == 0) return 0;

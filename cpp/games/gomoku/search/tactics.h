@@ -2,26 +2,19 @@
 
 #include "games/gomoku/nnue/features.h"
 #include "games/gomoku/nnue/pattern_evaluator.h"
+#include "games/gomoku/search/pvs.h"
 #include "games/gomoku/search/solver.h"
 #include "games/gomoku/search/traps.h"
 #include "search/player.h"
 #include "search/priors.h"
 
 namespace pyengines {
-namespace gomoku {
-
-/// What only a Gomoku player has; see `Player::own`.
-struct Settings {
-    /// Of the candidates, the share that is searched: the root's side's, and its opponent's.
-    std::array<float, 2> move_shares{1, 1};
-};
-
-}  // namespace gomoku
 
 template <>
 struct Tactics<gomoku::Position> {
     using Position = gomoku::Position;
     using Board = TreeBoard<Position>;
+    using Pvs = gomoku::Pvs;
     using Solver = gomoku::Solver;
 
     /// Plays out forced blocks, and then looks for a VCF.

@@ -4,14 +4,18 @@
 
 namespace pyengines::gomoku {
 
+/// Of a VCF search at every node.
+inline constexpr int kFoursAtLeaf = 24;
+
 /// For a four that cannot be blocked: a reply to it, and the five.
 void append_last_moves(const Lines& lines, int attacker, std::vector<Move>& line);
 
-/// Looks for a victory by continuous fours (VCF), each of which leaves the defender one reply.
+/// Looks for a victory by continuous fours (VCF), each of which leaves the defender one reply, or
+/// two in caro.
 class VcfSearch {
 public:
     static constexpr int kLongest = 41;
-    /// Both sides' moves in turn, up to the attacker's last four.
+    /// Both sides' moves in turn, up to the attacker's last four, against the longest defence.
     using Plan = SmallList<Point, kLongest>;
 
     /// `lines` are as they were again after each call.
@@ -23,6 +27,8 @@ public:
 
     /// The fours that the last search tried.
     int spent() const { return spent_; }
+    /// Those and their blocks.
+    int moves_made() const { return 2 * spent_; }
 
     /// These are about the win that was found.
     void append_line(std::vector<Move>& line) const;
@@ -34,13 +40,17 @@ private:
 
     int attack(int plies, Point last);
     Fours fours_to_try(Point last) const;
-    int try_four(Point four, Point block, int plies);
+    int try_four(Point four, const Lines::Blocks& blocks, int plies);
+    int try_block(Point block, int plies);
+    void add_zone(int first_ply, PointSet& zone) const;
 
     Lines& lines_;
     int attacker_;
     int budget_ = 0;
     int spent_ = 0;
     Plan plan_;
+    /// The zone of the defences that the plan leaves out.
+    std::optional<PointSet> branches_;
 };
 
 }  // namespace pyengines::gomoku

@@ -19,6 +19,7 @@ void VctSearch::start(const Lines& lines, int attacker) {
 
 int VctSearch::search(Limits limits, const PointSet* firsts) {
     first_move_ = kNoMove;
+    cuts_ = 0;
     if (firsts == nullptr) return attack(limits, kNoTrail);
     int plies = 0;
     lines_.for_each_five(attacker_, [&](Point point) {
@@ -31,12 +32,14 @@ int VctSearch::search(Limits limits, const PointSet* firsts) {
 }
 
 int VctSearch::attack(Limits limits, Trail trail) {
-    if (lines_.can_make_five(attacker_)) return limits.plies > 0 ? 1 : 0;
-    if (limits.plies < 3) return 0;
+    if (lines_.can_make_five(attacker_)) return limits.plies > 0 ? 1 : cut();
+    if (limits.plies < 3) return cut();
     Entry known = entry().key == key() ? entry() : Entry{.key = key()};
     if (known.plies > limits.plies) known = {.key = key()};
-    if (known.plies > 0 || known.tried > limits.threats) return known.plies;
+    if (known.plies > 0 || known.tried == kEveryDepth) return known.plies;
+    if (known.tried > limits.threats) return cut();
 
+    const std::uint64_t earlier_cuts = cuts_;
     int plies = 0;
     if (known.tried == 0) {
         VcfSearch fours(lines_, attacker_);
@@ -44,27 +47,31 @@ int VctSearch::attack(Limits limits, Trail trail) {
         budget_ -= 1 + fours.spent();
         known.tried = 1;
     }
-    if (plies == 0 && (limits.threats > 0 || lines_.can_make_five(attacker_ ^ 1))) {
-        plies = try_threats(limits, trail, nullptr, known.move);
+    if (plies == 0) {
+        const bool goes_on = limits.threats > 0 || lines_.can_make_five(attacker_ ^ 1);
+        plies = goes_on ? try_threats(limits, trail, nullptr, known.move) : cut();
     }
     known.plies = static_cast<std::uint16_t>(plies);
-    if (!is_spent()) known.tried = static_cast<std::uint16_t>(limits.threats + 1);
+    if (!is_spent()) {
+        known.tried =
+            cuts_ == earlier_cuts ? kEveryDepth : static_cast<std::uint16_t>(limits.threats + 1);
+    }
     entry() = known;
     return plies;
 }
 
 int VctSearch::try_threats(Limits limits, Trail trail, const PointSet* allowed, Point& winner) {
     PointList moves;
-    const Lines::Fives blocks = lines_.fives(attacker_ ^ 1);
-    if (blocks.size() > 1) return 0;
-    blocks.empty() ? list_threats(trail, moves) : moves.push_back(blocks[0]);
+    const bool must_block = lines_.can_make_five(attacker_ ^ 1);
+    must_block ? list_blocks(moves) : list_threats(trail, moves);
     for (const Point point : moves) {
         if (is_spent()) break;
+        if (scope_ == Scope::kEveryFour && !lines_.makes_four(point, attacker_)) continue;
         if ((allowed && !allowed->contains(point)) || !may_play(lines_, point, attacker_)) continue;
         // A forced block is not the attacker's choice, and uses up none of the threats.
         const int plies =
-            blocks.empty() ? threaten(point, {limits.threats - 1, limits.plies}, {point, trail[0]})
-                           : threaten(point, limits, trail);
+            must_block ? threaten(point, limits, trail)
+                       : threaten(point, {limits.threats - 1, limits.plies}, {point, trail[0]});
         if (plies > 0) {
             winner = point;
             return plies;
@@ -122,7 +129,12 @@ bool VctSearch::list_defences(int plies, Defences& out) {
         out.plies_otherwise = planned + 1;
     }
     list_playable(lines_, *points, defender, out.moves);
+    if (out.plies_otherwise > plies) cut();
     return out.plies_otherwise <= plies;
+}
+
+void VctSearch::list_blocks(PointList& out) const {
+    for (const Point block : lines_.blocks(attacker_ ^ 1)) out.push_back(block);
 }
 
 void VctSearch::list_threats(Trail trail, PointList& out) const {
@@ -146,7 +158,8 @@ void VctSearch::list_threats(Trail trail, PointList& out) const {
     });
     const int reach = lines_.rules().run - 1;
     threats.for_each([&](Point point) {
-        if (trail[0] == kNoMove || in_line(point, trail[0], reach) ||
+        if (scope_ != Scope::kConnectedThreats || trail[0] == kNoMove ||
+            in_line(point, trail[0], reach) ||
             (trail[1] != kNoMove && in_line(point, trail[1], reach))) {
             out.push_back(point);
         }
