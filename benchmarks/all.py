@@ -48,6 +48,7 @@ MEASURES: dict[str, list[tuple[str, str]]] = {
     "gomoku": [
         ("gomoku.py wins $data/gomoku/forced_wins.jsonl", ""),
         ("gomoku.py boards", ""),
+        ("gomoku.py speed pbrain-rapfi --st 1", "pbrain-rapfi"),
         (f"gomoku.py peer lookahead {_GOMOKU_OPENINGS} --games 100 --concurrency 1", ""),
         *(
             (f"gomoku.py peer {peer} {_GOMOKU_OPENINGS} --games {games} --late 1000", peer)

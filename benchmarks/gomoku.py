@@ -9,6 +9,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from duels import Duel, summary
@@ -20,6 +21,7 @@ from tasks import TaskParser
 from pyengines import Engine, _core
 from pyengines.engine.options import read_assignment
 from pyengines.games.gomoku import GAME
+from pyengines.games.gomoku.board import column_and_row
 from pyengines.match.results.statistics import PairScores
 from pyengines.nets.model import BUILTIN, Model, find_model
 from pyengines.nets.net_file import read_net
@@ -46,6 +48,41 @@ def wins(arguments: argparse.Namespace) -> None:
         player.new_game()
         proven += (player.search(position=case["moves"]).best.mate or 0) > 0
     print(f"{proven} of {len(cases)}")
+
+
+def speed(arguments: argparse.Namespace) -> None:
+    """Nodes a second beside a Gomocup engine that reports as Rapfi does, each as it counts them."""
+
+    def nodes_per_second(program: str) -> float:
+        nodes = milliseconds = 0
+        for moves in GAME.bench_positions:
+            figures = _last_figures(program, moves, arguments.st)
+            nodes += int(figures["TOTALNODES"])
+            milliseconds += int(figures["TOTALTIME"])
+        return 1000 * nodes / milliseconds
+
+    def one_round() -> dict[str, float]:
+        ours, theirs = map(nodes_per_second, (find("pbrain-pyengines"), find(arguments.name)))
+        return {"ours": ours, arguments.name: theirs, "ratio": ours / theirs}
+
+    print_medians([one_round() for _ in range(arguments.rounds)])
+
+
+def _last_figures(program: str, moves: str, seconds: float) -> dict[str, str]:
+    points = map(column_and_row, played := re.findall("[a-z][0-9]+", moves))
+    stones = [f"{x},{y},{1 + (len(played) + ply) % 2}" for ply, (x, y) in enumerate(points)]
+    commands = ["START 15", "INFO show_detail 2", f"INFO timeout_turn {round(1000 * seconds)}"]
+    figures: dict[str, str] = {}
+    with subprocess.Popen(
+        [program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as brain:
+        assert brain.stdin
+        assert brain.stdout
+        print(*commands, "BOARD", *stones, "DONE", sep="\n", file=brain.stdin, flush=True)
+        for line in takewhile(lambda line: not line[0].isdigit(), brain.stdout):
+            figures |= dict(re.findall(r"^INFO (\S+) (\S+)", line))
+        brain.kill()
+    return figures
 
 
 def boards(_: argparse.Namespace) -> None:
@@ -143,9 +180,10 @@ def _duel(first: _core.Player, second: _core.Player, arguments: argparse.Namespa
 
 
 def main() -> None:
-    parser = TaskParser(__doc__, wins, boards, peer, parts, shares)
+    parser = TaskParser(__doc__, wins, speed, boards, peer, parts, shares)
     parser.add_argument("name", nargs="?", default="", help="a file, an engine or shares")
     parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--rounds", type=int, default=3, help="for `speed`")
     parser.add_argument("--st", type=float, default=0.25, help="seconds a move")
     parser.add_argument("--concurrency", type=int, default=2)
     parser.add_argument("--variant", default="")

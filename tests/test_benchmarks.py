@@ -25,6 +25,7 @@ RUNS = [
         "c-gomoku-cli",
         "Elo",
     ),
+    ("gomoku.py speed pbrain-pyengines --st 0.05 --rounds 1", "", "ratio"),
     ("gomoku.py parts --st 0.002 --games 2", "", "threat search"),
     ("gomoku.py shares 50/20 --st 0.002 --games 2", "", "50/20"),
     ("hatetris.py widths 3", "", "3"),

@@ -7,6 +7,7 @@ import math
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from pyengines import Analysis, Engine, InputError, Limits, Search, __version__
@@ -71,7 +72,8 @@ class Brain:
             if self._has_thought:
                 self._info.spend(self._replied_at - self._asked_at)
                 if self._mover == THEIRS:
-                    self._after_move()
+                    with suppress(InputError):  # it can have no reply
+                        self._after_move()
 
     def handle(self, request: Request) -> str | None:
         reply: str | None = getattr(self, _COMMANDS.get(request.name, "unknown"))(request)
@@ -181,13 +183,15 @@ class Brain:
         self._stones, self._mover = stones, OURS
 
     def _point(self, text: str) -> Point:
-        x, y = numbers(text, "x,y")
+        return self._on_board(*numbers(text, "x,y"))
+
+    def _on_board(self, x: int, y: int) -> Point:
         if not (0 <= x < self._size and 0 <= y < self._size):
             raise InputError(f"{x},{y} is off the {self._size} by {self._size} board")
         return x, y
 
     def _with(self, stones: Stones, x: int, y: int, owner: int) -> Stones:
-        self._point(f"{x},{y}")
+        self._on_board(x, y)
         if (x, y) in stones:
             raise InputError(f"{x},{y} is taken")
         if owner not in (OURS, THEIRS):

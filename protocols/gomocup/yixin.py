@@ -16,6 +16,8 @@ from .brain import OURS, Brain, Stones, command, numbers, swapped
 from .messages import LiveAnalysis
 from .requests import Request, Requests
 
+_MOST_LINES = find_option("MultiPV", options_of(GAME)).high
+
 
 class YixinBrain(Brain):
     def __init__(self, engine: Engine, requests: Requests, output: Output) -> None:
@@ -45,9 +47,15 @@ class YixinBrain(Brain):
 
     @command("YXNBEST")
     def best_moves(self, request: Request) -> str:
-        (count,) = numbers(request.text, "a number of moves")
+        return self._move_showing(*numbers(request.text, "a number of moves"))
+
+    @command("YXSEARCHDEFEND")
+    def defences(self, _: Request) -> str:
+        return self._move_showing(_MOST_LINES)
+
+    def _move_showing(self, count: int) -> str:
         usual = self._engine.options["MultiPV"]
-        self._engine.set_option("MultiPV", min(max(1, count), 256))
+        self._engine.set_option("MultiPV", min(max(1, count), _MOST_LINES))
         try:
             return self._move(self._movers_stones())
         finally:

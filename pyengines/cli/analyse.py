@@ -49,6 +49,7 @@ def run(arguments: argparse.Namespace) -> None:
     from pyengines.cli.drawing import board_text
 
     game, console = GAMES[arguments.game], plain_console()
+    forced_win.check_flags(game, arguments)
     board = game.board(shared.position(game, " ".join(arguments.position), arguments).setup)
     setup, outcome = board.setup, board.outcome()
     solves = game.core.has_exact_solver

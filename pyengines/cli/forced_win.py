@@ -26,13 +26,16 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
             )
 
 
+def check_flags(game: Game, arguments: argparse.Namespace) -> None:
+    if (kind := arguments.forced_win) and kind not in extension_of(game.name).forced_wins:
+        raise InputError(f"--{kind} is not for {game.name}")
+
+
 def find(game: Game, board: Board, arguments: argparse.Namespace) -> dict[str, Any]:
     """As `--json` has it."""
     kind, extension = arguments.forced_win, extension_of(game.name)
-    if kind not in extension.forced_wins:
-        raise InputError(f"--{kind} is not for {game.name}")
     seconds = arguments.time or (math.inf if arguments.nodes else arguments.usual_seconds)
-    started, found = time.perf_counter(), ForcedWin((), bool(board.outcome()), 0)
+    started, found = time.perf_counter(), ForcedWin(0, (), bool(board.outcome()), 0)
     with suppress(KeyboardInterrupt):
         for found in () if board.outcome() else extension.find_forced_win(board.core(), kind):
             if time.perf_counter() - started >= seconds or found.nodes >= (
@@ -42,6 +45,7 @@ def find(game: Game, board: Board, arguments: argparse.Namespace) -> dict[str, A
     return {
         "search": kind,
         "answer": "win" if found.line else "none" if found.is_final else "not found in the time",
+        "plies": found.plies,
         "line": list(found.line),
         "time": time.perf_counter() - started,
     }
@@ -49,6 +53,6 @@ def find(game: Game, board: Board, arguments: argparse.Namespace) -> dict[str, A
 
 def describe(found: dict[str, Any], board: Board) -> str:
     line = found["line"]
-    moves = (len(line) + 1) // 2
+    moves = (found["plies"] + 1) // 2
     win = f"a win in {moves} move{'s' * (moves > 1)}: {board.write_line(line)}"
     return f"{found['search'].upper()}: {win if line else found['answer']}"

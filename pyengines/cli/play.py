@@ -13,7 +13,7 @@ from pyengines.games import GAMES, SOLITAIRES, load_part
 from pyengines.games.game import Game
 from pyengines.records.game_file import GameFile
 from pyengines.records.record import Record
-from pyengines.records.text_file import BINARY_SUFFIXES, PACKED_SUFFIXES
+from pyengines.records.text_file import is_text_name
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -83,9 +83,7 @@ def _play_against_the_engine(arguments: argparse.Namespace) -> None:
 
 
 def _can_hold_it_again(path: Path, game: Game) -> bool:
-    return path.suffix.lower() not in PACKED_SUFFIXES + BINARY_SUFFIXES and not GameFile(
-        path, game
-    ).has(1)
+    return is_text_name(path) and not GameFile(path, game).has(1)
 
 
 def _earlier_opponent(record: Record) -> tuple[int, str, str] | None:

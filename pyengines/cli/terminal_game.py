@@ -19,7 +19,7 @@ from pyengines.cli import arguments as shared
 from pyengines.cli.drawing import board_text, percentages, score_text
 from pyengines.games.game import Game
 from pyengines.records.board import Outcome, StoneBoard
-from pyengines.records.game_file import record_text
+from pyengines.records.game_file import RECORD_FORMATS, record_text
 from pyengines.records.record import Ply, Record, one_line, result_text
 from pyengines.storage.files import write_file
 
@@ -180,7 +180,7 @@ class TerminalGame:
         shared.check_writable(path)
         if not path.suffix:
             path = path.with_suffix(usual.suffix)
-        if path.suffix.lower() in {".pgn", ".sgf", ".psq", ".lib", ".pos"} - {usual.suffix}:
+        if path.suffix.lower()[1:] in set(RECORD_FORMATS) - {usual.suffix[1:]}:
             raise InputError(f"{self._game.name} is saved as {usual.suffix}, not as {path.suffix}")
         if path.exists() and not any(own.resolve() == path.resolve() for own in self._own_files):
             raise InputError(f"{path} already exists; give another name")

@@ -76,7 +76,8 @@ class Trap:
 class ForcedWin(NamedTuple):
     """How far a search for one kind of win has got."""
 
-    #: The shortest win so far, against the longest defence; empty if there is none.
+    #: Of the shortest win so far, against the longest defence; 0 if there is none.
+    plies: int
     line: tuple[str, ...]
     #: Whether every line of that kind has been tried.
     is_final: bool

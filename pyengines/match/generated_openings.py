@@ -10,7 +10,7 @@ from pyengines.engine.limits import Limits
 from pyengines.errors import InputError
 from pyengines.games.game import Game
 from pyengines.match.seeded_random import random_numbers
-from pyengines.match.settings import MatchSettings
+from pyengines.match.settings import OpeningSettings
 from pyengines.records.board import Board, Setup
 
 _TRIES = 1000
@@ -21,11 +21,10 @@ _REMEMBERED = 64
 
 
 class GeneratedOpenings:
-    def __init__(self, game: Game, settings: MatchSettings) -> None:
-        self._game, self._variant, self._seed = game, settings.variant, settings.srand
-        own = settings.openings
+    def __init__(self, game: Game, own: OpeningSettings, variant: str, seed: int) -> None:
+        self._game, self._variant, self._seed = game, variant, seed
         self._plies = own.random or own.balanced
-        self._judge = (
+        self._engine = (
             Engine(game.name, {"Hash": 4, "MoveTime": 3_600_000}) if own.balanced else None
         )
         self._setup = lru_cache(_REMEMBERED)(self._make)
@@ -39,9 +38,9 @@ class GeneratedOpenings:
             board = self._play_randomly(numbers)
             if not board.outcome() and self._is_balanced(board.setup):
                 return board.setup
-        if self._judge:
+        if self._engine:
             raise InputError(
-                f"too few openings of {self._plies} plies are balanced; give more plies"
+                f"too few openings are even with balanced={self._plies}; give more plies"
             )
         raise InputError(f"too few games last for {self._plies} random plies")
 
@@ -53,9 +52,9 @@ class GeneratedOpenings:
         return board
 
     def _is_balanced(self, setup: Setup) -> bool:
-        if not (judge := self._judge):
+        if not (engine := self._engine):
             return True
-        judge.new_game()
-        judge.set_position(setup.start, setup.moves, variant=setup.variant)
-        lines = ((judge.search(Limits(nodes=nodes)).best, most) for nodes, most in _BALANCE_TESTS)
+        engine.new_game()
+        engine.set_position(setup.start, setup.moves, variant=setup.variant)
+        lines = ((engine.search(Limits(nodes=nodes)).best, most) for nodes, most in _BALANCE_TESTS)
         return all(abs(best.win - best.loss) <= most for best, most in lines)

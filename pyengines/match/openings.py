@@ -44,7 +44,7 @@ class Openings:
             self._stride, self._shift = self._order()
             self._check(self._file)
         else:
-            self._generated = GeneratedOpenings(game, settings)
+            self._generated = GeneratedOpenings(game, own, self._variant, self._seed)
             self.checked.append(self._generated.board(0))
         self._variants = {board.variant for board in self.checked}
 
@@ -87,6 +87,10 @@ class Openings:
             digest.update(" ".join(["\n", board.variant, board.start, *board.moves]).encode())
         if not self.checked:
             raise errors[0]
+        if file.format == "lib":
+            self._warn(
+                "a library is one opening, its main line; list the others in a file of moves"
+            )
         if self._settings.plies and not any(board.moves for board in self.checked):
             self._warn("--openings plies does nothing, as this book has positions and no moves")
         for each in errors:

@@ -62,7 +62,8 @@ def known_inputs(header: Header, shape: _core.FeatureShape) -> int:
 
 def with_every_input(rows: bytes, row_bytes: int, shape: _core.FeatureShape) -> bytes:
     """A threat input that the rows lack is zero, and a base input is that of its bucket."""
-    missing = shape.inputs * row_bytes - len(rows)
+    if not (missing := shape.inputs * row_bytes - len(rows)):
+        return rows
     stand_ins = rows[-shape.buckets * row_bytes :][:missing] if shape.has_cells else bytes(missing)
     return rows + stand_ins
 

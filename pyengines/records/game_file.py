@@ -16,8 +16,9 @@ from types import ModuleType
 from pyengines.errors import InputError
 from pyengines.games import GAMES
 from pyengines.games.game import Game
+from pyengines.records.charsets import decode, detect_charset
 from pyengines.records.record import Record, TextError
-from pyengines.records.text_file import BINARY_SUFFIXES, decode, detect_charset, read_blocks
+from pyengines.records.text_file import BINARY_SUFFIXES, read_blocks
 
 #: Each format's module has `split` and `read`, and PGN and SGF have `write`.
 FORMATS = {
@@ -31,7 +32,7 @@ FORMATS = {
 }
 #: These are read as bytes, and a place in them is an offset.
 BINARY_FORMATS = tuple(suffix[1:] for suffix in BINARY_SUFFIXES)
-_RECORD_FORMATS = ("pgn", "sgf", "psq", *BINARY_FORMATS)
+RECORD_FORMATS = ("pgn", "sgf", "psq", *BINARY_FORMATS)
 _LARGEST_GAME_MIB = 16
 #: Past this, what has been read waits in a temporary file.
 _BYTES_IN_MEMORY = 8 << 20
@@ -69,7 +70,7 @@ class GameFile:
             raise InputError(f"{path} holds no game or position")
         self.game = game or self._find_game()
         self.variant = self.game.board_class().read_variant(variant)
-        if self.format in _RECORD_FORMATS and not self.game.board_class().reads(self.format):
+        if self.format in RECORD_FORMATS and not self.game.board_class().reads(self.format):
             raise InputError(f"{path} is {self.format.upper()}, which is not for {self.game.name}")
 
     def __len__(self) -> int:
@@ -109,7 +110,9 @@ class GameFile:
                 index, error.offset if self.is_binary else text.count("\n", 0, error.offset)
             )
             raise InputError(f"{place}: {error}") from None
-        record.notes = [f"{self.place(index)}: {note}" for note in record.notes]
+        record.notes = [
+            f"{self.path if self.is_binary else self.place(index)}: {note}" for note in record.notes
+        ]
         return record
 
     def place(self, index: int, later: int | None = None) -> str:

@@ -1,9 +1,18 @@
 """The `.pos` files of renju programs: a byte for the number of moves, and one for each move."""
 
 from pyengines.errors import InputError
-from pyengines.records.board import Board
+from pyengines.records.board import Board, StoneBoard
 from pyengines.records.record import Record, TextError, forbidden_comment
-from pyengines.records.renlib import SIZE, empty_board
+
+#: Renju's board, which is the only one that its programs' files can hold.
+SIZE = 15
+
+
+def empty_board(board_class: type[Board], variant: str) -> StoneBoard:
+    assert issubclass(board_class, StoneBoard)
+    if (board := board_class.of_size(SIZE, SIZE, "", variant)) is None:
+        raise TextError(0, f"{board_class.GAME} has no board of {SIZE} by {SIZE}")
+    return board
 
 
 def split(data: bytes) -> list[int]:

@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 
 from pyengines.records import sgf
 from pyengines.records.board import Board, Point, StoneBoard
+from pyengines.records.charsets import decode, detect_charset
+from pyengines.records.pos import SIZE, empty_board
 from pyengines.records.record import (
     DEEPEST_VARIATION,
     Ply,
@@ -18,9 +20,7 @@ from pyengines.records.record import (
     TextError,
     forbidden_comment,
 )
-from pyengines.records.text_file import decode, detect_charset
 
-SIZE = 15
 #: About as many as the largest SGF game can hold.
 MOST_NODES = 2_000_000
 _MAGIC = b"\xffRenLib\xff"
@@ -49,9 +49,7 @@ class _Node:
 
 def split(data: bytes) -> list[int]:
     """An archive's libraries follow each other."""
-    return sorted({0, *(header.start() for header in re.finditer(re.escape(_MAGIC), data))})[
-        : len(data)
-    ]
+    return sorted({0, *(header.start() for header in re.finditer(re.escape(_MAGIC), data))})
 
 
 def read(data: bytes, board_class: type[Board], variant: str) -> Record:
@@ -61,13 +59,6 @@ def read(data: bytes, board_class: type[Board], variant: str) -> Record:
         empty_board(board_class, variant), detect_charset(b"\n".join(tree.texts))
     )
     return converter.record(tree.root)
-
-
-def empty_board(board_class: type[Board], variant: str) -> StoneBoard:
-    assert issubclass(board_class, StoneBoard)
-    if (board := board_class.of_size(SIZE, SIZE, "", variant)) is None:
-        raise TextError(0, f"{board_class.GAME} has no board of {SIZE} by {SIZE}")
-    return board
 
 
 class _Tree:
@@ -191,9 +182,10 @@ class _Converter:
             elif self._board.outcome():
                 self._leave_out(node, "goes on after the game's end")
             elif ply and self._board.is_forbidden(node.point):
-                ply.add_comment(
-                    f"{forbidden_comment(self._board, node.point)} {self._text(node.comment)}"
-                )
+                is_last = len(parent.children) == 1
+                aside = f"{self._board.vertex(node.point)} would be a forbidden move."
+                ply.add_comment(forbidden_comment(self._board, node.point) if is_last else aside)
+                ply.add_comment(self._text(node.comment))
                 if node.children:
                     self._leave_out(node, "goes on after a forbidden move")
             else:

@@ -371,9 +371,7 @@ def point_value(point: Point, board: StoneBoard) -> str:
 
 
 def label_value(point: Point, label: str, board: StoneBoard) -> str:
-    return sgf_grammar.compose(
-        point_value(point, board).encode(), _text(label)[0].encode()
-    ).decode()
+    return f"{point_value(point, board)}:{_text(label)[0]}"
 
 
 def _text(text: str) -> list[str]:

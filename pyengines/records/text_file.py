@@ -1,4 +1,4 @@
-"""Users' files: unpacked, read in blocks, and decoded if they are text."""
+"""Users' files: unpacked, and read in blocks."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from sys import version_info
 from typing import Any
 
 from pyengines.errors import InputError, summary
+from pyengines.records.charsets import decode
 
 LARGEST_FILE_MIB = 256
 _BLOCK_BYTES = 1 << 18
@@ -29,31 +30,15 @@ GAME_SUFFIXES = (".pgn", ".sgf", ".psq", *BINARY_SUFFIXES, ".epd", ".fen", ".txt
 _TYPED_MOVES = re.compile(
     rb"\xef\xbb|\xff\xfe|\xfe\xff|\s*(?:#[^\0-\x1f]*\r?\n|[-+]?[0-9]+[.,]|[a-zA-Z][0-9])"
 )
-#: Windows writes the larger set, and programs give it the smaller one's name.
-_SUPERSETS = {
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "shift_jis": "cp932",
-    "euc_kr": "cp949",
-    "big5": "cp950",
-}
 
 
-def detect_charset(data: bytes) -> str:
-    import chardetng_py
-
-    # The domain breaks ties: a few accents are Western, not Central European.
-    return codecs.lookup(chardetng_py.detect(data, allow_utf8=True, tld=b"fr")).name
-
-
-def decode(data: bytes, charset: str = "") -> str:
-    charset = charset or detect_charset(data)
-    return data.decode(_SUPERSETS.get(charset, charset), errors="replace")
+def is_text_name(path: Path) -> bool:
+    return _suffix(path) not in PACKED_SUFFIXES + BINARY_SUFFIXES
 
 
 def check_text_name(path: Path) -> None:
     """For a file that is about to be written."""
-    if _suffix(path) in PACKED_SUFFIXES + BINARY_SUFFIXES:
+    if not is_text_name(path):
         raise InputError(f"{path} would be plain text, so its name cannot end in {path.suffix}")
 
 
@@ -67,9 +52,7 @@ def read_blocks(path: Path) -> Iterator[tuple[str, bytes]]:
     size = 0
     with _named_errors(path), ExitStack() as stack:
         for suffix, stream in _unpacked(path, stack):
-            is_binary = suffix == ".lib" or (
-                suffix == ".pos" and not _TYPED_MOVES.match(stream.peek(1))
-            )
+            is_binary = suffix == ".lib" or (suffix == ".pos" and _is_binary_pos(stream.peek(1)))
             kind = ".txt" if suffix == ".pos" and not is_binary else suffix
             blocks = (
                 iter(partial(stream.read, _BLOCK_BYTES), b"")
@@ -83,6 +66,13 @@ def read_blocks(path: Path) -> Iterator[tuple[str, bytes]]:
                 _check_size(path, size := size + len(block))
                 yield kind, block
             yield kind, b"" if is_binary else b"\n"
+
+
+def _is_binary_pos(head: bytes) -> bool:
+    """Its first byte counts the others, and may happen to be white space."""
+    return not _TYPED_MOVES.match(head) or (
+        head[:1].isspace() and len(head) == 1 + head[0] and not head[-1:].isspace()
+    )
 
 
 def stream_blocks(stream: Any) -> Iterator[bytes]:

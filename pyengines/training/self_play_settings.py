@@ -35,7 +35,7 @@ class Settings(RunSettings):
 
     playouts: int = setting(64, "playouts for each self-play move", 2, 100_000)
     alphabeta_share: float = setting(
-        0.0, "chess: the share of games that alpha-beta plays instead", 0, 1
+        0.0, "chess, Gomoku: the share of games that alpha-beta plays instead", 0, 1
     )
     nodes: int = setting(200, "chess: in those, no iteration starts after so many nodes", 1, 1e7)
     ending_share: float = setting(0.0, "chess: the share of games from generated endings", 0, 0.5)
@@ -79,7 +79,7 @@ class Settings(RunSettings):
 
     gate_pairs: int = setting(300, "the most game pairs in a promotion match", 1, 1e6)
     gate_playouts: int = setting(
-        200, "playouts a move in promotion matches; alpha-beta gets 5 nodes for each", 1, 1e6
+        200, "playouts a move in gates; alpha-beta gets 5 nodes for each, or 20 in Gomoku", 1, 1e6
     )
 
     @property

@@ -10,12 +10,12 @@ from conftest import ROOT
     [
         ("chess --nodes 3000", "chess/clues.nnue", "192fcab3"),
         ("connect4 --nodes 3000", "connect4/best.nnue", "5ae03aa6"),
-        ("gomoku --nodes 3000", "gomoku/best.nnue", "d461dac7"),
+        ("gomoku --nodes 3000", "gomoku/best.nnue", "28d9391f"),
         ("hatetris --width 300", "hatetris/best.nnue", "4478dd25"),
     ],
 )
 def test_the_search_is_unchanged(arguments, net, signature):
-    """These nets never change. In chess and Gomoku the signature covers MCTS and then alpha-beta."""
+    """These nets never change. A signature covers MCTS, and then alpha-beta if the game has it."""
     model = f"Model={ROOT / 'tests/stored/1' / net}"
     assert report("bench", *arguments.split(), "--set", model)["signature"] == signature
 
@@ -26,7 +26,7 @@ def test_the_search_is_unchanged(arguments, net, signature):
     [
         ("chess", "270fd1ee"),
         ("connect4", "3edd126f"),
-        ("gomoku", "18e7e13f"),
+        ("gomoku", "b869d231"),
         ("hatetris", "383d057e"),
     ],
 )

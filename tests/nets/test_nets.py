@@ -172,6 +172,33 @@ def test_a_saved_model_and_a_checkpoint_without_threat_inputs_play_as_their_net(
     assert differences(game, old, tmp_path / "resumed.nnue") == (0, 0)
 
 
+@pytest.mark.usefixtures("chess_run")
+def test_a_gomoku_net_without_caro_plays_it_as_the_rule_that_it_adds_to(tmp_path):
+    from pyengines.nets.cell_net import CellNet
+    from pyengines.nets.saved_model import save
+
+    game, old = GAMES["gomoku"], ROOT / "tests" / "stored" / "1" / "gomoku" / "best.nnue"
+    file, shape = read_net(old, game), game.core.shape
+    weights = float_weights(file, game)
+    weights["input_weights"] = weights["input_weights"][:3310]
+    earlier = SimpleNamespace(inputs=3310, buckets=shape.buckets, move_features=shape.move_features)
+    net = CellNet(earlier, file.architecture)
+    net.import_weights(weights)
+    save(net, {"game": "gomoku", "features": {"version": 1}}, tmp_path / "model")
+    resumed = CellNet(shape, file.architecture)
+    resumed.import_weights(weights)
+    write_nnue(tmp_path / "resumed.nnue", game, file.architecture, resumed.export_weights(), {})
+
+    for source in (old, tmp_path / "model", tmp_path / "resumed.nnue"):
+        with Model(game, source) as model:
+            rules = ("freestyle", "caro", "exact", "exact-caro")
+            values = [
+                game.core.evaluate(model.player(), game.core.parse("h8i9j7", rule)[0])[0]
+                for rule in rules
+            ]
+        assert values[0] == values[1] != values[2] == values[3]
+
+
 @pytest.mark.parametrize("name", ["best", "best.nnue"])
 def test_another_games_net_is_refused(connect4_run, name):
     with pytest.raises(InputError, match="'connect4', not for chess"):

@@ -79,6 +79,14 @@ def test_moves_that_lose_are_marked(yixin):
     assert not lost & {"6,7", "10,7"}
 
 
+def test_defend_shows_every_move_and_plays_one_that_holds(yixin):
+    *said, move = messages(
+        yixin, f"INFO max_node 9000; {board('h8a1i8a3j8', 'yxboard')}; yxsearchdefend"
+    )
+    assert move in ("6,7", "10,7")
+    assert said[-2].startswith("MESSAGE (220) -M4")
+
+
 def test_rule_2_is_renju_and_its_forbidden_points_are_shown(yixin):
     before = board("d8a1f8c1h8e1j8g1", "yxboard")
     assert yixin.ask(f"{before}; yxshowforbid") == "FORBID ."

@@ -143,7 +143,10 @@ def test_the_limits_on_depth_and_size_apply(tmp_path, monkeypatch):
 def test_what_cannot_be_played_is_named(tmp_path):
     record = read(tmp_path, HEADER + line("d8 a1 f8 c1 h8 e1 j8 g1 g8 a15"), variant="renju")
     assert "forbidden move G8" in record.plies[-1].comment
-    assert "offset 36 goes on after a forbidden move" in record.notes[0]
+    assert "g.lib: the branch at offset 36 goes on after a forbidden move" in record.notes[0]
+    forked = line("d8 a1 f8 c1 h8 e1 j8 g1")[:-1] + b"\0" + node("g8", SIBLING | LEAF) + line("a15")
+    record = read(tmp_path, HEADER + forked, variant="renju")
+    assert (record.plies[-2].comment, record.moves[-1]) == ("G8 would be a forbidden move.", "a15")
     record = read(tmp_path, HEADER + node("h8") + node("", SIBLING) + line("h9") + line("i9"))
     assert record.moves == ["h8", "i9"]
     assert "offset 22 begins with a pass" in record.notes[0]
@@ -151,6 +154,7 @@ def test_what_cannot_be_played_is_named(tmp_path):
 
 def test_a_pos_file_counts_columns_and_then_rows_from_the_top(tmp_path):
     assert read(tmp_path, bytes([4, 112, 0, 14, 26]), "g.pos").moves == ["h8", "a15", "a1", "b4"]
+    assert len(read(tmp_path, b"\tp0123ABCD", "g.pos").moves) == 9
     assert read(tmp_path, b"\0", "g.POS").moves == []
     with pytest.raises(InputError, match="offset 3: the file is cut short after 2 of 10 moves"):
         read(tmp_path, bytes([10, 112, 113]), "g.pos")

@@ -34,6 +34,7 @@ void bind_own(py::module_& game, std::type_identity<Position>) {
         }))
         .def("advance", &Solver::advance, WithoutGil())
         .def("finished", &Solver::finished)
+        .def("plies", &Solver::plies)
         .def("line", &Solver::line);
 
     game.def("rules", [](Board& board) { return board.position().rules().text(); });
@@ -45,6 +46,13 @@ void bind_own(py::module_& game, std::type_identity<Position>) {
         WithoutGil());
     game.def("has_won",
              [](Board& board, int side) { return board.position().lines().has_won(side & 1); });
+    game.def("is_forbidden", [](Board& board, unsigned x, unsigned y) {
+        const Position& position = board.position();
+        const Point point =
+            point_at(static_cast<int>(x % kLargestSize), static_cast<int>(y % kLargestSize));
+        return position.lines().is_empty(point) &&
+               !may_play(position.lines(), point, position.side());
+    });
     game.def("fives", [](Board& board, int side) {
         std::vector<std::string> names;
         board.position().lines().for_each_five(

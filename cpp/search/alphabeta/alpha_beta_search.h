@@ -82,10 +82,10 @@ public:
             if (!longest.is_loss()) return;
             std::vector<Move> tied;
             for (const auto& line : iteration.lines) {
-                if (line.proof.plies() + kTiedPlies < longest.plies() ||
-                    std::ssize(tied) == kMostTied)
-                    break;
-                tied.push_back(line.moves.front());
+                const bool lasts = line.proof.plies() + kTiedPlies >= longest.plies();
+                if (lasts && line.bound == ScoreBound::kExact && std::ssize(tied) < kMostTied) {
+                    tied.push_back(line.moves.front());
+                }
             }
             chosen_ = Tactics<G>::break_tie(board, tied, threads_.evaluator());
         }

@@ -7,6 +7,7 @@
 #include "search/alphabeta/pvs_base.h"
 #include "search/alphabeta/thread_voting.h"
 #include "search/priors.h"
+#include "search/tactics.h"
 
 namespace pyengines::alphabeta {
 
@@ -39,6 +40,10 @@ public:
         const RootMove& best = root_moves_.front();
         best_move_stability_ = best.pv.front() == earlier_move ? best_move_stability_ + 1 : 0;
         score_drop_ = earlier_score - best.score;
+        // Only exact scores show which moves are tied.
+        if (BreaksTies<G> && is_loss(best.score)) {
+            lines_ = std::max(lines_, std::min(kMostTied, static_cast<int>(root_moves_.size())));
+        }
         return ++depth_ < kLastDepth;
     }
 

@@ -126,10 +126,10 @@ class GomokuBoard(StoneBoard):
         return self.read_move(move_name(self.coordinates(point)))
 
     def is_forbidden(self, point: Point) -> bool:
-        if self.rule != "renju" or self.outcome() or not 0 <= min(point) <= max(point) < self.width:
+        if not 0 <= min(point) <= max(point) < self.width:
             return False
-        return point not in self.diagram().pieces and point not in map(
-            self.point_of, self.legal_moves()
+        return (
+            _core.gomoku.is_forbidden(self._core, *self.coordinates(point)) and not self.outcome()
         )
 
     def coordinates(self, point: Point) -> Point:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import ClassVar
@@ -13,8 +14,8 @@ from pyengines.engine.options import Option, OptionValue
 
 #: About ten milliseconds.
 _NODES_PER_SLICE = 50_000
-#: Once there is a win, a shorter one is looked for until the search has had so many times its work.
-_PATIENCE = 10
+#: A shorter win is looked for this long, and for ten times as long as the first one took.
+_SLICES_TO_SHORTEN = 20
 
 
 class GomokuExtension(Extension):
@@ -49,13 +50,14 @@ class GomokuExtension(Extension):
         ]
 
     def find_forced_win(self, board: _core.Board, kind: str) -> Iterator[ForcedWin]:
-        solver, first_win = _core.gomoku.Solver(board, kind == "vcf"), 0
+        solver, last_slice = _core.gomoku.Solver(board, kind == "vcf"), math.inf
         for slices in count(1):
             solver.advance(_NODES_PER_SLICE)
             line = tuple(board.format_line(solver.line()))
-            yield ForcedWin(line, solver.finished(), slices * _NODES_PER_SLICE)
-            first_win = first_win or slices * bool(line)
-            if solver.finished() or 0 < _PATIENCE * (first_win and first_win + 2) <= slices:
+            yield ForcedWin(solver.plies(), line, solver.finished(), slices * _NODES_PER_SLICE)
+            if line:
+                last_slice = min(last_slice, _SLICES_TO_SHORTEN + 10 * slices)
+            if solver.finished() or slices >= last_slice:
                 return
 
 

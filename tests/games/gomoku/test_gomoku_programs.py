@@ -19,7 +19,7 @@ from pyengines.games import GAMES
 from pyengines.games.gomoku.engine import EXTENSION
 from pyengines.match.engine_settings import EngineSettings
 from pyengines.match.generated_openings import GeneratedOpenings
-from pyengines.match.settings import MatchSettings, OpeningSettings
+from pyengines.match.settings import OpeningSettings
 from pyengines.nets.net_file import read_net, shipped_net
 from pyengines.nets.quantise import float_weights, write_nnue
 from pyengines.records.game_file import GameFile, record_text
@@ -258,6 +258,7 @@ def test_a_search_that_is_cut_short_never_says_none():
         in run("analyse", "gomoku", crowded, "--vct", "--nodes", 1).stdout
     )
     assert "VCF: a win in 2 moves" in run("analyse", "gomoku", "h8a1i8a3j8a5", "--vcf").stdout
+    assert report("analyse", "gomoku", "--size", 5, "--run", 3, "--vct")["plies"] == 5
     assert "--vcf is not for chess" in refusal("analyse", "chess", "--vcf")
 
 
@@ -272,10 +273,7 @@ def test_the_shared_wins_by_fours_are_told_from_those_that_need_threes(shared_da
 @pytest.mark.parametrize("rule", ["freestyle", "renju", "caro"])
 def test_balanced_openings_are_even_and_depend_only_on_their_number(rule):
     def openings(**kind):
-        settings = MatchSettings(
-            "gomoku", (), games=2, variant=rule, openings=OpeningSettings(**kind)
-        )
-        return GeneratedOpenings(GOMOKU, settings)
+        return GeneratedOpenings(GOMOKU, OpeningSettings(**kind), rule, 0)
 
     def mean_lead(made):
         with Engine("gomoku", {"Rule": rule, "Search": "mcts", "Hash": 16}) as judge:

@@ -75,7 +75,7 @@ int Pvs::search(int alpha, int beta, int depth, bool is_cut) {
     if (const auto score = probe_tt(node)) return *score;
     if (const auto score = search_fours(node)) return *score;
     set_static_eval(node);
-    if (depth <= 0) return node.eval;
+    if (node.depth <= 0) return node.eval;
     if (const auto score = static_prune(node)) return *score;
     return search_moves(node);
 }
@@ -97,12 +97,13 @@ int Pvs::search_blocks(Node& node) {
     return node.best;
 }
 
-/// A proof holds at any depth.
+/// A proof holds at any depth. On the PV it is played out instead, however little depth is left.
 std::optional<int> Pvs::probe_tt(Node& node) {
     node.tt = table().probe(board().search_key(), node.ply);
     const TtEntry& tt = node.tt;
+    const bool is_proof = is_decisive(tt.score) && tt.decides(0);
+    if (node.is_pv && is_proof) node.depth = std::max(node.depth, kPly);
     if (node.is_pv || !tt.decides(node.beta)) return std::nullopt;
-    const bool is_proof = tt.score >= node.beta ? is_win(tt.score) : is_loss(tt.score);
     if (is_proof || tt.depth >= tt_depth(node.depth)) return tt.score;
     return std::nullopt;
 }
@@ -135,7 +136,8 @@ int Pvs::search_moves(Node& node) {
     PointList moves;
     const LeftOut left_out = player_.list_moves(position(), moves);
     if (moves.empty()) return static_cast<int>(position().outcome()) * win_in(node.ply);
-    node.is_threatened = !left_out.may_be_better;
+    node.is_threatened =
+        !left_out.may_be_better && moves.size() < position().clusters().empty_points().size();
     if (!moves.contains(node.tt.move)) node.tt.move = kNoMove;
     internal_iterative_reduction(node);
 

@@ -14,6 +14,7 @@ void Solver::start(TreeBoard<Position>& board, const std::vector<Move>& first_mo
     firsts_ = {};
     for (const Move move : first_moves) firsts_.add(move);
     line_.clear();
+    plies_ = 0;
 }
 
 void Solver::advance(int nodes) {

@@ -141,7 +141,8 @@ void VctSearch::list_threats(Trail trail, PointList& out) const {
     // What a point makes on one line: a four, an open three, another three, an open two.
     constexpr std::array<int, 4> kWorth{5, 8, 3, 2};
     std::array<std::uint8_t, kPointCodes> worth{};
-    PointSet threats;
+    // With the shortest run, even a lone stone is a "three".
+    PointSet threats = lines_.rules().run == kShortestRun ? lines_.empty_points() : PointSet();
     lines_.for_each_line([&](int index, const Lines::Line& line) {
         if (Lines::half(line.stones, attacker_) == 0) return;
         const auto lacking = lines_.windows<4>(line.stones, line.empty);

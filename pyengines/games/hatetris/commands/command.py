@@ -18,7 +18,8 @@ from pyengines.engine.options import usable_cores
 from pyengines.games.hatetris import replay
 from pyengines.games.hatetris.beam_search import WIDEST_BEAM
 from pyengines.games.hatetris.game import STANDARD, Hatetris
-from pyengines.records.text_file import decode, read_text, stream_blocks
+from pyengines.records.charsets import decode
+from pyengines.records.text_file import read_text, stream_blocks
 from pyengines.storage.files import write_file
 
 _REPLAY_HELP = "hex, Base2048, Base65536 or keys; or a file that holds it, or - for stdin"

@@ -1,0 +1,24 @@
+"""Turns the bytes of users' files into text."""
+
+import codecs
+
+#: Windows writes the larger set, and programs give it the smaller one's name.
+_SUPERSETS = {
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
+    "big5": "cp950",
+}
+
+
+def detect_charset(data: bytes) -> str:
+    import chardetng_py
+
+    # The domain breaks ties: a few accents are Western, not Central European.
+    return codecs.lookup(chardetng_py.detect(data, allow_utf8=True, tld=b"fr")).name
+
+
+def decode(data: bytes, charset: str = "") -> str:
+    charset = charset or detect_charset(data)
+    return data.decode(_SUPERSETS.get(charset, charset), errors="replace")
