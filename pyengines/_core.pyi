@@ -11,6 +11,10 @@ POLICY_ONE: int
 POLICY_CEILING: int
 MOVE_FEATURE_ONE: int
 CELLS_PER_POOL: int
+GRID_STRIDE: int
+GRID_SLOTS: int
+REGIONS: int
+MIXING_ONE: int
 INPUTS_PER_CELL: int
 FAR_LOGIT: float
 games: dict[str, Game]
@@ -72,6 +76,23 @@ class SparseLayer:
     ) -> None: ...
     def descend(self, part: int, rate: float, decay: float, /) -> None: ...
     def weights(self) -> NDArray[Any]: ...
+
+class MixedCells:
+    def __init__(
+        self, inputs: SparseLayer, mixing: SparseLayer, bags: Bags, places: NDArray[Any], /
+    ) -> None: ...
+    def pool(self, bags: Bags, scales: NDArray[Any] | None, /) -> NDArray[Any]: ...
+    def project(self, bags: Bags, vectors: NDArray[Any], /) -> NDArray[Any]: ...
+    def backward(
+        self,
+        part: int,
+        bags: Bags,
+        pooled: NDArray[Any] | None,
+        pooled_gradient: NDArray[Any] | None,
+        vectors: NDArray[Any] | None,
+        product_gradients: NDArray[Any] | None,
+        /,
+    ) -> None: ...
 
 class Flag:
     def set(self) -> None: ...

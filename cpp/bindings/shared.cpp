@@ -32,6 +32,10 @@ void bind_nets(py::module_& module) {
     module.attr("MOVE_FEATURE_ONE") = nnue::kMoveFeatureOne;
     module.attr("CELLS_PER_POOL") = nnue::kCellsPerPool;
     module.attr("INPUTS_PER_CELL") = nnue::kInputsPerCell;
+    module.attr("GRID_STRIDE") = nnue::kGridStride;
+    module.attr("GRID_SLOTS") = nnue::kGridSlots;
+    module.attr("REGIONS") = nnue::kRegions;
+    module.attr("MIXING_ONE") = nnue::kMixingOne;
     module.attr("FAR_LOGIT") = kFarLogit;
     module.def("kernels", [] {
         std::vector<std::string> names;
@@ -205,7 +209,9 @@ py::dict batch_arrays(const Batch& batch) {
         "inputs"_a = as_array(batch.inputs), "input_owners"_a = as_array(batch.input_owners),
         "buckets"_a = as_array(batch.buckets),
         "moves"_a = as_array(batch.moves).reshape({batch.move_count(), Batch::kMoveColumns}),
-        "move_owners"_a = as_array(batch.move_owners));
+        "move_owners"_a = as_array(batch.move_owners),
+        "cells"_a =
+            as_array(batch.cells).reshape({std::ssize(batch.cells) / 2, std::ptrdiff_t{2}}));
 }
 
 void bind_shared(py::module_& module) {

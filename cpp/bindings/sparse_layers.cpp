@@ -2,8 +2,8 @@
 #include <memory>
 
 #include "bindings/bindings.h"
+#include "training/mixed_cells.h"
 #include "training/policy_loss.h"
-#include "training/sparse_layer.h"
 
 namespace pyengines::bindings {
 namespace {
@@ -70,8 +70,36 @@ void bind_bags(py::module_& module) {
                     });
 }
 
-void bind_layer(py::module_& module) {
-    py::class_<SparseLayer>(module, "SparseLayer")
+/// `regions` is the rows that `pool` gives for each group, if it has no scales.
+template <class Layer>
+py::class_<Layer> bind_passes(py::module_& module, const char* name, int regions) {
+    return py::class_<Layer>(module, name)
+        .def("pool",
+             [regions](const Layer& layer, const HeldBags& held, const Optional<float>& scales) {
+                 const Output out({held.bags.groups(), layer.width() * (scales ? 1 : regions)});
+                 without_gil([&] { layer.pool(held.bags, span_or_none(scales), out.numbers); });
+                 return out.array;
+             })
+        .def("project",
+             [](const Layer& layer, const HeldBags& held, const Floats& vectors) {
+                 const Output out({held.bags.size()});
+                 without_gil([&] { layer.project(held.bags, as_span(vectors), out.numbers); });
+                 return out.array;
+             })
+        .def("backward",
+             [](Layer& layer, int part, const HeldBags& held, const Optional<float>& pooled,
+                const Optional<float>& pooled_gradient, const Optional<float>& vectors,
+                const Optional<float>& product_gradients) {
+                 without_gil([&] {
+                     layer.backward(part, held.bags,
+                                    {span_or_none(pooled), span_or_none(pooled_gradient),
+                                     span_or_none(vectors), span_or_none(product_gradients)});
+                 });
+             });
+}
+
+void bind_layers(py::module_& module) {
+    bind_passes<SparseLayer>(module, "SparseLayer", 1)
         .def(py::init([](const Floats& weights, bool has_bias, bool is_screlu, float limit,
                          float floor, int parts, std::array<int, 3> planes,
                          std::string_view kernel) {
@@ -87,34 +115,21 @@ void bind_layer(py::module_& module) {
                                       {planes[0], planes[1], planes[2]}},
                 nnue::find_kernels(kernel));
         }))
-        .def("pool",
-             [](const SparseLayer& layer, const HeldBags& held, const Optional<float>& scales) {
-                 const Output out({held.bags.groups(), layer.width()});
-                 without_gil([&] { layer.pool(held.bags, span_or_none(scales), out.numbers); });
-                 return out.array;
-             })
-        .def("project",
-             [](const SparseLayer& layer, const HeldBags& held, const Floats& vectors) {
-                 const Output out({held.bags.size()});
-                 without_gil([&] { layer.project(held.bags, as_span(vectors), out.numbers); });
-                 return out.array;
-             })
-        .def("backward",
-             [](SparseLayer& layer, int part, const HeldBags& held, const Optional<float>& pooled,
-                const Optional<float>& pooled_gradient, const Optional<float>& vectors,
-                const Optional<float>& product_gradients) {
-                 without_gil([&] {
-                     layer.backward(part, held.bags,
-                                    {span_or_none(pooled), span_or_none(pooled_gradient),
-                                     span_or_none(vectors), span_or_none(product_gradients)});
-                 });
-             })
         .def("descend", &SparseLayer::descend, WithoutGil())
         .def("weights", [](const SparseLayer& layer) {
             const Output out({layer.rows(), layer.width()});
             without_gil([&] { layer.copy_to(out.numbers); });
             return out.array;
         });
+    bind_passes<nnue::MixedCells>(module, "MixedCells", nnue::kRegions)
+        .def(py::init([](SparseLayer& inputs, SparseLayer& mixing, const HeldBags& held,
+                         const Indices& places) {
+                 return without_gil([&] {
+                     return std::make_unique<nnue::MixedCells>(inputs, mixing, held.bags,
+                                                               as_span(places));
+                 });
+             }),
+             py::keep_alive<1, 2>(), py::keep_alive<1, 3>());
 }
 
 void bind_policy_loss(py::module_& module) {
@@ -147,7 +162,7 @@ void bind_policy_loss(py::module_& module) {
 
 void bind_sparse_layers(py::module_& module) {
     bind_bags(module);
-    bind_layer(module);
+    bind_layers(module);
     bind_policy_loss(module);
 }
 

@@ -17,6 +17,8 @@ struct Batch {
     std::vector<std::int32_t> buckets;
     std::vector<std::int32_t> moves;  // PolicyIndices: two outputs, then three move features
     std::vector<std::int32_t> move_owners;
+    /// For a net with cells: each one's slot and region.
+    std::vector<std::int32_t> cells;
     /// The positions themselves, for a net with other inputs.
     std::vector<std::uint8_t> packed;
 
@@ -24,7 +26,8 @@ struct Batch {
     int move_count() const { return static_cast<int>(move_owners.size()); }
 
     void clear() {
-        for (auto* list : {&inputs, &input_owners, &buckets, &moves, &move_owners}) list->clear();
+        for (auto* list : {&inputs, &input_owners, &buckets, &moves, &move_owners, &cells})
+            list->clear();
         packed.clear();
     }
 
@@ -54,6 +57,7 @@ struct Batch {
         inputs.insert(inputs.end(), other.inputs.begin(), other.inputs.end());
         moves.insert(moves.end(), other.moves.begin(), other.moves.end());
         buckets.insert(buckets.end(), other.buckets.begin(), other.buckets.end());
+        cells.insert(cells.end(), other.cells.begin(), other.cells.end());
         packed.insert(packed.end(), other.packed.begin(), other.packed.end());
     }
 
@@ -83,19 +87,23 @@ private:
     /// among the position's.
     template <Game G>
     void add_cells(const G& position, std::span<PolicyIndices> features) {
-        typename G::MoveList cells;
-        Features<G>::cells(position).list(cells);
+        typename G::MoveList listed;
+        Features<G>::cells(position).list(listed);
         std::array<std::uint16_t, nnue::kInputsPerCell * G::MoveList::kCapacity> own;
-        Features<G>::cell_inputs(position, cells, own.data());
-        std::array<std::uint16_t, Features<G>::kCellCodes> places{};
+        Features<G>::cell_inputs(position, listed, own.data());
+        std::array<std::uint16_t, nnue::kGridSlots> places{};
         const int base = Features<G>::base_input(position);
-        std::int32_t* out = extend(inputs, (nnue::kInputsPerCell + 1) * cells.size());
-        for (int i = 0; i < cells.size(); ++i) {
+        const int board_size = Features<G>::board_size(position);
+        std::int32_t* out = extend(inputs, (nnue::kInputsPerCell + 1) * listed.size());
+        std::int32_t* where = extend(cells, 2 * listed.size());
+        for (int i = 0; i < listed.size(); ++i) {
             for (int k = 0; k < nnue::kInputsPerCell; ++k) {
                 *out++ = own[nnue::kInputsPerCell * i + k];
             }
             *out++ = base;
-            places[cells[i]] = static_cast<std::uint16_t>(i);
+            const int slot = *where++ = Features<G>::slot(listed[i]);
+            *where++ = nnue::grid_region(slot, board_size);
+            places[slot] = static_cast<std::uint16_t>(i);
         }
         input_owners.resize(inputs.size(), 2 * size());
         for (PolicyIndices& move : features) move.outputs[0] = places[move.outputs[0]];

@@ -18,10 +18,10 @@ public:
         : network_(std::move(network)),
           kernels_(kernels),
           perspectives_{{{*network_, kernels}, {*network_, kernels}}},
-          pool_(network_->hidden),
+          pool_(network_->pool_width()),
           first_(network_->units),
           second_(network_->second_units),
-          shown_(network_->hidden),
+          shown_(pool_.size()),
           worths_(network_->hidden),
           sums_(std::max({network_->hidden, network_->units, network_->second_units})),
           every_row_(sums_.size()) {
@@ -65,14 +65,13 @@ public:
     Activations activations(TreeBoard<G>& board) override {
         run_trunk(board);
         shown_ = pool_;
-        return {shown_.data(), network_->hidden, &kernels_};
+        return {shown_.data(), network_->pool_width(), &kernels_};
     }
 
 private:
     static constexpr int kUnitCeiling = kPolicyCeiling * kPolicyOne;
     static constexpr int kLogitOne = kPolicyOne * kActivationOne;
-    /// From the sums' scale to the pool's.
-    static constexpr int kPoolStep = kCellsPerPool * kActivationOne / kPolicyOne;
+    static_assert(kPoolStep * kPolicyOne == kCellsPerPool * kActivationOne);
 
     void run_trunk(TreeBoard<G>& board) {
         const G& position = board.position();
@@ -80,12 +79,7 @@ private:
         trunk_key_ = position.key();
         CellSums<G>& perspective = perspectives_[position.side()];
         perspective.catch_up(board);
-        const std::int16_t* const sums = perspective.sums();
-        std::int16_t* const pool = pool_.data();
-        for (int i = 0, width = network_->hidden; i < width; ++i) {
-            pool[i] = static_cast<std::int16_t>(
-                (static_cast<std::uint16_t>(sums[i]) + kPoolStep / 2) / kPoolStep);
-        }
+        perspective.pool(pool_.data());
         run(network_->first, pool_, first_, 0, kUnitCeiling);
     }
 

@@ -1,16 +1,17 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 
 #include "game/tree_board.h"
-#include "nnue/cell_network.h"
-#include "nnue/kernels.h"
+#include "nnue/cell_mixer.h"
+#include "nnue/cell_pool.h"
 
 namespace pyengines::nnue {
 
-/// The activations of every cell and their sum, as one side sees the position in which it was last
-/// asked. It catches up with another from the deltas that lie between the two, and redoes only the
-/// cells that those touch.
+/// The activations of every cell and their sums, as one side sees the position in which it was
+/// last asked. It catches up with another from the deltas that lie between the two, and redoes only
+/// the cells that those touch.
 template <Game G>
 class CellSums {
 public:
@@ -19,26 +20,30 @@ public:
     CellSums(const CellNetwork& network, const Kernels& kernels)
         : network_(network),
           kernels_(kernels),
-          activations_(std::size_t{Features<G>::kCellCodes} * network.hidden),
-          sums_(network.hidden) {}
+          activations_(std::size_t{kGridSlots} * network.hidden),
+          pool_(network, kernels) {
+        if (network.has_mixing) mixer_.emplace(network, kernels);
+    }
 
     void catch_up(TreeBoard<G>& board) {
         const G& position = board.position();
         if (!path_.empty() && path_.back().key == position.key()) return;
-        const Cells kept = cells_ - follow(board);
+        const Cells touched = follow(board);
+        take_rules(position);
         const Cells cells = Features<G>::cells(position);
-        const int base = Features<G>::base_input(position);
-        const bool is_other_game = std::exchange(base_, base) != base;
-        clear(is_other_game ? cells_ : cells_ - cells);
-        update(position, is_other_game ? cells : cells - kept);
+        Cells changed = cells_ - cells;
+        clear(changed);
+        update(position, cells - (cells_ - touched), changed);
+        if (mixer_) mix(changed.grown() & cells);
         cells_ = cells;
     }
 
-    /// A row for each cell's code. Those of other codes are zero.
-    const std::int16_t* activations() const { return activations_.data(); }
-    /// Unsigned, and wrapping at 128 whole cells. Activations are sparse, so a net's stay far
-    /// below.
-    const std::int16_t* sums() const { return sums_.data(); }
+    /// The last layer's: a row for each slot, which is zero if there is no cell.
+    const std::int16_t* activations() const {
+        return mixer_ ? mixer_->activations() : activations_.data();
+    }
+
+    void pool(std::int16_t* out) { mixer_ ? mixer_->pool(out) : pool_.write(out); }
 
 private:
     struct Step {
@@ -49,35 +54,57 @@ private:
     using Inputs = std::array<std::uint16_t, kInputsPerCell>;
     static constexpr Inputs kNoInputs{UINT16_MAX};
 
-    void clear(const Cells& cells) {
-        typename G::MoveList listed;
-        cells.list(listed);
-        const int width = network_.hidden;
-        kernels_.accumulate(sums_.data(), sums_.data(), activations_.data(), width, {},
-                            {listed.begin(), listed.size()});
-        for (const Move cell : listed) {
-            std::fill_n(activations_.begin() + std::ptrdiff_t{cell} * width, width, 0);
-            inputs_[cell] = kNoInputs;
-        }
+    /// No cell holds under other rules.
+    void take_rules(const G& position) {
+        const int base = Features<G>::base_input(position);
+        const int size = Features<G>::board_size(position);
+        if (base == base_ && size == size_) return;
+        clear(std::exchange(cells_, {}));
+        base_ = base;
+        size_ = size;
+        if (mixer_) mixer_->set_board_size(size);
     }
 
-    /// Many of them turn out to have the same inputs as before.
-    void update(const G& position, const Cells& cells) {
+    void clear(const Cells& cells) {
+        const int width = network_.hidden;
+        cells.for_each([&](Move cell) {
+            const std::uint16_t slot = Features<G>::slot(cell);
+            mixer_ ? mixer_->clear(slot) : pool_.remove(activations_.data(), slot);
+            std::fill_n(activations_.begin() + std::ptrdiff_t{slot} * width, width, 0);
+            inputs_[slot] = kNoInputs;
+        });
+    }
+
+    /// Many of `cells` turn out to have the same inputs as before. The others join `changed`.
+    void update(const G& position, const Cells& cells, Cells& changed) {
         typename G::MoveList listed;
         cells.list(listed);
         std::array<Inputs, G::MoveList::kCapacity> inputs;
+        std::array<std::uint16_t, G::MoveList::kCapacity> slots;
         Features<G>::cell_inputs(position, listed, inputs[0].data());
-        int changed = 0;
+        int count = 0;
         for (int i = 0; i < listed.size(); ++i) {
-            const Move cell = listed[changed] = listed[i];
-            const Inputs own = inputs[changed] = inputs[i];
-            changed += int{std::bit_cast<std::uint64_t>(std::exchange(inputs_[cell], own)) !=
-                           std::bit_cast<std::uint64_t>(own)};
+            const std::uint16_t slot = slots[count] = Features<G>::slot(listed[count] = listed[i]);
+            const Inputs own = inputs[count] = inputs[i];
+            count += int{std::bit_cast<std::uint64_t>(std::exchange(inputs_[slot], own)) !=
+                         std::bit_cast<std::uint64_t>(own)};
         }
         const std::int16_t* const weights = network_.input_weights.data();
-        kernels_.activate_cells(activations_.data(), sums_.data(), {listed.begin(), changed},
-                                weights + std::ptrdiff_t{base_} * network_.hidden, weights,
-                                inputs[0].data(), network_.hidden);
+        const std::int16_t* const base = weights + std::ptrdiff_t{base_} * network_.hidden;
+        if (!mixer_) {
+            pool_.update(activations_.data(), {slots.data(), count}, base, inputs[0].data());
+            return;
+        }
+        kernels_.clamp_cells(activations_.data(), {slots.data(), count}, base, weights,
+                             inputs[0].data(), network_.hidden);
+        for (int i = 0; i < count; ++i) changed.add(listed[i]);
+    }
+
+    void mix(const Cells& cells) {
+        std::array<std::uint16_t, G::MoveList::kCapacity> slots;
+        int count = 0;
+        cells.for_each([&](Move cell) { slots[count++] = Features<G>::slot(cell); });
+        mixer_->update({slots.data(), count}, activations_.data());
     }
 
     /// Takes the board's path, and returns the cells whose inputs may differ from the last one's.
@@ -102,9 +129,11 @@ private:
     std::vector<Step> path_;
     Cells cells_;
     int base_ = 0;
-    std::vector<Inputs> inputs_ = std::vector(Features<G>::kCellCodes, kNoInputs);
+    int size_ = 0;
+    std::vector<Inputs> inputs_ = std::vector(kGridSlots, kNoInputs);
     AlignedVector activations_;
-    AlignedVector sums_;
+    CellPool pool_;
+    std::optional<CellMixer> mixer_;
 };
 
 }  // namespace pyengines::nnue

@@ -65,13 +65,14 @@ using FeatureList = SmallList<std::uint16_t, 144>;
 ///
 /// A game whose board has no fixed size has these in place of `active`:
 ///
-///     Cells, kCellCodes           a set of cells, whose codes are those of the moves there
+///     Cells                       a set of cells, whose codes are those of the moves there
+///     slot(cell), board_size(position)     see cell_grid.h
 ///     cells(position)             those that the net looks at
 ///     cell_inputs(position, cells, out)    kInputsPerCell for each, as the side to move sees them
 ///     base_input(position)        one more, which all the cells share
 ///     touch(delta, cells)         adds the cells whose inputs a move can change
 ///
-/// A move's outputs are then its cell's code, and 1 if the net does not look at that cell.
+/// A move's outputs are then its cell's slot, and 1 if the net does not look at that cell.
 template <Game G>
 struct Features;
 

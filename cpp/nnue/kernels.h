@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "nnue/cell_grid.h"
 #include "nnue/training_kernels.h"
 
 namespace pyengines::nnue {
@@ -15,6 +16,10 @@ inline constexpr int kWidthStep = 32;
 inline constexpr int kActivationOne = 512;
 
 inline constexpr int kInputsPerCell = 4;
+/// A pooled sum's 1.0 is this many whole cells.
+inline constexpr int kCellsPerPool = 4;
+/// The activations that make one step of a pooled sum. So the largest board's fits 16 bits.
+inline constexpr int kPoolStep = 8;
 
 struct RowList {
     const std::uint16_t* rows;
@@ -41,6 +46,20 @@ struct Kernels {
     void (*activate_cells)(std::int16_t* out, std::int16_t* sums, RowList cells,
                            const std::int16_t* base, const std::int16_t* weights,
                            const std::uint16_t* inputs, int width);
+
+    /// The same for a mixing layer to read: clamp(in, 0, 1), where 1.0 is kMixingOne.
+    void (*clamp_cells)(std::int16_t* out, RowList cells, const std::int16_t* base,
+                        const std::int16_t* weights, const std::uint16_t* inputs, int width);
+
+    /// Sets each listed row of the grid `out` to the activation of the grid `in`, convolved with
+    /// `weights`. The row of `sums` that `regions` has for the cell follows, wrapping at 16 bits.
+    void (*mix_cells)(std::int16_t* out, std::int16_t* sums, RowList cells,
+                      const std::uint8_t* regions, const std::int16_t* in,
+                      const std::int16_t* weights, int width);
+
+    /// `out` is the total of the kRegions rows of `sums`, and then the total of their activations,
+    /// in steps of kPoolStep. A region is activated at a kCellsPerPool-th of its sums.
+    void (*pool_regions)(std::int16_t* out, const std::int16_t* sums, int width);
 
     /// out[i] = in . weights[rows[i]], wrapping at 32 bits. The count is a multiple of four.
     void (*dot)(std::int32_t* out, const std::int16_t* in, const std::int16_t* weights, int width,

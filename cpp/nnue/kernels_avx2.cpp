@@ -27,6 +27,7 @@ struct Avx2 {
     using Vector = __m256i;
     using Sums = __m256i;
 
+    static Vector all(std::int16_t number) { return _mm256_set1_epi16(number); }
     static Vector add(Vector a, Vector b) { return _mm256_add_epi16(a, b); }
     static Vector subtract(Vector a, Vector b) { return _mm256_sub_epi16(a, b); }
     static Vector widen(const std::int8_t* bytes, int index) {
@@ -35,7 +36,7 @@ struct Avx2 {
     static Vector times_eight(Vector a) { return _mm256_slli_epi16(a, 3); }
     static Vector rounding_multiply(Vector a, Vector b) { return _mm256_mulhrs_epi16(a, b); }
     static Vector clamp(Vector a, std::int16_t top) {
-        return _mm256_min_epi16(_mm256_max_epi16(a, Vector{}), _mm256_set1_epi16(top));
+        return _mm256_min_epi16(_mm256_max_epi16(a, Vector{}), all(top));
     }
     static Sums multiply_add(Sums sums, Vector a, Vector b) {
         return _mm256_add_epi32(sums, _mm256_madd_epi16(a, b));

@@ -35,6 +35,7 @@ struct Avx512 {
     using Vector = __m512i;
     using Sums = __m512i;
 
+    static Vector all(std::int16_t number) { return _mm512_set1_epi16(number); }
     static Vector add(Vector a, Vector b) { return _mm512_add_epi16(a, b); }
     static Vector subtract(Vector a, Vector b) { return _mm512_sub_epi16(a, b); }
     static Vector widen(const std::int8_t* bytes, int index) {
@@ -43,7 +44,7 @@ struct Avx512 {
     static Vector times_eight(Vector a) { return _mm512_slli_epi16(a, 3); }
     static Vector rounding_multiply(Vector a, Vector b) { return _mm512_mulhrs_epi16(a, b); }
     static Vector clamp(Vector a, std::int16_t top) {
-        return _mm512_min_epi16(_mm512_max_epi16(a, Vector{}), _mm512_set1_epi16(top));
+        return _mm512_min_epi16(_mm512_max_epi16(a, Vector{}), all(top));
     }
     static Sums multiply_add(Sums sums, Vector a, Vector b) {
         return _mm512_add_epi32(sums, _mm512_madd_epi16(a, b));

@@ -28,6 +28,7 @@ struct Neon {
     using Vector = int16x8_t;
     using Sums = int32x4_t;
 
+    static Vector all(std::int16_t number) { return vdupq_n_s16(number); }
     static Vector add(Vector a, Vector b) { return vaddq_s16(a, b); }
     static Vector subtract(Vector a, Vector b) { return vsubq_s16(a, b); }
     static Vector widen(const std::int8_t* bytes, int index) {
@@ -36,7 +37,7 @@ struct Neon {
     static Vector times_eight(Vector a) { return vshlq_n_s16(a, 3); }
     static Vector rounding_multiply(Vector a, Vector b) { return vqrdmulhq_s16(a, b); }
     static Vector clamp(Vector a, std::int16_t top) {
-        return vminq_s16(vmaxq_s16(a, vdupq_n_s16(0)), vdupq_n_s16(top));
+        return vminq_s16(vmaxq_s16(a, all(0)), all(top));
     }
     static Sums multiply_add(Sums sums, Vector a, Vector b) {
         return vmlal_high_s16(vmlal_s16(sums, vget_low_s16(a), vget_low_s16(b)), a, b);

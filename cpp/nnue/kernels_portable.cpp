@@ -1,5 +1,7 @@
 // Plain C++ that any compiler can vectorise for its target. The other kernels must agree with it.
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 
@@ -31,12 +33,13 @@ void accumulate_bytes(std::int16_t* out, const std::int16_t* base, const std::in
     }
 }
 
+std::int16_t activated(int sum) {
+    const int clipped = std::clamp<std::int16_t>(static_cast<std::int16_t>(sum), 0, kActivationOne);
+    return static_cast<std::int16_t>((clipped * clipped + kActivationOne / 2) / kActivationOne);
+}
+
 void activate(std::int16_t* out, const std::int16_t* in, int width) {
-    for (int i = 0; i < width; ++i) {
-        const int clipped = std::clamp<std::int16_t>(in[i], 0, kActivationOne);
-        out[i] =
-            static_cast<std::int16_t>((clipped * clipped + kActivationOne / 2) / kActivationOne);
-    }
+    for (int i = 0; i < width; ++i) out[i] = activated(in[i]);
 }
 
 void activate_cells(std::int16_t* out, std::int16_t* sums, RowList cells, const std::int16_t* base,
@@ -49,6 +52,69 @@ void activate_cells(std::int16_t* out, std::int16_t* sums, RowList cells, const 
         activate(cell, cell, width);
         accumulate(sums, sums, out, width, own, {});
     }
+}
+
+void clamp_cells(std::int16_t* out, RowList cells, const std::int16_t* base,
+                 const std::int16_t* weights, const std::uint16_t* inputs, int width) {
+    for (int n = 0; n < cells.count; ++n, inputs += kInputsPerCell) {
+        std::int16_t* const cell = out + std::ptrdiff_t{cells.rows[n]} * width;
+        accumulate(cell, base, weights, width, {inputs, kInputsPerCell}, {});
+        for (int i = 0; i < width; ++i) {
+            cell[i] = static_cast<std::int16_t>(
+                kMixingOne / kActivationOne * std::clamp<std::int16_t>(cell[i], 0, kActivationOne));
+        }
+    }
+}
+
+/// Rounds to nearest.
+template <unsigned Divisor>
+std::int16_t divided(int number) {
+    return static_cast<std::int16_t>((number + int{Divisor / 2}) >> std::countr_zero(Divisor));
+}
+
+void mix_cells(std::int16_t* out, std::int16_t* sums, RowList cells, const std::uint8_t* regions,
+               const std::int16_t* in, const std::int16_t* weights, int width) {
+    const std::ptrdiff_t across = width;
+    const std::ptrdiff_t down = kGridStride * across;
+    for (int n = 0; n < cells.count; ++n) {
+        const std::int16_t* const own = in + cells.rows[n] * across;
+        std::int16_t* const cell = out + cells.rows[n] * across;
+        std::int16_t* const total = sums + regions[cells.rows[n]] * across;
+        for (int at = 0; at < width; at += kWidthStep) {
+            // Apart from the other arrays, so that the loop vectorises.
+            std::array<std::int16_t, kWidthStep> fresh;
+            for (int i = at; i < at + kWidthStep; ++i) {
+                const auto pair = [&](std::ptrdiff_t step) {
+                    return own[i - step] + own[i + step];
+                };
+                const auto weighted = [&](int activations, MixingRow row) {
+                    return divided<kMixingOne * kMixingOne / kActivationOne>(
+                        static_cast<std::int16_t>(activations) * weights[row * across + i]);
+                };
+                fresh[i - at] =
+                    activated(weights[kMixingBiases * across + i] + weighted(own[i], kOwnWeights) +
+                              weighted(pair(across) + pair(down), kEdgeWeights) +
+                              weighted(pair(down - across) + pair(down + across), kCornerWeights));
+            }
+            for (int i = at; i < at + kWidthStep; ++i) {
+                total[i] = static_cast<std::int16_t>(total[i] + fresh[i - at] - cell[i]);
+                cell[i] = fresh[i - at];
+            }
+        }
+    }
+}
+
+void pool_regions(std::int16_t* out, const std::int16_t* sums, int width) {
+    std::int16_t* const active = out + width;
+    std::fill_n(out, 2 * width, 0);
+    for (int region = 0; region < kRegions; ++region, sums += width) {
+        for (int i = 0; i < width; ++i) {
+            out[i] = static_cast<std::int16_t>(out[i] + divided<kPoolStep>(sums[i]));
+            active[i] =
+                static_cast<std::int16_t>(active[i] + activated(divided<kCellsPerPool>(sums[i])));
+        }
+    }
+    for (int i = 0; i < width; ++i) active[i] = divided<kPoolStep>(active[i]);
 }
 
 void dot(std::int32_t* out, const std::int16_t* in, const std::int16_t* weights, int width,
@@ -79,10 +145,18 @@ using Floats = FloatKernels<Portable>;
 
 }  // namespace
 
-const Kernels kPortableKernels{"portable",           accumulate,
-                               accumulate_bytes,     activate,
-                               activate_cells,       dot,
-                               Floats::centred_dot,  Floats::centred_norm,
-                               Floats::centred_step, SparseKernels<Portable>::table()};
+const Kernels kPortableKernels{"portable",
+                               accumulate,
+                               accumulate_bytes,
+                               activate,
+                               activate_cells,
+                               clamp_cells,
+                               mix_cells,
+                               pool_regions,
+                               dot,
+                               Floats::centred_dot,
+                               Floats::centred_norm,
+                               Floats::centred_step,
+                               SparseKernels<Portable>::table()};
 
 }  // namespace pyengines::nnue

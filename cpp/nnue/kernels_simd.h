@@ -26,6 +26,9 @@ struct SimdKernels {
                 accumulate_bytes,
                 activate,
                 activate_cells,
+                clamp_cells,
+                mix_cells,
+                pool_regions,
                 dot,
                 Floats::centred_dot,
                 Floats::centred_norm,
@@ -110,12 +113,11 @@ struct SimdKernels {
             reinterpret_cast<Vector*>(out)[v] = activated(load(in, v));
     }
 
-    template <int... R>
-    static void activate_cell_tile(std::integer_sequence<int, R...> /*tile*/, std::int16_t* out,
-                                   std::int16_t* sums, RowList cells, const std::int16_t* base,
-                                   const std::int16_t* weights, const std::uint16_t* inputs,
-                                   int width) {
-        Vector totals[] = {load(sums, R)...};
+    /// Each register of each cell becomes `finish(its number, its sums, what it held)`.
+    template <class Finish, int... R>
+    static void sum_cell_tile(std::integer_sequence<int, R...> /*tile*/, std::int16_t* out,
+                              RowList cells, const std::int16_t* base, const std::int16_t* weights,
+                              const std::uint16_t* inputs, int width, Finish finish) {
         for (int n = 0; n < cells.count; ++n, inputs += kInputsPerCell) {
             Vector own[] = {load(base, R)...};
             for (int i = 0; i < kInputsPerCell; ++i) {
@@ -124,20 +126,89 @@ struct SimdKernels {
             }
             auto* const cell =
                 reinterpret_cast<Vector*>(out + std::ptrdiff_t{cells.rows[n]} * width);
-            ((own[R] = activated(own[R])), ...);
-            ((totals[R] = Simd::add(totals[R], Simd::subtract(own[R], cell[R]))), ...);
-            ((cell[R] = own[R]), ...);
+            ((cell[R] = finish(R, own[R], cell[R])), ...);
         }
-        ((reinterpret_cast<Vector*>(sums)[R] = totals[R]), ...);
     }
 
     static void activate_cells(std::int16_t* out, std::int16_t* sums, RowList cells,
                                const std::int16_t* base, const std::int16_t* weights,
                                const std::uint16_t* inputs, int width) {
-        for_each_tile<4>(width, [&](auto tile, int at) {
-            activate_cell_tile(tile, out + at, sums + at, cells, base + at, weights + at, inputs,
-                               width);
+        for_each_tile<4>(width, [&]<int... R>(std::integer_sequence<int, R...> tile, int at) {
+            Vector totals[] = {load(sums + at, R)...};
+            sum_cell_tile(tile, out + at, cells, base + at, weights + at, inputs, width,
+                          [&](int r, Vector own, Vector old) {
+                              own = activated(own);
+                              totals[r] = Simd::add(totals[r], Simd::subtract(own, old));
+                              return own;
+                          });
+            ((reinterpret_cast<Vector*>(sums + at)[R] = totals[R]), ...);
         });
+    }
+
+    static void clamp_cells(std::int16_t* out, RowList cells, const std::int16_t* base,
+                            const std::int16_t* weights, const std::uint16_t* inputs, int width) {
+        static_assert(kMixingOne == 8 * kActivationOne);
+        for_each_tile<4>(width, [&](auto tile, int at) {
+            sum_cell_tile(tile, out + at, cells, base + at, weights + at, inputs, width,
+                          [](int /*r*/, Vector own, Vector /*old*/) {
+                              return Simd::times_eight(Simd::clamp(own, kActivationOne));
+                          });
+        });
+    }
+
+    template <int... R>
+    static void mix_cell_tile(std::integer_sequence<int, R...> /*tile*/, std::int16_t* out,
+                              std::int16_t* sums, RowList cells, const std::uint8_t* regions,
+                              const std::int16_t* in, const std::int16_t* weights, int width) {
+        const std::ptrdiff_t across = width;
+        const std::ptrdiff_t down = kGridStride * across;
+        const auto weighted = [&](Vector activations, MixingRow row, int r) {
+            static_assert(kMixingOne * kMixingOne == kActivationOne << 15);
+            return Simd::rounding_multiply(activations, load(weights + row * across, r));
+        };
+        const auto mixed = [&](const std::int16_t* own, int r) {
+            const auto pair = [&](std::ptrdiff_t step) {
+                return Simd::add(load(own - step, r), load(own + step, r));
+            };
+            const Vector edges = Simd::add(pair(across), pair(down));
+            const Vector corners = Simd::add(pair(down - across), pair(down + across));
+            return activated(Simd::add(
+                Simd::add(load(weights + kMixingBiases * across, r),
+                          weighted(load(own, r), kOwnWeights, r)),
+                Simd::add(weighted(edges, kEdgeWeights, r), weighted(corners, kCornerWeights, r))));
+        };
+        for (int n = 0; n < cells.count; ++n) {
+            const std::ptrdiff_t slot = cells.rows[n];
+            const Vector fresh[] = {mixed(in + slot * across, R)...};
+            auto* const cell = reinterpret_cast<Vector*>(out + slot * across);
+            auto* const total = reinterpret_cast<Vector*>(sums + regions[slot] * across);
+            ((total[R] = Simd::add(total[R], Simd::subtract(fresh[R], cell[R]))), ...);
+            ((cell[R] = fresh[R]), ...);
+        }
+    }
+
+    static void mix_cells(std::int16_t* out, std::int16_t* sums, RowList cells,
+                          const std::uint8_t* regions, const std::int16_t* in,
+                          const std::int16_t* weights, int width) {
+        for_each_tile<4>(width, [&](auto tile, int at) {
+            mix_cell_tile(tile, out + at, sums + at, cells, regions, in + at, weights + at, width);
+        });
+    }
+
+    static void pool_regions(std::int16_t* out, const std::int16_t* sums, int width) {
+        const Vector share = Simd::all((1 << 15) / kCellsPerPool);
+        const Vector step = Simd::all((1 << 15) / kPoolStep);
+        for (int v = 0; v < width / kLanes; ++v) {
+            Vector total{};
+            Vector active{};
+            for (std::ptrdiff_t region = 0; region < kRegions; ++region) {
+                const Vector own = load(sums + region * width, v);
+                total = Simd::add(total, Simd::rounding_multiply(own, step));
+                active = Simd::add(active, activated(Simd::rounding_multiply(own, share)));
+            }
+            reinterpret_cast<Vector*>(out)[v] = total;
+            reinterpret_cast<Vector*>(out + width)[v] = Simd::rounding_multiply(active, step);
+        }
     }
 
     static void dot(std::int32_t* out, const std::int16_t* in, const std::int16_t* weights,

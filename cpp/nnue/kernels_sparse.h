@@ -13,7 +13,8 @@ template <class Floats>
 class SparseKernels {
 public:
     static constexpr TrainingKernels table() noexcept {
-        return {pool, project, scatter, mean_square, descend};
+        return {pool,          project,     scatter, clamp_cells, convolve, mixed_gradients,
+                convolve_back, mean_square, descend};
     }
 
 private:
@@ -92,11 +93,27 @@ private:
     }
 
     template <class T>
+    static T screlu_slopes(const T& clipped) {
+        return T::all(2) * clipped.template with<Floats::zero_unless_below>(T::all(1));
+    }
+
+    template <class T>
     static T derivatives(const FloatTable& table, Bag bag, const float* outputs, int at) {
         if (!table.is_screlu) return T::all(1);
         const T clipped = outputs != nullptr ? T::load(outputs + at).template with<Floats::root>()
                                              : sum_rows<T>(table, bag, at).clamped(0, 1);
-        return T::all(2) * clipped.template with<Floats::zero_unless_below>(T::all(1));
+        return screlu_slopes(clipped);
+    }
+
+    /// `gradients` are laid out as the table, and start at the tile's column.
+    template <class T>
+    static void add_to_rows(const FloatTable& table, Bag bag, const T& tile, float* gradients) {
+        const auto add_to = [&](int row) {
+            float* const sums = gradients + start_of(table, row);
+            (T::load(sums) + tile).store(sums);
+        };
+        for (int n = 0; n < bag.count; ++n) add_to(bag.rows[n]);
+        if (table.bias_row >= 0) add_to(table.bias_row);
     }
 
     [[gnu::flatten]] static void pool(FloatTable table, BagList bags, const float* scales,
@@ -131,12 +148,91 @@ private:
                 const T sum_gradients =
                     derivatives<T>(table, bag, upstream.outputs, at) *
                     (T::load(upstream.pooled + at) + scale * T::load(upstream.vector + at));
-                const auto add_to = [&](int row) {
-                    float* const sums = gradients + start_of(table, row) + at;
-                    (T::load(sums) + sum_gradients).store(sums);
-                };
-                for (int n = 0; n < bag.count; ++n) add_to(bag.rows[n]);
-                if (table.bias_row >= 0) add_to(table.bias_row);
+                add_to_rows(table, bag, sum_gradients, gradients + at);
+            }
+        });
+    }
+
+    /// What each of a mixing layer's weights multiplies, at one cell of a grid.
+    template <class T>
+    struct Taps {
+        Taps(const float* cell, std::ptrdiff_t across) : own(T::load(cell)) {
+            const std::ptrdiff_t down = kGridStride * across;
+            const auto pair = [&](std::ptrdiff_t step) {
+                return T::load(cell - step) + T::load(cell + step);
+            };
+            edges = pair(across) + pair(down);
+            corners = pair(down - across) + pair(down + across);
+        }
+
+        T weighted(const float* weights, std::ptrdiff_t width) const {
+            return own * T::load(weights + kOwnWeights * width) +
+                   edges * T::load(weights + kEdgeWeights * width) +
+                   corners * T::load(weights + kCornerWeights * width);
+        }
+
+        T own;
+        T edges;
+        T corners;
+    };
+
+    [[gnu::flatten]] static void clamp_cells(FloatTable table, GridCells cells, float* grid) {
+        for (int n = 0; n < cells.count; ++n) {
+            float* const cell = grid + start_of(table, cells.slots[n]);
+            for_each_tile(table.width, [&]<class T>(T, int at) {
+                sum_rows<T>(table, cells.bags[n], at).clamped(0, 1).store(cell + at);
+            });
+        }
+    }
+
+    [[gnu::flatten]] static void convolve(GridCells cells, const float* grid, const float* weights,
+                                          float* out) {
+        const std::ptrdiff_t width = cells.width;
+        for_each_tile<kFewestRegisters>(cells.width, [&]<class T>(T, int at) {
+            const T biases = T::load(weights + kMixingBiases * width + at);
+            for (int n = 0; n < cells.count; ++n) {
+                const Taps<T> taps(grid + cells.slots[n] * width + at, width);
+                (biases + taps.weighted(weights + at, width)).store(out + n * width + at);
+            }
+        });
+    }
+
+    [[gnu::flatten]] static void mixed_gradients(GridCells cells, const float* rows,
+                                                 const std::int32_t* regions, Upstream upstream,
+                                                 float* grid) {
+        const std::ptrdiff_t width = cells.width;
+        for (int n = 0; n < cells.count; ++n) {
+            for_each_tile(cells.width, [&]<class T>(T, int at) {
+                const T slopes = screlu_slopes(T::load(rows + n * width + at).clamped(0, 1));
+                const T pooled = T::load(upstream.pooled + regions[n] * width + at);
+                (slopes * (pooled + T::all(upstream.scales[n]) * T::load(upstream.vector + at)))
+                    .store(grid + cells.slots[n] * width + at);
+            });
+        }
+    }
+
+    /// The convolution is symmetric, and so is its own transpose.
+    [[gnu::flatten]] static void convolve_back(FloatTable table, GridCells cells,
+                                               const float* upstream, const float* weights,
+                                               MixingGradients gradients) {
+        const std::ptrdiff_t width = cells.width;
+        for_each_tile<kFewestRegisters>(cells.width, [&]<class T>(T, int at) {
+            T sums[kMixingRows] = {};
+            for (int n = 0; n < cells.count; ++n) {
+                const Taps<T> taps(upstream + cells.slots[n] * width + at, width);
+                const T input = sum_rows<T>(table, cells.bags[n], at).clamped(0, 1);
+                sums[kOwnWeights] = sums[kOwnWeights] + input * taps.own;
+                sums[kEdgeWeights] = sums[kEdgeWeights] + input * taps.edges;
+                sums[kCornerWeights] = sums[kCornerWeights] + input * taps.corners;
+                sums[kMixingBiases] = sums[kMixingBiases] + taps.own;
+                // 1 where the input is not clamped, and else 0.
+                const T slopes = (T::all(1e30F) * screlu_slopes(input)).clamped(0, 1);
+                add_to_rows(table, cells.bags[n], slopes * taps.weighted(weights + at, width),
+                            gradients.table + at);
+            }
+            for (int row = 0; row < kMixingRows; ++row) {
+                float* const total = gradients.weights + row * width + at;
+                (T::load(total) + sums[row]).store(total);
             }
         });
     }

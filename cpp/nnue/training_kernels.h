@@ -35,6 +35,19 @@ struct Upstream {
     const float* outputs;
 };
 
+/// Some of the slots of a grid that has a row of numbers for each; see cell_grid.h.
+struct GridCells {
+    const std::int32_t* slots;
+    const Bag* bags;
+    int count;
+    int width;
+};
+
+struct MixingGradients {
+    float* table;
+    float* weights;
+};
+
 /// weights = kept * weights - scale * gradients, held within `limit` of zero.
 struct RowStep {
     float* weights;
@@ -52,6 +65,18 @@ struct TrainingKernels {
     void (*project)(FloatTable table, BagList bags, const float* vector, float* out);
     /// Adds the gradient of each bag's sums to those of its rows, which are laid out as the table.
     void (*scatter)(FloatTable table, BagList bags, Upstream upstream, float* gradients);
+    /// Sets the cells of `grid` to their bags' sums, clamped to between 0 and 1.
+    void (*clamp_cells)(FloatTable table, GridCells cells, float* grid);
+    /// Row i of `out` is `grid` at cell i, convolved with a mixing layer's rows.
+    void (*convolve)(GridCells cells, const float* grid, const float* weights, float* out);
+    /// Sets the cells of `grid` to the gradients of those rows, which are clipped and squared.
+    /// `upstream.pooled` has a row for each region.
+    void (*mixed_gradients)(GridCells cells, const float* rows, const std::int32_t* regions,
+                            Upstream upstream, float* grid);
+    /// Takes that grid, and adds to the gradients of the weights and of
+    /// the table that `clamp_cells` read.
+    void (*convolve_back)(FloatTable table, GridCells cells, const float* upstream,
+                          const float* weights, MixingGradients gradients);
     float (*mean_square)(const float* numbers, int width);
     /// Moves the weights, and zeroes the gradients.
     void (*descend)(RowStep step, int width);

@@ -84,7 +84,7 @@ void SparseLayer::backward(int part, const Bags& bags, const Gradients& gradient
     }
     require(product_gradients.empty() || std::ssize(product_gradients) == bags.size());
 
-    auto& [sums, used_rows, beta_power] = parts_.at(part);
+    float* const sums = gradients_for(part, bags);
     for (int group = 0; group < bags.groups(); ++group) {
         const auto row_of = [&](Floats numbers) {
             return numbers.empty() ? zeros_.data() : &numbers[start_of(group)];
@@ -93,10 +93,15 @@ void SparseLayer::backward(int part, const Bags& bags, const Gradients& gradient
         kernels_.scatter(table, own,
                          {row_of(pooled_gradient), at(product_gradients, bags.first(group)),
                           row_of(vectors), own.count == 1 ? at(pooled, start_of(group)) : nullptr},
-                         sums.data());
+                         sums);
     }
+}
+
+float* SparseLayer::gradients_for(int part, const Bags& bags) {
+    auto& [sums, used_rows, beta_power] = parts_.at(part);
     std::ranges::transform(bags.used_rows(), used_rows, used_rows.begin(), std::bit_or());
     used_rows.back() |= int{settings_.has_bias};
+    return sums.data();
 }
 
 /// Sums the row's gradients into the first part's. Returns whether any part has used the row.

@@ -68,6 +68,11 @@ public:
     void descend(int part, float rate, float decay);
 
     void copy_to(std::span<float> weights) const;
+    /// For a layer that is built on this one: the weights, once they are known to fit `bags`.
+    FloatTable table_for(const Bags& bags) const;
+    /// The part's gradient of the weights, to which the caller adds for the rows of `bags`.
+    float* gradients_for(int part, const Bags& bags);
+    const TrainingKernels& kernels() const { return kernels_; }
     int width() const { return settings_.width; }
     int rows() const { return static_cast<int>(moments_.size()); }
 
@@ -88,7 +93,6 @@ private:
         float moment = 0;
     };
 
-    FloatTable table_for(const Bags& bags) const;
     std::size_t start_of(int row) const { return std::size_t{1} * row * settings_.width; }
     void add_factors(int first_row);
     bool collect_gradients(int row);

@@ -7,8 +7,8 @@ import numpy as np
 from pyengines.cluster.batcher import OWNERS, Answer, Positions
 
 #: Every number in them fits 16 bits. Each list of owners travels as the lengths of its runs.
-_PLAIN = ("inputs", "buckets", "moves")
-_MOVE_COLUMNS = 5
+_PLAIN = ("inputs", "buckets", "moves", "cells")
+_COLUMNS = {"moves": 5, "cells": 2}
 
 
 def write_positions(positions: Positions) -> bytes:
@@ -25,7 +25,7 @@ def read_positions(request: bytes) -> Positions:
     arrays = dict(zip([*_PLAIN, *OWNERS], np.split(numbers, sizes.cumsum()[:-1]), strict=True))
     for name in OWNERS:
         arrays[name] = np.arange(len(arrays[name]), dtype=np.int32).repeat(arrays[name])
-    return arrays | {"moves": arrays["moves"].reshape(-1, _MOVE_COLUMNS)}
+    return arrays | {name: arrays[name].reshape(-1, count) for name, count in _COLUMNS.items()}
 
 
 def write_answer(answer: Answer) -> bytes:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from pyengines import _core
 from pyengines.storage.envelope import Header
 
-#: Each architecture's hidden layers, in order, and their activations. A net may lack `value`.
+#: Each architecture's hidden layers, in order, and their activations.
 _LAYERS = {
     "perspectives": {"input": "screlu", "policy": "crelu", "value": "crelu"},
-    "cells": {"input": "screlu", "first": "crelu", "second": "crelu"},
+    "cells": {"input": "screlu", "mixing": "screlu", "first": "crelu", "second": "crelu"},
     "patches": {"input": "screlu", "unit": "crelu"},
 }
+_OPTIONAL_LAYERS = {"value", "mixing"}
 
 
 class Architecture(NamedTuple):
@@ -23,11 +24,17 @@ class Architecture(NamedTuple):
 
     @classmethod
     def for_game(
-        cls, shape: _core.FeatureShape, hidden: int, policy_hidden: int, value_hidden: int = 0
+        cls,
+        shape: _core.FeatureShape,
+        hidden: int,
+        policy_hidden: int,
+        value_hidden: int = 0,
+        mixing: bool = False,
     ) -> Architecture:
         """From a run's settings."""
         if shape.has_cells:
-            return cls("cells", {"input": hidden, "first": policy_hidden, "second": policy_hidden})
+            widths = {"input": hidden, "first": policy_hidden, "second": policy_hidden}
+            return cls("cells", widths | ({"mixing": hidden} if mixing else {}))
         value = {"value": value_hidden} if value_hidden else {}
         return cls("perspectives", {"input": hidden, "policy": policy_hidden, **value})
 
@@ -46,14 +53,16 @@ class Architecture(NamedTuple):
         architecture = cls(name, widths)
         if architecture.header()["layers"] != layers:
             raise ValueError("its layers need a newer pyengines")
-        if missing := _LAYERS[name].keys() - widths.keys() - {"value"}:
+        if missing := _LAYERS[name].keys() - widths.keys() - _OPTIONAL_LAYERS:
             raise ValueError(f"it lacks the layer {min(missing)!r}")
         return architecture
 
     def header(self) -> Header:
+        # A mixing layer comes between the input layer's clipping and its squaring.
+        activations = _LAYERS[self.name] | ({"input": "clip"} if "mixing" in self.widths else {})
         layers = [
             {"name": layer, "units": self.widths[layer], "activation": activation}
-            for layer, activation in _LAYERS[self.name].items()
+            for layer, activation in activations.items()
             if layer in self.widths
         ]
         return {"architecture": self.name, "layers": layers}
@@ -63,7 +72,7 @@ class Architecture(NamedTuple):
         widths = self.widths
         if self.name == "cells":
             units = max(widths["first"], widths["second"])
-            return {"hidden": widths["input"], "policy_hidden": units}
+            return {"hidden": widths["input"], "policy_hidden": units, "mixing": "mixing" in widths}
         return {
             "hidden": widths["input"],
             "policy_hidden": widths["policy"],

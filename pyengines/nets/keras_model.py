@@ -16,12 +16,27 @@ from pyengines.nets.tensorflow_setup import Tensor, keras, tf
 
 Inputs = dict[str, Tensor]
 NO_PLANES = (0, 1, 1)
+#: A layer of the core's, or two that act as one.
+CoreLayer = _core.SparseLayer | _core.MixedCells
+#: What the engine gives a net; docs/formats.md describes them.
+INPUT_SPECS = {
+    name: tf.TensorSpec(shape, tf.int32, name)
+    for name, shape in {
+        "inputs": [None],
+        "input_owners": [None],
+        "buckets": [None],
+        "moves": [None, 5],
+        "move_owners": [None],
+        "cells": [None, 2],
+    }.items()
+}
 
 
 class NamedModel(keras.Model):  # type: ignore[misc]
     """Its weights go in and out by name."""
 
     tables: Sequence[SparseTable] = ()
+    input_specs: Mapping[str, Tensor] = {n: s for n, s in INPUT_SPECS.items() if n != "cells"}
 
     def add_arrays(self, arrays: Sequence[WeightArray], starts: Mapping[str, object]) -> None:
         """Each array of a `.nnue` file becomes an attribute, held within its limit."""
@@ -91,6 +106,16 @@ class Nnue(NamedModel):
 
     def bags(self, batch: Inputs) -> NetBags:
         raise NotImplementedError
+
+    def core_layers(
+        self, tables: Sequence[_core.SparseLayer], bags: NetBags, batch: Inputs
+    ) -> tuple[CoreLayer, CoreLayer]:
+        """What pools the batch's inputs, and what projects its moves."""
+        return tables[0], tables[-1]
+
+    @property
+    def pooled_width(self) -> int:
+        return self.architecture.widths["input"]
 
     def heads(self, pooled: Tensor, buckets: Tensor) -> tuple[Tensor, Tensor]:
         raise NotImplementedError

@@ -65,9 +65,14 @@ def _cell_arrays(shape: _core.FeatureShape, widths: Mapping[str, int]) -> list[W
             ),
         )
 
+    mixing = [
+        WeightArray("mixing_weights", (3, hidden), "<i2", _core.MIXING_ONE, 4),
+        WeightArray("mixing_biases", (hidden,), "<i2", _core.ACTIVATION_ONE, 4),
+    ]
     return [
         WeightArray("input_weights", (shape.inputs, hidden), "<i2", _core.ACTIVATION_ONE, 1.9),
-        *dense("first", units, hidden),
+        *(mixing if "mixing" in widths else []),
+        *dense("first", units, 2 * hidden if "mixing" in widths else hidden),
         *dense("second", second_units, units),
         *dense("value", 3 * shape.buckets, second_units),
         *dense("move", hidden, units),

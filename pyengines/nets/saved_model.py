@@ -22,21 +22,10 @@ LABEL = Format("model label", b"PYENGMOD", 2, (migrations.model_label_1_to_2,))
 LABEL_NAME = "pyengines.label"
 LARGEST_BATCH = 1024
 
-INPUT_SPECS = {
-    name: tf.TensorSpec(shape, tf.int32, name)
-    for name, shape in {
-        "inputs": [None],
-        "input_owners": [None],
-        "buckets": [None],
-        "moves": [None, 5],
-        "move_owners": [None],
-    }.items()
-}
 
+def save(net: NamedModel, label: Header, folder: Path) -> None:
+    specs = net.input_specs
 
-def save(
-    net: NamedModel, label: Header, folder: Path, specs: Mapping[str, Tensor] = INPUT_SPECS
-) -> None:
     def serve(*arrays: Tensor) -> Tensor:
         return net.call(dict(zip(specs, arrays, strict=True)))
 
@@ -60,13 +49,19 @@ def read_weights(folder: Path) -> Weights:
 
 
 def signature(folder: Path, example: Mapping[str, object]) -> Callable[..., Tensor]:
-    """The net as a function. Its first call is slow, and no clock should pay for that."""
+    """The net as a function, which ignores the inputs that it has no use for. Its first call is
+    slow, and no clock should pay for that."""
+
+    def call(**inputs: object) -> Tensor:
+        return model.signatures["serving_default"](**{name: inputs[name] for name in names})
+
     try:
         model = _load(folder)
-        model.signatures["serving_default"](**example)
+        names = list(model.signatures["serving_default"].structured_input_signature[1])
+        call(**example)
     except Exception as error:  # TensorFlow raises many kinds for a damaged folder
         raise InputError(f"cannot use the SavedModel {folder}: {summary(error)}") from None
-    return lambda **inputs: model.signatures["serving_default"](**inputs)
+    return call
 
 
 def load(folder: Path, game: Game) -> Callable[..., Tensor]:

@@ -14,7 +14,7 @@ from pyengines.errors import InputError
 
 cdef extern from "training/examples.h" namespace "pyengines" nogil:
     cdef cppclass Batch:
-        vector[int32_t] inputs, input_owners, buckets, moves, move_owners
+        vector[int32_t] inputs, input_owners, buckets, moves, move_owners, cells
 
     cdef cppclass Examples:
         Batch batch
@@ -122,6 +122,7 @@ cdef class Loader:
             "buckets": integers(examples.batch.buckets),
             "moves": integers(examples.batch.moves).reshape(-1, 5),
             "move_owners": integers(examples.batch.move_owners),
+            "cells": integers(examples.batch.cells).reshape(-1, 2),
             "searched": floats(examples.searched).reshape(-1, 3),
             "outlook": floats(examples.outlook).reshape(-1, 3),
             "result": floats(examples.result).reshape(-1, 3),

@@ -84,6 +84,8 @@ class SelfPlayPlan(TrainingPlan):
             )
         if settings.value_hidden and core.shape.has_cells:
             raise InputError(f"value_hidden must be 0: policy_hidden sets all {self.game}'s layers")
+        if settings.mixing and not core.shape.has_cells:
+            raise InputError(f"mixing must be false: {self.game}'s net has no cells to mix")
 
     def read_start(self, net: Path, given: Values) -> tuple[Header, Values, Weights]:
         from pyengines.nets.quantise import float_weights
@@ -102,6 +104,8 @@ class SelfPlayPlan(TrainingPlan):
 
 def checked_widths(starting_nets: Values, given: Values) -> dict[str, Any]:
     for name, least in starting_nets.items():
+        if least is True and not given.get(name, least):
+            raise InputError(f"{name} must be true, as in the starting net")
         if given.get(name, least) < least:
             raise InputError(f"{name} cannot be less than the starting net's {least}")
     return {name: given.get(name, least) for name, least in starting_nets.items()}

@@ -14,7 +14,7 @@ from pyengines.games.game import Game
 from pyengines.match.results.statistics import PairScores, Sprt
 from pyengines.nets import saved_model
 from pyengines.nets.architecture import Architecture
-from pyengines.nets.cell_net import CellNet
+from pyengines.nets.cell_net import CellNet, MixingCellNet
 from pyengines.nets.keras_model import Nnue
 from pyengines.nets.model import BUILTIN
 from pyengines.nets.net_file import identity
@@ -51,8 +51,8 @@ def untrained_net(game: Game, settings: Settings) -> Nnue | ResidualNet:
     shape = game.core.shape
     if settings.architecture == "resnet":
         return ResidualNet(shape, settings.blocks, settings.filters)
-    widths = settings.hidden, settings.policy_hidden, settings.value_hidden
-    net = CellNet if shape.has_cells else PerspectiveNet
+    widths = settings.hidden, settings.policy_hidden, settings.value_hidden, settings.mixing
+    net = MixingCellNet if settings.mixing else CellNet if shape.has_cells else PerspectiveNet
     return net(shape, Architecture.for_game(shape, *widths))
 
 

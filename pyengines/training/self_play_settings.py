@@ -18,6 +18,9 @@ class Settings(RunSettings):
         multiple_of=32,
         fixed=True,
     )
+    mixing: bool = setting(
+        False, "Gomoku: whether the net mixes neighbouring points and pools by region", fixed=True
+    )
     blocks: int = setting(5, "resnet: residual blocks", 1, 64, fixed=True)
     filters: int = setting(64, "resnet: filters", 4, 1024, fixed=True)
     parallel_games: int = setting(
@@ -37,7 +40,7 @@ class Settings(RunSettings):
     alphabeta_share: float = setting(
         0.0, "chess, Gomoku: the share of games that alpha-beta plays instead", 0, 1
     )
-    nodes: int = setting(200, "chess: in those, no iteration starts after so many nodes", 1, 1e7)
+    nodes: int = setting(200, "in those, no iteration starts after so many nodes", 1, 1e7)
     ending_share: float = setting(0.0, "chess: the share of games from generated endings", 0, 0.5)
     odds_share: float = setting(
         0.0, "chess: the share of games from starts at material odds", 0, 0.5

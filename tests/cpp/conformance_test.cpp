@@ -89,13 +89,16 @@ void require_same_outputs(Evaluator<G>& tested, TreeBoard<G>& board, Evaluator<G
 
 TEST_CASE("an evaluator that follows the moves equals a fresh one, however many it skipped") {
     for_each_game([]<class G>(std::type_identity<G>) {
-        const Player player = random_player<G>(64, 200);
-        const auto following = player.make_evaluator<G>();
-        wander<G>(40, [&](TreeBoard<G>& board, Random& random) {
-            if (random.below(4) != 0) return;
-            TreeBoard<G> fresh(board.position());
-            require_same_outputs(*following, board, *player.make_evaluator<G>(), fresh);
-        });
+        for (const bool has_mixing : {false, true}) {
+            const Player player = random_player<G>(64, 200, has_mixing);
+            const auto following = player.make_evaluator<G>();
+            wander<G>(40, [&](TreeBoard<G>& board, Random& random) {
+                if (random.below(4) != 0) return;
+                TreeBoard<G> fresh(board.position());
+                require_same_outputs(*following, board, *player.make_evaluator<G>(), fresh);
+            });
+            if (!HasCells<G>) break;
+        }
     });
 }
 

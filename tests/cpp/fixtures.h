@@ -45,19 +45,25 @@ std::shared_ptr<nnue::Network> random_network(int hidden, int largest) {
 }
 
 template <Game G>
-std::shared_ptr<nnue::CellNetwork> random_cell_network(int hidden, int largest) {
+std::shared_ptr<nnue::CellNetwork> random_cell_network(int hidden, int largest, bool has_mixing) {
     constexpr FeatureShape kShape = Features<G>::kShape;
     constexpr int kUnits = 32;
+    nnue::Widths widths{{"input", hidden}, {"first", kUnits}, {"second", kUnits}};
+    if (has_mixing) widths["mixing"] = hidden;
+    const int rows = kShape.inputs() + 2 * kUnits + (has_mixing ? nnue::kMixingRows + kUnits : 0);
     const int outputs = 2 * kUnits + 3 * kShape.buckets + hidden;
     std::vector<std::uint8_t> bytes;
     Random random(hidden);
-    for (int shorts = (kShape.inputs() + 2 * kUnits) * hidden +
-                      (kUnits + 3 * kShape.buckets) * kUnits + 2 * (outputs + kShape.move_features);
+    for (int shorts = rows * hidden + (kUnits + 3 * kShape.buckets) * kUnits +
+                      2 * (outputs + kShape.move_features);
          shorts > 0; --shorts) {
         append_bytes(bytes, static_cast<std::int16_t>(random.below(2 * largest + 1) - largest));
     }
-    auto network = std::make_shared<nnue::CellNetwork>(
-        bytes, kShape, nnue::Widths{{"input", hidden}, {"first", kUnits}, {"second", kUnits}});
+    auto network = std::make_shared<nnue::CellNetwork>(bytes, kShape, widths);
+    // Its weights have a finer scale.
+    for (std::int16_t& weight : std::span(network->mixing).first(has_mixing ? 3 * hidden : 0)) {
+        weight = static_cast<std::int16_t>(31 * weight);
+    }
     // Random biases would drown every input.
     for (auto* layer : {&network->first, &network->second, &network->value, &network->move}) {
         std::ranges::fill(layer->biases, 0);
@@ -67,10 +73,10 @@ std::shared_ptr<nnue::CellNetwork> random_cell_network(int hidden, int largest) 
 }
 
 template <Game G>
-Player random_player(int hidden, int largest) {
+Player random_player(int hidden, int largest, bool has_mixing = true) {
     Player player;
     if constexpr (HasCells<G>) {
-        player.cell_network = random_cell_network<G>(hidden, largest);
+        player.cell_network = random_cell_network<G>(hidden, largest, has_mixing);
     } else {
         player.network = random_network<G>(hidden, largest);
     }

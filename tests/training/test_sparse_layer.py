@@ -103,10 +103,11 @@ def test_a_row_or_an_owner_out_of_place_is_refused(rows, owners):
         layer_of(np.ones((2, 32))).pool(_core.Bags.one_each(rows, owners, 2), None)
 
 
-@pytest.mark.parametrize(("name", "value_hidden"), [("chess", 32), ("connect4", 0), ("gomoku", 0)])
-def test_the_cpus_passes_give_the_outputs_and_gradients_of_the_keras_model(
-    name, value_hidden, request
-):
+@pytest.mark.parametrize(
+    ("name", "shape"),
+    [("chess", {"value_hidden": 32}), ("connect4", {}), ("gomoku", {}), ("gomoku", {"mixing": True})],
+)
+def test_the_cpus_passes_give_the_outputs_and_gradients_of_the_keras_model(name, shape, request):
     batch = whole_window(request.getfixturevalue(f"{name}_run") / "shards", name).sample(
         False, 50, 99
     )[0]
@@ -116,7 +117,7 @@ def test_the_cpus_passes_give_the_outputs_and_gradients_of_the_keras_model(
     from pyengines.training.learning.sparse_optimiser import dense_weights, sparse_layers
     from pyengines.training.self_play_recipe import untrained_net
 
-    settings = Settings(hidden=64, value_hidden=value_hidden)
+    settings = Settings(hidden=64, **shape)
     net, random = untrained_net(GAMES[name], settings), np.random.default_rng(0)
     before = {
         k: w + random.normal(0, 0.02, w.shape).astype("f4") for k, w in net.export_weights().items()

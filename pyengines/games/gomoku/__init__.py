@@ -19,7 +19,8 @@ GAME = Game(
         Level(3000, 0.25),
     ),
     training_defaults={
-        "hidden": 128,
+        "hidden": 64,
+        "mixing": True,
         "policy_hidden": 64,
         "random_plies": 4,
         "opening_tries": 8,

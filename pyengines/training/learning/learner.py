@@ -7,8 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from pyengines.nets.keras_model import Inputs, NamedModel, Nnue
-from pyengines.nets.saved_model import INPUT_SPECS
+from pyengines.nets.keras_model import INPUT_SPECS, Inputs, NamedModel, Nnue
 from pyengines.nets.tensorflow_setup import Tensor, has_gpu, tf
 from pyengines.training.learning.losses import VALUE_SPECS, policy_loss_and_entropy, value_loss
 from pyengines.training.learning.nnue_passes import Layers, NnuePasses

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pyengines import _core
-from pyengines.nets.keras_model import Inputs, NetBags, Nnue
+from pyengines.nets.keras_model import CoreLayer, Inputs, NetBags, Nnue
 from pyengines.nets.tensorflow_setup import Tensor, tf
 from pyengines.training.learning.graphs import as_array, graph_of
 from pyengines.training.learning.losses import VALUE_SPECS, value_loss
@@ -22,9 +22,9 @@ class NnuePasses:
     def __init__(self, net: Nnue, settings: Settings) -> None:
         self._net, self._settings = net, settings
         #: By part: what the call back needs, and what it leaves.
-        self._pending: dict[int, tuple[_core.SparseLayer, NetBags, Inputs]] = {}
+        self._pending: dict[int, tuple[CoreLayer, NetBags, Inputs]] = {}
         self._projected: dict[int, tuple[Any, Any]] = {}
-        pooled = tf.TensorSpec([None, net.architecture.widths["input"]])
+        pooled = tf.TensorSpec([None, net.pooled_width])
         buckets = tf.TensorSpec([None], tf.int32)
         self._heads = graph_of(net.heads, [pooled, buckets])
         part = tf.TensorSpec([], tf.int32)
@@ -35,8 +35,9 @@ class NnuePasses:
     def forward(self, layers: Layers, batch: Inputs) -> dict[str, Tensor]:
         """What the net's own `call` gives."""
         bags = self._net.bags(batch)
-        values, vectors = self._heads(layers[0].pool(bags.inputs, None), batch["buckets"])
-        products = layers[-1].project(bags.moves, as_array(vectors))
+        first, last = self._net.core_layers(layers, bags, batch)
+        values, vectors = self._heads(first.pool(bags.inputs, None), batch["buckets"])
+        products = last.project(bags.moves, as_array(vectors))
         moves = batch["moves"], batch["move_owners"], products, bags.places
         return {
             "value": values,
@@ -44,7 +45,8 @@ class NnuePasses:
         }
 
     def backward(self, layers: Layers, part: int, batch: Inputs) -> list[Tensor]:
-        first, last, bags = layers[0], layers[-1], self._net.bags(batch)
+        bags = self._net.bags(batch)
+        first, last = self._net.core_layers(layers, bags, batch)
         pooled = first.pool(bags.inputs, None)
         self._pending[part] = last, bags, batch
         targets = [batch[name] for name in VALUE_SPECS]

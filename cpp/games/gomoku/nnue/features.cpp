@@ -143,7 +143,7 @@ void Gomoku::describe(const Position& position, const Position::MoveList& moves,
             const int knights = 4 * ours.at(x_of(point)) + theirs.at(x_of(point));
             const int fours = 2 * int{our_fours.contains(point)} + int{their_fours.contains(point)};
             *out++ = {
-                {point, std::uint16_t{!area.contains(point)}},
+                {slot(point), std::uint16_t{!area.contains(point)}},
                 {static_cast<std::uint16_t>(touching), static_cast<std::uint16_t>(64 + knights),
                  static_cast<std::uint16_t>(80 + 4 * bucket(position) + fours)}};
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "games/gomoku/position.h"
+#include "nnue/cell_grid.h"
 #include "nnue/features.h"
 
 namespace pyengines {
@@ -13,7 +14,8 @@ struct Features<gomoku::Position> {
     using Position = gomoku::Position;
     using Cells = gomoku::PointSet;
 
-    static constexpr int kCellCodes = gomoku::kPointCodes;
+    static_assert(gomoku::kLargestSize <= nnue::kLargestGrid);
+
     /// What one side of a point can hold, and the unordered pairs of those.
     static constexpr int kHalves = 57;
     static constexpr int kPatterns = kHalves * (kHalves + 1) / 2;
@@ -32,6 +34,10 @@ struct Features<gomoku::Position> {
                                          .extra_bases = 2};
 
     static Cells cells(const Position& position) { return position.area(); }
+    static std::uint16_t slot(Move cell) {
+        return nnue::grid_slot(gomoku::x_of(cell), gomoku::y_of(cell));
+    }
+    static int board_size(const Position& position) { return position.rules().size; }
     static void cell_inputs(const Position& position, std::span<const Move> cells,
                             std::uint16_t* out);
     static int base_input(const Position& position) {

@@ -41,6 +41,8 @@ def legal_columns(planes: NDArray[Any]) -> NDArray[np.bool_]:
 class PlaneNet(NamedModel):
     """The output `policy` has a logit for each column, and `value` for a win, a draw and a loss."""
 
+    input_specs = PLANE_SPECS
+
     def __init__(self, output: str, filters: int) -> None:
         super().__init__(name=output)
         layers = keras.layers
@@ -77,7 +79,7 @@ class PlaneNet(NamedModel):
 def save(policy: PlaneNet, value: PlaneNet, label: Header, folder: Path) -> None:
     folder.mkdir()
     for net in (policy, value):
-        saved_model.save(net, IDENTITY | label, folder / net.name, PLANE_SPECS)
+        saved_model.save(net, IDENTITY | label, folder / net.name)
 
 
 def read_label(folder: Path, game_name: str) -> Header:

@@ -17,6 +17,7 @@ WELL_SPECS = {
 
 class PatchNet(NamedModel):
     tables = (SparseTable("input_weights", "input_biases"),)
+    input_specs = WELL_SPECS
 
     def __init__(self, shape: WellShape) -> None:
         super().__init__(name="patches")

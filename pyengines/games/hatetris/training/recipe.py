@@ -212,7 +212,7 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         with staged(folder) as partial:
             partial.mkdir()
             write_checkpoint(partial, weights)
-            saved_model.save(self._net, label, partial / "saved_model", WELL_SPECS)
+            saved_model.save(self._net, label, partial / "saved_model")
             body = pack(self._arrays, weights)
             NET.write(partial / "net.nnue", label | {"training": self._provenance()}, body)
 
