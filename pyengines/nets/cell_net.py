@@ -103,7 +103,9 @@ class MixingCellNet(CellNet):
     def _starts(self) -> dict[str, object]:
         """Each cell passes on its own activations, as it would without the layer."""
         return super()._starts() | {
-            "mixing_weights": lambda shape, dtype: np.outer([1, 0, 0], np.ones(shape[1])).astype(dtype)
+            "mixing_weights": lambda shape, dtype: np.outer([1, 0, 0], np.ones(shape[1])).astype(
+                dtype
+            )
         }
 
     def _pool(self, sums: Tensor, owners: Tensor, inputs: Inputs) -> tuple[Tensor, Tensor]:

@@ -26,7 +26,7 @@ def test_the_search_is_unchanged(arguments, net, signature):
     [
         ("chess", "270fd1ee"),
         ("connect4", "3edd126f"),
-        ("gomoku", "b869d231"),
+        ("gomoku", "de246eb0"),
         ("hatetris", "383d057e"),
     ],
 )

@@ -75,7 +75,8 @@ def test_a_widened_net_plays_as_before(tmp_path, name):
 
     game = GAMES[name]
     file = read_net(shipped_net(game.name), game)
-    widths = {name: width + 32 for name, width in file.architecture.settings().items()}
+    settings = file.architecture.settings()
+    widths = {name: width + 32 for name, width in settings.items() if name != "mixing"}
     architecture = Architecture.for_game(game.core.shape, **widths)
     wider = (CellNet if game.core.shape.has_cells else PerspectiveNet)(
         game.core.shape, architecture
@@ -83,6 +84,19 @@ def test_a_widened_net_plays_as_before(tmp_path, name):
     wider.grow_from(float_weights(file, game))
     write_nnue(tmp_path / "wider.nnue", game, architecture, wider.export_weights(), {})
     assert differences(game, "", tmp_path / "wider.nnue") == (0, 0)
+
+
+def test_a_gomoku_net_that_gains_a_mixing_layer_plays_as_before(tmp_path):
+    from pyengines.nets.cell_net import MixingCellNet
+
+    game = GAMES["gomoku"]
+    file = read_net(shipped_net(game.name), game)
+    settings = file.architecture.settings() | {"mixing": True}
+    architecture = Architecture.for_game(game.core.shape, **settings)
+    mixing = MixingCellNet(game.core.shape, architecture)
+    mixing.grow_from(float_weights(file, game))
+    write_nnue(tmp_path / "mixing.nnue", game, architecture, mixing.export_weights(), {})
+    assert max(differences(game, "", tmp_path / "mixing.nnue")) < 0.01
 
 
 @pytest.mark.usefixtures("chess_run")

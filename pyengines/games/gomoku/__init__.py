@@ -19,8 +19,7 @@ GAME = Game(
         Level(3000, 0.25),
     ),
     training_defaults={
-        "hidden": 64,
-        "mixing": True,
+        "hidden": 128,
         "policy_hidden": 64,
         "random_plies": 4,
         "opening_tries": 8,
