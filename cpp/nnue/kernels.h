@@ -26,6 +26,19 @@ struct RowList {
     int count;
 };
 
+/// A hidden layer of kHeadUnits clipped units, and one output.
+struct Head {
+    /// For each pair of inputs and each unit, the two weights.
+    const std::int16_t* unit_weights;
+    const std::int32_t* unit_biases;
+    /// A unit is its sum shifted right by this, and held between 0 and the ceiling.
+    int shift;
+    std::int32_t ceiling;
+    const std::int32_t* output_weights;
+};
+
+inline constexpr int kHeadUnits = 32;
+
 struct Kernels {
     const char* name;
 
@@ -64,6 +77,9 @@ struct Kernels {
     /// out[i] = in . weights[rows[i]], wrapping at 32 bits. The count is a multiple of four.
     void (*dot)(std::int32_t* out, const std::int16_t* in, const std::int16_t* weights, int width,
                 RowList rows);
+
+    /// The output of a head for each of `count` rows of `in`, wrapping at 32 bits.
+    void (*run_heads)(std::int32_t* out, const std::int16_t* in, int count, int width, Head head);
 
     /// (in - means) . weights
     float (*centred_dot)(const std::int16_t* in, const float* means, const float* weights,

@@ -41,6 +41,10 @@ struct Avx2 {
     static Sums multiply_add(Sums sums, Vector a, Vector b) {
         return _mm256_add_epi32(sums, _mm256_madd_epi16(a, b));
     }
+    static Vector all_pairs(std::int32_t pair) { return _mm256_set1_epi32(pair); }
+    static Sums multiply_add_pairs(Sums sums, Vector a, Vector b) {
+        return multiply_add(sums, a, b);
+    }
     static __m256i fold(Sums sums) { return sums; }
     static void store_totals(std::int32_t* out, const Sums* sums) {
         store_four_totals<Avx2>(out, sums);

@@ -49,6 +49,10 @@ struct Avx512 {
     static Sums multiply_add(Sums sums, Vector a, Vector b) {
         return _mm512_add_epi32(sums, _mm512_madd_epi16(a, b));
     }
+    static Vector all_pairs(std::int32_t pair) { return _mm512_set1_epi32(pair); }
+    static Sums multiply_add_pairs(Sums sums, Vector a, Vector b) {
+        return multiply_add(sums, a, b);
+    }
     static __m256i fold(Sums sums) {
         return _mm256_add_epi32(_mm512_maskz_extracti64x4_epi64(0xff, sums, 0),
                                 _mm512_maskz_extracti64x4_epi64(0xff, sums, 1));

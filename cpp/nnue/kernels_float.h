@@ -1,4 +1,4 @@
-// The kernels that work in floats, as plain loops that each instruction set's file vectorises.
+// The kernels that are plain loops, which each instruction set's file vectorises.
 //
 // `Target` is a type of that file's own, so that the linker keeps every copy apart.
 #pragma once
@@ -31,6 +31,21 @@ struct FloatKernels {
             const float mean = means[i] + mean_rate * away;
             means[i] = mean > kLeastMean ? mean : kLeastMean;
         }
+    }
+
+    /// Unsigned, so that no file's weights can make a sum undefined.
+    static std::int32_t head_output(const std::int32_t* sums, const Head& head) {
+        std::uint32_t output = 0;
+        for (int unit = 0; unit < kHeadUnits; ++unit) {
+            const auto sum = static_cast<std::int32_t>(static_cast<std::uint32_t>(sums[unit]) +
+                                                       head.unit_biases[unit]) >>
+                             head.shift;
+            const std::int32_t positive = sum > 0 ? sum : 0;
+            output +=
+                static_cast<std::uint32_t>(positive < head.ceiling ? positive : head.ceiling) *
+                head.output_weights[unit];
+        }
+        return static_cast<std::int32_t>(output);
     }
 
     static float offset(const std::int16_t* in, const float* means, int i) {

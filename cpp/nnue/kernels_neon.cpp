@@ -42,6 +42,11 @@ struct Neon {
     static Sums multiply_add(Sums sums, Vector a, Vector b) {
         return vmlal_high_s16(vmlal_s16(sums, vget_low_s16(a), vget_low_s16(b)), a, b);
     }
+    static Vector all_pairs(std::int32_t pair) { return vreinterpretq_s16_s32(vdupq_n_s32(pair)); }
+    static Sums multiply_add_pairs(Sums sums, Vector a, Vector b) {
+        const Sums low = vmull_s16(vget_low_s16(a), vget_low_s16(b));
+        return vaddq_s32(sums, vpaddq_s32(low, vmull_high_s16(a, b)));
+    }
     static void store_totals(std::int32_t* out, const Sums* sums) {
         vst1q_s32(out, vpaddq_s32(vpaddq_s32(sums[0], sums[1]), vpaddq_s32(sums[2], sums[3])));
     }

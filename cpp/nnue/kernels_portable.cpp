@@ -143,6 +143,21 @@ struct Portable {
 
 using Floats = FloatKernels<Portable>;
 
+void run_heads(std::int32_t* out, const std::int16_t* in, int count, int width, Head head) {
+    for (int n = 0; n < count; ++n, in += width) {
+        std::array<std::int32_t, kHeadUnits> sums{};
+        const std::int16_t* weights = head.unit_weights;
+        for (int at = 0; at < width; at += 2) {
+            for (std::int32_t& sum : sums) {
+                sum = static_cast<std::int32_t>(static_cast<std::uint32_t>(sum) +
+                                                in[at] * weights[0] + in[at + 1] * weights[1]);
+                weights += 2;
+            }
+        }
+        out[n] = Floats::head_output(sums.data(), head);
+    }
+}
+
 }  // namespace
 
 const Kernels kPortableKernels{"portable",
@@ -154,6 +169,7 @@ const Kernels kPortableKernels{"portable",
                                mix_cells,
                                pool_regions,
                                dot,
+                               run_heads,
                                Floats::centred_dot,
                                Floats::centred_norm,
                                Floats::centred_step,

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <utility>
 
 #include "nnue/kernels_float.h"
@@ -30,6 +31,7 @@ struct SimdKernels {
                 mix_cells,
                 pool_regions,
                 dot,
+                run_heads,
                 Floats::centred_dot,
                 Floats::centred_norm,
                 Floats::centred_step,
@@ -225,6 +227,46 @@ struct SimdKernels {
             }
             Simd::store_totals(out + n, sums);
         }
+    }
+
+    static std::int32_t pair_at(const std::int16_t* numbers) {
+        std::int32_t pair;
+        std::memcpy(&pair, numbers, sizeof pair);
+        return pair;
+    }
+
+    /// So many rows at once share each load of the weights.
+    template <int... N>
+    static void run_head_tile(std::integer_sequence<int, N...> /*rows*/, std::int32_t* out,
+                              const std::int16_t* in, std::ptrdiff_t width, const Head& head) {
+        constexpr int kRegisters = 2 * kHeadUnits / kLanes;
+        constexpr int kSums = sizeof...(N);
+        static_assert(kSums % kRegisters == 0);
+        typename Simd::Sums sums[kSums] = {};
+        for (std::ptrdiff_t at = 0; at < width; at += 2) {
+            const std::int16_t* const weights = head.unit_weights + at * kHeadUnits;
+            ((sums[N] = Simd::multiply_add_pairs(
+                  sums[N], Simd::all_pairs(pair_at(in + N / kRegisters * width + at)),
+                  load(weights, N % kRegisters))),
+             ...);
+        }
+        alignas(64) std::int32_t units[kSums * kLanes / 2];
+        ((reinterpret_cast<typename Simd::Sums*>(units)[N] = sums[N]), ...);
+        for (std::ptrdiff_t row = 0; row < kSums / kRegisters; ++row) {
+            out[row] = FloatKernels<Simd>::head_output(units + row * kHeadUnits, head);
+        }
+    }
+
+    static void run_heads(std::int32_t* out, const std::int16_t* in, int count, int width,
+                          Head head) {
+        constexpr int kRegisters = 2 * kHeadUnits / kLanes;
+        constexpr int kRows = 8 / kRegisters;
+        std::ptrdiff_t n = 0;
+        for (; n + kRows <= count; n += kRows) {
+            run_head_tile(Tile<8>(), out + n, in + n * width, width, head);
+        }
+        for (; n < count; ++n)
+            run_head_tile(Tile<kRegisters>(), out + n, in + n * width, width, head);
     }
 
     static Vector load(const std::int16_t* values, int index) {

@@ -11,15 +11,15 @@ namespace pyengines::hatetris {
 namespace {
 
 std::vector<std::uint8_t> search(const Emulator& game, int threads, int pieces,
-                                 bool quiescence = false) {
-    Beam beam(game.geometry(), {.width = 400, .threads = threads, .quiescence = quiescence});
+                                 bool quiescence = false, int width = 400) {
+    Beam beam(game.geometry(), {.width = width, .threads = threads, .quiescence = quiescence});
     beam.start(game);
     while (beam.depth() < pieces && beam.advance()) continue;
 
     Emulator replay = game;
     for (const Placement placement : beam.leading_line()) replay.press(replay.keys_for(placement));
-    CHECK(replay.now().well == beam.wells().front().well);
-    CHECK(replay.now().score == beam.wells().front().score);
+    CHECK(replay.now().well == beam.leader().well);
+    CHECK(replay.now().score == beam.leader().score);
     return beam.save();
 }
 
@@ -29,6 +29,7 @@ TEST_CASE("threads: a beam is the same on any number of them, and its line can b
         CHECK(search(game, 1, 25) == search(game, 3, 25));
     }
     const Emulator game(Geometry(8, 14), true);
+    CHECK(search(game, 1, 8, false, 5000) == search(game, 3, 8, false, 5000));
     const auto quiet = search(game, 1, 12, true);
     CHECK(quiet == search(game, 3, 12, true));
     CHECK(quiet != search(game, 1, 12));
@@ -127,7 +128,7 @@ TEST_CASE("the published label is -1 for a doomed well, and between for one that
     Beam greedy(geometry, beam);
     greedy.start(Well{});
     REQUIRE((greedy.advance() && greedy.advance()));
-    const float best = static_cast<float>(greedy.wells().front().eval) / kEvalOne;
+    const float best = static_cast<float>(greedy.leader().eval) / kEvalOne;
     REQUIRE((greedy.advance() && !greedy.advance()));
     CHECK(labels[1] == doctest::Approx((best - 1) / 2));
 }

@@ -105,7 +105,12 @@ def test_a_row_or_an_owner_out_of_place_is_refused(rows, owners):
 
 @pytest.mark.parametrize(
     ("name", "shape"),
-    [("chess", {"value_hidden": 32}), ("connect4", {}), ("gomoku", {}), ("gomoku", {"mixing": True})],
+    [
+        ("chess", {"value_hidden": 32}),
+        ("connect4", {}),
+        ("gomoku", {}),
+        ("gomoku", {"mixing": True}),
+    ],
 )
 def test_the_cpus_passes_give_the_outputs_and_gradients_of_the_keras_model(name, shape, request):
     batch = whole_window(request.getfixturevalue(f"{name}_run") / "shards", name).sample(

@@ -172,6 +172,7 @@ void bind_search(py::module_& module) {
             return beam;
         }))
         .def("advance", &Beam::advance, WithoutGil())
+        .def("set_width", &Beam::set_width)
         .def("best_line", &Beam::best_line)
         .def("leading_line", &Beam::leading_line)
         .def_property_readonly("depth", &Beam::depth)
@@ -179,10 +180,16 @@ void bind_search(py::module_& module) {
         .def_property_readonly("found_loop", &Beam::found_loop)
         .def_property_readonly("size", [](const Beam& beam) { return beam.wells().size(); })
         .def_property_readonly("height",
-                               [](const Beam& beam) { return beam.wells()[0].well.height(); })
+                               [](const Beam& beam) { return beam.leader().well.height(); })
+        .def("buried",
+             [](const Beam& beam, const Geometry& geometry) {
+                 return Stack(geometry, beam.leader().well).buried;
+             })
         .def("wells",
              [](const Beam& beam, const Geometry& geometry) {
-                 return write_wells(geometry, beam.wells(), &Beam::Entry::well);
+                 std::vector<BeamEntry> ranked = beam.wells();
+                 std::ranges::sort(ranked, ranks_before);
+                 return write_wells(geometry, ranked, &BeamEntry::well);
              })
         .def("save",
              [](const Beam& beam) {

@@ -12,6 +12,7 @@ inline int gaps_in(Row row, const Geometry& geometry) {
 }
 
 struct Stack {
+    Stack() = default;
     Stack(const Geometry& geometry, const Well& well) : height(well.height()), buried(height) {
         // A bit stands for a pair of cells: its own and the next to the right.
         const unsigned pairs = geometry.full_row() >> 1;

@@ -1,8 +1,5 @@
 #include "games/hatetris/nnue/well_net.h"
 
-#include <numeric>
-#include <optional>
-
 #include "nnue/weight_reader.h"
 
 namespace pyengines::hatetris {
@@ -14,9 +11,18 @@ WellNet::WellNet(std::span<const std::uint8_t> weights, Patches patches, int hid
     nnue::WeightReader reader(weights);
     input_weights_ = reader.read<nnue::AlignedBytes>(patches_.inputs(), hidden);
     input_biases_ = reader.read<AlignedVector>(hidden);
-    unit_weights_ = reader.read<AlignedVector>(kUnits, hidden);
-    unit_biases_ = reader.read<std::vector<std::int32_t>>(kUnits);
-    value_weights_ = reader.read<std::vector<std::int16_t>>(kUnits);
+    const auto by_unit = reader.read<std::vector<std::int16_t>>(kUnits, hidden);
+    for (int pair = 0; pair < hidden; pair += 2) {
+        for (int unit = 0; unit < kUnits; ++unit) {
+            for (const int input : {pair, pair + 1})
+                unit_weights_.push_back(by_unit[unit * hidden + input]);
+        }
+    }
+    for (const std::uint32_t bias : reader.read<std::vector<std::uint32_t>>(kUnits)) {
+        unit_biases_.push_back(static_cast<std::int32_t>(bias + nnue::kWeightOne / 2));  // to round
+    }
+    const auto value_weights = reader.read<std::vector<std::int16_t>>(kUnits);
+    value_weights_.assign(value_weights.begin(), value_weights.end());
     value_bias_ = reader.read<std::vector<std::int32_t>>(1).front();
     buried_weight_ = reader.read<std::vector<std::int32_t>>(1).front();
     open_weight_ = reader.read<std::vector<std::int32_t>>(1).front();
@@ -31,14 +37,16 @@ Eval WellNet::evaluate(const Geometry& geometry, const Well& well,
     const int active = patches_.describe(well, stack, geometry.bar(), inputs);
     kernels.accumulate_bytes(sums.data(), input_biases_.data(), input_weights_.data(), hidden_,
                              {inputs.data(), active});
-    return eval_from(sums.data(), stack, kernels);
+    Eval head;
+    run_heads(sums.data(), 1, kernels, &head);
+    return with_row_terms(head, stack);
 }
 
 /// A parent's running sums of its band, from which a child takes all but the rows near its piece.
 class WellNet::ChildEvaluator {
 public:
     struct Child {
-        std::optional<Stack> stack;
+        Stack stack;
         Patches::Inputs inputs;
         int active;
         /// Running sums.
@@ -65,7 +73,7 @@ public:
 
     /// Starts to fetch the child's weights as well, since most are not in the cache.
     void describe(const Landing& landing, Child& child) {
-        const Stack& stack = child.stack.emplace(geometry_, landing.well);
+        const Stack& stack = child.stack = Stack(geometry_, landing.well);
         const Patches::Band whole = Patches::whole_band(stack);
         Patches::Band fresh = whole;
         child.added = child.removed = {};
@@ -89,14 +97,12 @@ public:
         }
     }
 
-    Eval eval(const Child& child) const {
+    void accumulate(const Child& child, std::int16_t* sums) const {
         alignas(64) std::array<std::int16_t, nnue::kWidestLayer> inherited;
-        alignas(64) std::array<std::int16_t, nnue::kWidestLayer> sums;
         kernels_.accumulate(inherited.data(), net_.input_biases_.data(), running_.data(),
                             net_.hidden_, {child.added.data(), 2}, {child.removed.data(), 2});
-        kernels_.accumulate_bytes(sums.data(), inherited.data(), net_.input_weights_.data(),
-                                  net_.hidden_, {child.inputs.data(), child.active});
-        return net_.eval_from(sums.data(), *child.stack, kernels_);
+        kernels_.accumulate_bytes(sums, inherited.data(), net_.input_weights_.data(), net_.hidden_,
+                                  {child.inputs.data(), child.active});
     }
 
 private:
@@ -117,39 +123,41 @@ private:
 void WellNet::evaluate_children(const Geometry& geometry, const Well& parent,
                                 std::span<const Landing> children, const nnue::Kernels& kernels,
                                 Eval* evals) const {
-    // Each is described a turn before it is evaluated, which gives its weights time to arrive.
-    ChildEvaluator children_evaluator(*this, geometry, parent, kernels);
-    std::array<ChildEvaluator::Child, 2> pair;
-    for (std::size_t turn = 0; turn <= children.size(); ++turn) {
-        if (turn < children.size() && !children[turn].lost) {
-            children_evaluator.describe(children[turn], pair[turn % 2]);
+    // A group is described before any of it is summed, which gives its weights time to arrive.
+    constexpr int kGroup = 8;
+    ChildEvaluator evaluator(*this, geometry, parent, kernels);
+    std::array<ChildEvaluator::Child, kGroup> group;
+    std::array<std::size_t, kGroup> places;
+    std::array<Eval, kGroup> heads;
+    alignas(64) std::array<std::int16_t, std::size_t{kGroup} * nnue::kWidestLayer> sums;
+    for (std::size_t next = 0; next < children.size();) {
+        int count = 0;
+        for (; next < children.size() && count < kGroup; ++next) {
+            if (children[next].lost) continue;
+            evaluator.describe(children[next], group[count]);
+            places[count++] = next;
         }
-        if (turn > 0 && !children[turn - 1].lost) {
-            evals[turn - 1] = children_evaluator.eval(pair[(turn - 1) % 2]);
-        }
+        for (int i = 0; i < count; ++i)
+            evaluator.accumulate(group[i], &sums[std::size_t{1} * i * hidden_]);
+        run_heads(sums.data(), count, kernels, heads.data());
+        for (int i = 0; i < count; ++i) evals[places[i]] = with_row_terms(heads[i], group[i].stack);
     }
 }
 
-Eval WellNet::eval_from(std::int16_t* sums, const Stack& stack,
-                        const nnue::Kernels& kernels) const {
-    static constexpr auto kAllUnits = [] {
-        std::array<std::uint16_t, kUnits> rows{};
-        std::iota(rows.begin(), rows.end(), 0);
-        return rows;
-    }();
-    std::array<std::int32_t, kUnits> units;
-    kernels.activate(sums, sums, hidden_);
-    kernels.dot(units.data(), sums, unit_weights_.data(), hidden_, {kAllUnits.data(), kUnits});
+void WellNet::run_heads(std::int16_t* sums, int count, const nnue::Kernels& kernels,
+                        Eval* evals) const {
+    kernels.activate(sums, sums, count * hidden_);
+    kernels.run_heads(
+        evals, sums, count, hidden_,
+        {unit_weights_.data(), unit_biases_.data(), std::countr_zero(unsigned{nnue::kWeightOne}),
+         kUnitCeiling * nnue::kActivationOne, value_weights_.data()});
+}
+
+Eval WellNet::with_row_terms(Eval head, const Stack& stack) const {
     // Unsigned, so that no file's weights can make a sum undefined.
-    auto eval = value_bias_ + static_cast<std::uint32_t>(buried_weight_) * stack.buried +
-                static_cast<std::uint32_t>(open_weight_) * stack.open();
-    for (int unit = 0; unit < kUnits; ++unit) {
-        const auto sum = static_cast<std::int32_t>(static_cast<std::uint32_t>(units[unit]) +
-                                                   unit_biases_[unit] + nnue::kWeightOne / 2);
-        eval += std::clamp(sum / nnue::kWeightOne, 0, kUnitCeiling * nnue::kActivationOne) *
-                value_weights_[unit];
-    }
-    return static_cast<Eval>(eval);
+    return static_cast<Eval>(static_cast<std::uint32_t>(head) + value_bias_ +
+                             static_cast<std::uint32_t>(buried_weight_) * stack.buried +
+                             static_cast<std::uint32_t>(open_weight_) * stack.open());
 }
 
 }  // namespace pyengines::hatetris

@@ -18,7 +18,7 @@ inline float value_of(Eval eval) { return static_cast<float>(eval) / kEvalOne; }
 /// It serves wells of one width, and of any height.
 class WellNet {
 public:
-    static constexpr int kUnits = 32;
+    static constexpr int kUnits = nnue::kHeadUnits;
     static constexpr int kUnitCeiling = 4;
 
     /// Reads the weights of a `.nnue` file, as docs/formats.md lays them out.
@@ -35,8 +35,9 @@ public:
 private:
     class ChildEvaluator;
 
-    /// Activates `sums` in place.
-    Eval eval_from(std::int16_t* sums, const Stack& stack, const nnue::Kernels& kernels) const;
+    /// From a row of `sums` for each well, which it activates in place.
+    void run_heads(std::int16_t* sums, int count, const nnue::Kernels& kernels, Eval* evals) const;
+    Eval with_row_terms(Eval head, const Stack& stack) const;
 
     Patches patches_;
     int hidden_;
@@ -44,7 +45,7 @@ private:
     nnue::AlignedVector input_biases_;
     nnue::AlignedVector unit_weights_;
     std::vector<std::int32_t> unit_biases_;
-    std::vector<std::int16_t> value_weights_;
+    std::vector<std::int32_t> value_weights_;
     std::int32_t value_bias_;
     std::int32_t buried_weight_;
     std::int32_t open_weight_;

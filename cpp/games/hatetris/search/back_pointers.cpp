@@ -1,11 +1,8 @@
 #include "games/hatetris/search/back_pointers.h"
 
+#include <utility>
+
 namespace pyengines::hatetris {
-namespace {
-
-std::uint32_t tag_of(Key key) { return static_cast<std::uint32_t>(key >> 32); }
-
-}  // namespace
 
 BackPointers::BackPointers(std::vector<Step> steps)
     : steps_(std::move(steps)), pruned_size_(steps_.size()) {
@@ -17,25 +14,56 @@ BackPointers::BackPointers(std::vector<Step> steps)
             throw InputError("its paths are damaged");
         }
     }
-    index_steps();
 }
 
-BackPointers::Index BackPointers::add(const Step& step) {
-    const auto index = static_cast<Index>(steps_.size());
-    steps_.push_back(step);
-    if (2 * steps_.size() > slots_.size()) {
-        index_steps();
-    } else if (Slot& slot = slots_[find(step.key)]; slot.oldest == kNone) {
-        slot = {tag_of(step.key), index};
+std::span<BackPointers::Step> BackPointers::extend(std::size_t count) {
+    steps_.resize(steps_.size() + count);
+    return std::span(steps_).last(count);
+}
+
+void BackPointers::prune(std::size_t last_steps, Index& other_leaf) {
+    if (steps_.size() <= 2 * pruned_size_ + 1024) return;
+    // At first, 1 for a step that is kept.
+    std::vector<Index> renumbered(steps_.size());
+    std::ranges::fill(std::span(renumbered).last(last_steps), 1);
+    renumbered[other_leaf] = 1;
+    // Without branches, since about half of the steps are dead.
+    for (std::size_t index = steps_.size() - 1; index > 0; --index) {
+        renumbered[steps_[index].parent] |= renumbered[index];
     }
-    return index;
+    Index kept = 1;
+    renumbered[0] = 0;
+    for (Index index = 1; index < steps_.size(); ++index) {
+        const Step step = steps_[index];
+        steps_[kept] = {step.key, renumbered[step.parent], step.placement};
+        kept += std::exchange(renumbered[index], kept);
+    }
+    other_leaf = renumbered[other_leaf];
+    steps_.resize(kept);
+    pruned_size_ = kept;
+    indexed_ = 0;
 }
 
-int BackPointers::visits(Index last, Key key) const {
-    const Index oldest = slots_[find(key)].oldest;
+void BackPointers::update_index(ParallelFor& parallel) {
+    if (indexed_ == 0 || steps_.size() > oldest_.room()) {
+        oldest_.reset(2 * steps_.size());
+        indexed_ = 0;
+    }
+    constexpr std::size_t kAhead = 8;
+    const auto key_of = [&](Index index) { return steps_[index].key; };
+    parallel.in_blocks(steps_.size() - indexed_, [&](std::size_t first, std::size_t end) {
+        for (std::size_t index = indexed_ + first; index < indexed_ + end; ++index) {
+            prefetch(steps_[std::min(index + kAhead, steps_.size() - 1)].key);
+            oldest_.insert(static_cast<Index>(index), key_of, std::less());
+        }
+    });
+    indexed_ = steps_.size();
+}
+
+int BackPointers::visits_since(Index oldest, Index last) const {
     int count = 0;
     for (Index index = last; index != kNone && index >= oldest; index = steps_[index].parent) {
-        count += int{steps_[index].key == key};
+        count += int{steps_[index].key == steps_[oldest].key};
     }
     return count;
 }
@@ -45,40 +73,6 @@ std::vector<Placement> BackPointers::path(Index last) const {
     for (; last != kNone; last = steps_[last].parent) placements.push_back(steps_[last].placement);
     std::ranges::reverse(placements);
     return placements;
-}
-
-void BackPointers::prune(std::span<Index* const> leaves) {
-    std::vector<Index> renumbered(steps_.size(), kNone);
-    for (const Index* leaf : leaves) renumbered[*leaf] = 0;
-    for (std::size_t index = steps_.size() - 1; index > 0; --index) {
-        if (renumbered[index] != kNone) renumbered[steps_[index].parent] = 0;
-    }
-    Index kept = 1;
-    for (Index index = 1; index < steps_.size(); ++index) {
-        if (renumbered[index] == kNone) continue;
-        steps_[kept] = steps_[index];
-        steps_[kept].parent = renumbered[steps_[index].parent];
-        renumbered[index] = kept++;
-    }
-    for (Index* leaf : leaves) *leaf = renumbered[*leaf];
-    steps_.resize(kept);
-    pruned_size_ = kept;
-    index_steps();
-}
-
-std::size_t BackPointers::find(Key key) const {
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t at = key & mask;
-    while (slots_[at].oldest != kNone && slots_[at].tag != tag_of(key)) at = (at + 1) & mask;
-    return at;
-}
-
-void BackPointers::index_steps() {
-    slots_.assign(std::max(slots_.size(), std::bit_ceil(3 * steps_.size() + 16)), {});
-    for (Index index = 0; index < steps_.size(); ++index) {
-        const Key key = steps_[index].key;
-        if (Slot& slot = slots_[find(key)]; slot.oldest == kNone) slot = {tag_of(key), index};
-    }
 }
 
 }  // namespace pyengines::hatetris

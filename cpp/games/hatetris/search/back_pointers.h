@@ -3,8 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "base/memory.h"
+#include "base/parallel.h"
 #include "games/hatetris/pieces.h"
+#include "games/hatetris/search/key_index.h"
 #include "games/hatetris/well.h"
 
 namespace pyengines::hatetris {
@@ -13,8 +14,8 @@ namespace pyengines::hatetris {
 /// prevention needs. A step comes after its parent, and paths that have died out are dropped.
 class BackPointers {
 public:
-    using Index = std::uint32_t;
-    static constexpr Index kNone = UINT32_MAX;
+    using Index = KeyIndex::Number;
+    static constexpr Index kNone = KeyIndex::kNone;
 
     struct Step {
         Key key;
@@ -25,34 +26,34 @@ public:
     /// Throws InputError unless the steps form a tree.
     explicit BackPointers(std::vector<Step> steps = {});
 
-    Index add(const Step& step);
+    /// Makes room for more steps, which the caller fills in.
+    std::span<Step> extend(std::size_t count);
+    /// Keeps only the paths to the last steps and to `other_leaf`, which it renumbers, if enough
+    /// steps have been added since the last time to make that worth its cost.
+    void prune(std::size_t last_steps, Index& other_leaf);
+    /// Must come between those two and `visits`.
+    void update_index(ParallelFor& parallel);
+
     /// How often the path that ends at `last` has been at that well.
-    int visits(Index last, Key key) const;
+    int visits(Index last, Key key) const {
+        const Index oldest = oldest_.find(key, [&](Index index) { return steps_[index].key; });
+        return oldest == kNone ? 0 : visits_since(oldest, last);
+    }
     /// Starts to fetch what `visits` reads first.
-    void prefetch(Key key) const { pyengines::prefetch(&slots_[key & (slots_.size() - 1)]); }
+    void prefetch(Key key) const { oldest_.prefetch(key); }
     /// The whole path's placements.
     std::vector<Placement> path(Index last) const;
-
-    /// Whether enough has been added since the last pruning to make another worth its cost.
-    bool is_overgrown() const { return steps_.size() > 2 * pruned_size_ + 1024; }
-    /// Keeps only the paths to `leaves`, which it renumbers.
-    void prune(std::span<Index* const> leaves);
 
     const std::vector<Step>& steps() const { return steps_; }
 
 private:
-    /// Part of a key, and the first step that has it.
-    struct Slot {
-        std::uint32_t tag = 0;
-        Index oldest = kNone;
-    };
-
-    std::size_t find(Key key) const;
-    void index_steps();
+    int visits_since(Index oldest, Index last) const;
 
     std::vector<Step> steps_;
-    /// Nearly every well is on no path at all, and this says so without walking one.
-    std::vector<Slot, TableAllocator<Slot>> slots_;
+    /// The first step that has each key. Nearly every well is on no path at all, and this says so
+    /// without walking one.
+    KeyIndex oldest_;
+    std::size_t indexed_ = 0;
     std::size_t pruned_size_;
 };
 

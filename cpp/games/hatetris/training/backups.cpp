@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <ranges>
 
 #include "base/parallel.h"
 
@@ -28,6 +29,7 @@ float label_of(const Geometry& geometry, const Well& well, float next,
     return std::lerp(1 - kRowCost * waste, next, settings.discount);
 }
 
+/// Labels the wells of one beam.
 class Backups {
 public:
     Backups(const Geometry& geometry, BeamSettings beam, const BackupSettings& settings)
@@ -82,25 +84,43 @@ private:
 
     static BeamSettings alone(BeamSettings beam) {
         beam.threads = 1;
-        beam.lists_children = true;
         return beam;
     }
 
     void search() {
-        wells_.clear();
-        firsts_.clear();
-        edges_.clear();
         while (beam_.depth() < settings_.depth) {
             const std::size_t first = firsts_.emplace_back(wells_.size());
-            for (const Beam::Entry& entry : beam_.wells()) wells_.push_back({entry.well, 0});
+            for (const BeamEntry& entry : beam_.wells()) wells_.push_back({entry.well, 0});
             if (!beam_.advance()) break;
-            for (const auto& [parent, place, eval] : beam_.children()) {
-                const float value = std::clamp(value_of(eval), lost_value(geometry_), 1.0F);
-                edges_.push_back(
-                    {first + parent, place ? wells_.size() + *place : kDropped, value});
+            add_edges(first);
+        }
+    }
+
+    /// To the children that the beam has just kept, and to the best other one of each parent.
+    void add_edges(std::size_t first_parent) {
+        const std::vector<BeamEntry>& kept = beam_.wells();
+        const auto key_of = [&](KeyIndex::Number place) { return kept[place].well.key(); };
+        places_.reset(kept.size());
+        for (KeyIndex::Number i = 0; i < kept.size(); ++i) places_.insert(i, key_of, std::less());
+        const Eval least = std::ranges::min_element(kept, {}, &BeamEntry::eval)->eval;
+
+        std::size_t dropped = SIZE_MAX;  // the parent's edge for those
+        for (const auto& [eval, place, placement] : beam_.children() | std::views::join) {
+            const std::size_t parent = first_parent + place;
+            const float value = std::clamp(value_of(eval), lost_value(geometry_), 1.0F);
+            const auto child =
+                eval < least
+                    ? KeyIndex::kNone
+                    : places_.find(lock(geometry_, wells_[parent].well, placement).well.key(), key_of);
+            if (child != KeyIndex::kNone) {
+                edges_.push_back({parent, wells_.size() + child, value});
+            } else if (dropped < edges_.size() && edges_[dropped].parent == parent) {
+                edges_[dropped].value = std::max(edges_[dropped].value, value);
+            } else {
+                dropped = edges_.size();
+                edges_.push_back({parent, kDropped, value});
             }
         }
-        std::ranges::sort(edges_, {}, &Edge::parent);
     }
 
     float label_or_value(const Edge& edge) const {
@@ -129,16 +149,20 @@ private:
     std::vector<float> bests_;
     /// Where each depth starts among the wells.
     std::vector<std::size_t> firsts_;
+    /// In the order of their parents.
     std::vector<Edge> edges_;
+    KeyIndex places_;
 };
 
 std::vector<Labelled> from_each(const Geometry& geometry, std::span<const Well> starts,
                                 const BeamSettings& beam, const BackupSettings& settings,
                                 std::vector<Labelled> (Backups::*label)(const Well&)) {
     std::vector<std::vector<Labelled>> parts(starts.size());
-    for_each_index(
-        beam.threads, starts.size(), [&] { return Backups(geometry, beam, settings); },
-        [&](Backups& backups, std::size_t i) { parts[i] = (backups.*label)(starts[i]); });
+    ParallelFor parallel(beam.threads);
+    parallel(starts.size(), [&](std::size_t i) {
+        Backups backups(geometry, beam, settings);
+        parts[i] = (backups.*label)(starts[i]);
+    });
     std::vector<Labelled> all;
     for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
     return all;

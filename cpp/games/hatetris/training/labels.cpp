@@ -15,7 +15,7 @@ bool run_to(Beam& beam, int depth) {
 
 float by_survival(Beam& beam, int depth) {
     if (!run_to(beam, depth)) return -1;
-    const float best = std::clamp(value_of(beam.wells().front().eval), -1.0F, 1.0F);
+    const float best = std::clamp(value_of(beam.leader().eval), -1.0F, 1.0F);
     run_to(beam, 2 * depth);
     return -1 + (best + 1) * static_cast<float>(beam.depth() - depth) / static_cast<float>(depth);
 }
@@ -27,12 +27,12 @@ std::vector<float> label_by_survival(const Geometry& geometry, std::span<const W
     std::vector<float> labels(wells.size());
     BeamSettings alone = settings;
     alone.threads = 1;
-    for_each_index(
-        settings.threads, wells.size(), [&] { return Beam(geometry, alone); },
-        [&](Beam& beam, std::size_t index) {
-            beam.start(wells[index]);
-            labels[index] = by_survival(beam, depth);
-        });
+    ParallelFor parallel(settings.threads);
+    parallel(wells.size(), [&](std::size_t index) {
+        Beam beam(geometry, alone);
+        beam.start(wells[index]);
+        labels[index] = by_survival(beam, depth);
+    });
     return labels;
 }
 
