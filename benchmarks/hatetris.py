@@ -5,23 +5,27 @@ import json
 import os
 import statistics
 import subprocess
-import sys
 import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from peers import find
 from rounds import print_medians
 from tasks import TaskParser
 
-from pyengines.games.hatetris.nets.well_net import WellShape
-from pyengines.games.hatetris.training.beams import Beams
-from pyengines.games.hatetris.training.settings import HatetrisSettings
-from pyengines.nets.model import find_model
-from pyengines.nets.net_file import NET
-from pyengines.training.worker_pool import LocalWorkerPool
+from pyengines._core import hatetris as core
+from pyengines.games.hatetris.beam_search import BeamSearch, model_for
+from pyengines.games.hatetris.game import SPAWN_ROWS, STANDARD
+from pyengines.games.hatetris.openings import unseen_openings
 
 HEURISTIC = "builtin"
+#: Losses are counted between these pieces, and a row then has so many more to come back in.
+_FIRST_COUNTED, _LAST_COUNTED, _RECOVERY = 20, 80, 40
+
+Measure = Callable[[BeamSearch], float]
 
 
 def solve(*flags: str) -> Any:
@@ -78,19 +82,41 @@ def plot(beam_widths: list[int], scores: dict[str, list[int]], path: Path) -> No
     figure.savefig(path, dpi=120, metadata={"Software": None})
 
 
-def openings(arguments: argparse.Namespace) -> None:
-    """The mean score from three random pieces, which no net can have learned by heart."""
-    path = find_model("hatetris", arguments.model) or sys.exit("needs a net")
-    header, weights = NET.read(path)
-    shape = WellShape.of(header, path)._asdict()
+def _from_openings(arguments: argparse.Namespace, measure: Measure, unit: str) -> None:
+    model = model_for(arguments.model, STANDARD)
+    games = unseen_openings(STANDARD, arguments.games)
     for width in arguments.widths:
-        settings = HatetrisSettings(**shape, gate_width=width)
-        play = Beams(bytes(weights), settings, header["quiescence"]).gate_score
-        scores = list(
-            LocalWorkerPool(arguments.threads).map(play, range(arguments.games), lambda: False)
-        )
-        margin = 1.96 * statistics.stdev(scores) / len(scores) ** 0.5
-        print(f"width {width:,}: {statistics.fmean(scores):.1f} ± {margin:.1f} lines", flush=True)
+        searches = (BeamSearch(game, model, width, 1, None) for game in games)
+        with ThreadPoolExecutor(arguments.threads) as pool:
+            results = list(pool.map(measure, searches))
+        margin = 1.96 * statistics.stdev(results) / len(results) ** 0.5
+        print(f"width {width:,}: {statistics.fmean(results):.1f} ± {margin:.1f} {unit}", flush=True)
+
+
+def openings(arguments: argparse.Namespace) -> None:
+    """The mean score from three random pieces, where no game of training starts."""
+
+    def score(search: BeamSearch) -> float:
+        while search.advance():
+            pass
+        return search.beam.best_score
+
+    _from_openings(arguments, score, "lines")
+
+
+def losses(arguments: argparse.Namespace) -> None:
+    """How fast the low rows are lost: those that stay buried to the end of a short search."""
+    patches = core.Patches(STANDARD, [])
+
+    def loss_rate(search: BeamSearch) -> float:
+        while search.piece < _LAST_COUNTED + _RECOVERY and search.advance():
+            pass
+        wells = [turn.well for turn in search.game(ended=False).turns()]
+        buried = [*patches.describe(np.array(wells))["buried"], STANDARD.height - SPAWN_ROWS]
+        early, late = (min(buried[min(at, len(wells)) :]) for at in (_FIRST_COUNTED, _LAST_COUNTED))
+        return float(1000 * (late - early) / (_LAST_COUNTED - _FIRST_COUNTED))
+
+    _from_openings(arguments, loss_rate, "rows lost in 1,000 pieces")
 
 
 def speed(arguments: argparse.Namespace) -> None:
@@ -120,7 +146,7 @@ def memory(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = TaskParser(__doc__, widths, openings, speed, memory)
+    parser = TaskParser(__doc__, widths, openings, losses, speed, memory)
     parser.add_argument("widths", nargs="*", type=int, default=[10, 100, 1000, 10_000])
     parser.add_argument("--model", default="shipped")
     parser.add_argument("--threads", type=int, default=2)

@@ -1,7 +1,7 @@
 #include "base/python.h"
+#include "games/hatetris/funnel.h"
 #include "games/hatetris/game.h"
 #include "games/hatetris/training/backups.h"
-#include "games/hatetris/training/funnel.h"
 #include "games/hatetris/training/labels.h"
 
 namespace pyengines::hatetris {
@@ -181,10 +181,9 @@ void bind_search(py::module_& module) {
         .def_property_readonly("size", [](const Beam& beam) { return beam.wells().size(); })
         .def_property_readonly("height",
                                [](const Beam& beam) { return beam.leader().well.height(); })
-        .def("buried",
-             [](const Beam& beam, const Geometry& geometry) {
-                 return Stack(geometry, beam.leader().well).buried;
-             })
+        .def_property_readonly(
+            "buried",
+            [](const Beam& beam) { return Stack(beam.geometry(), beam.leader().well).buried; })
         .def("wells",
              [](const Beam& beam, const Geometry& geometry) {
                  std::vector<BeamEntry> ranked = beam.wells();

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/bmi.h"
+
 namespace pyengines::hatetris {
 namespace {
 
@@ -104,14 +106,6 @@ Piece worst_piece(const Surface& surface, Landings& out) {
     return worst;
 }
 
-#if defined(__x86_64__) && defined(__GNUC__)
-/// The same code with newer instructions for bits, which is an eighth faster.
-[[gnu::flatten, gnu::target("bmi,bmi2,lzcnt")]] Piece worst_piece_with_bmi(const Surface& surface,
-                                                                           Landings& out) {
-    return worst_piece(surface, out);
-}
-#endif
-
 }  // namespace
 
 int find_landings(const Surface& surface, Piece piece, Landings& out) {
@@ -126,11 +120,7 @@ int find_landings(const Surface& surface, Piece piece, Landings& out) {
 }
 
 Piece mild_deal(const Surface& surface, Landings& out) {
-#if defined(__x86_64__) && defined(__GNUC__)
-    // Every processor that has BMI2 has the other two.
-    if (__builtin_cpu_supports("bmi2")) return worst_piece_with_bmi(surface, out);
-#endif
-    return worst_piece(surface, out);
+    return with_bmi([&] { return worst_piece(surface, out); });
 }
 
 }  // namespace pyengines::hatetris

@@ -16,6 +16,9 @@ from pyengines.storage.envelope import Format, Header
 
 CHECKPOINT = Format("search checkpoint", b"PYENGBEM", 1)
 WIDEST_BEAM = 100_000_000
+USUAL_WIDTH = 10_000
+#: Of a search by time. It takes about 5 GiB.
+USUAL_WIDEST = 4_000_000
 #: A move is chosen by the best well this many pieces later.
 _LOOKAHEAD = 24
 
@@ -44,7 +47,8 @@ class BeamSearch:
     ) -> None:
         """`quiescence` is by default the model's."""
         quiescence = model.quiescence if quiescence is None else quiescence
-        self.beam = core.Beam(game.core, core.BeamSettings(model.net, width, threads, quiescence))
+        self._beam_settings = core.BeamSettings(model.net, width, threads, quiescence)
+        self._begin(game.until(game.placed))
         self.seconds = 0.0
         path = json.dumps([turn.well for turn in game.turns()])
         #: All that decides the result; the number of threads does not.
@@ -66,10 +70,24 @@ class BeamSearch:
         finally:
             self.seconds += time.perf_counter() - started
 
+    def game(self, *, ended: bool) -> Hatetris:
+        """The one with the best score if the search has ended, and else one that can go on."""
+        game = self._start.until(self._start.placed)
+        game.place(self.beam.best_line() if ended else self.beam.leading_line())
+        if ended and not self.beam.found_loop:
+            game.drop_to_the_end()
+        return game
+
+    @property
+    def piece(self) -> int:
+        return self._start.placed + self.beam.depth
+
+    def progress(self) -> str:
+        beam = self.beam
+        return f"piece {self.piece:,}: score {beam.best_score}, height {beam.height}, {beam.size:,} wells"
+
     def save(self, path: Path) -> None:
-        CHECKPOINT.write(
-            path, {"settings": self.settings, "seconds": self.seconds}, self.beam.save()
-        )
+        CHECKPOINT.write(path, self._header(), self.beam.save())
 
     def restore(self, path: Path) -> None:
         header, body = CHECKPOINT.read(path, mapped=True)
@@ -77,9 +95,21 @@ class BeamSearch:
         if changed := [name for name, value in self.settings.items() if stored.get(name) != value]:
             raise InputError(f"the checkpoint {path} is of a search with another {changed[0]}")
         try:
-            self.beam.restore(body)
+            self._resume(header, body)
         except InputError as error:
             raise InputError(f"cannot use the checkpoint {path}: {error}") from None
+
+    def _begin(self, start: Hatetris, saved: memoryview | None = None) -> None:
+        beam = core.Beam(start.core, self._beam_settings)
+        if saved is not None:
+            beam.restore(saved)
+        self._start, self.beam = start, beam
+
+    def _header(self) -> Header:
+        return {"settings": self.settings, "seconds": self.seconds}
+
+    def _resume(self, header: Header, body: memoryview) -> None:
+        self._begin(self._start, body)
         self.seconds = header["seconds"]
 
 

@@ -60,6 +60,36 @@ def test_a_checkpoint_goes_on_only_with_its_own_settings(tmp_path):
     assert report(*command)["replay"] == report(*SOLVE, "--width", 50)["replay"]
 
 
+def test_a_search_by_time_keeps_its_best_game_and_goes_on_after_a_kill(tmp_path):
+    first_game = report(*SOLVE, "--width", 16)
+    command = [*SOLVE, "--checkpoint", tmp_path / "mine", "--checkpoint-seconds", 0]
+    search = start(*command, "--minutes", 60)
+    # Its second beam has become wide.
+    wait_until(lambda: any(path.stat().st_size > 100_000 for path in tmp_path.glob("mine")))
+    search.kill()
+    search.communicate()
+
+    spent = run(*command, "--minutes", 0)
+    assert "resuming at piece" in spent.stderr
+    assert spent.stdout.splitlines()[-1] == first_game["replay"]
+    assert "another width" in refusal(*command)
+
+    found = report(*command, "--minutes", 60, "--width", 1000)
+    assert found["score"] > first_game["score"]
+    checked = report("hatetris", "verify", found["replay"])
+    assert (checked["score"], checked["game_over"]) == (found["score"], True)
+
+
+def test_a_search_by_time_keeps_the_game_that_it_goes_on_from():
+    first = report(*SOLVE, "--width", 1)
+    found = report(
+        *SOLVE, "--minutes", 60, "--width", 100, "--from", first["replay"], "--pieces", 6
+    )
+    assert found["replay"][:40] == first["replay"][:40]
+    assert found["score"] > first["score"]
+    assert "not allowed with" in refusal(*SOLVE, "--minutes", 1, "--max-pieces", 5)
+
+
 def test_a_search_goes_on_from_a_replay():
     first = report(*SOLVE, "--width", 1)
     assert "--pieces" in refusal(*SOLVE, "--from", first["replay"])

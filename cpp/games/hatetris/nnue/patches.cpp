@@ -5,9 +5,6 @@ namespace {
 
 constexpr int kMostCells = 64;
 constexpr int kMostBits = 15;
-/// The inputs that count rows come first.
-constexpr int kCounts = 3;
-constexpr int kInputsPerCount = 32;
 
 /// Fibonacci hashing, or none if the pattern fits. Either way, bits above the pattern fall off.
 std::uint64_t multiplier_for(int cells, int bits) {
@@ -53,49 +50,11 @@ Patches::Picture::Picture(const Geometry& geometry, const Well& well) {
     show(well);
 }
 
-inline std::uint16_t* Patches::list(const Strip& strip, const Picture& picture, Band bottoms,
-                                    std::uint16_t* out) {
-    const auto [size, column, first_input, multiplier] = strip;
-    const int step = size.rows != 0 ? 1 << size.bits : 0;
-    const int shift = 64 - size.bits;
-    // Going up, each row enters the pattern in its low bits.
-    std::uint64_t cells = 0;
-    const Row* row = picture.row(bottoms.first);
-    const auto take = [&, from = column, width = size.width] {
-        cells = cells << width | (*row++ >> from & ((1U << width) - 1));
-    };
-    for (int taken = 1; taken < size.height; ++taken) take();
-    for (int bottom = bottoms.first, input = first_input; bottom < bottoms.end; ++bottom) {
-        take();
-        *out++ = static_cast<std::uint16_t>(input + (cells * multiplier >> shift));
-        input += step;
-    }
-    return out;
-}
-
-int Patches::describe(const Picture& picture, const Stack& stack, int bar, Band band,
-                      Inputs& out) const {
-    const std::array<int, kCounts> counts{bar - stack.height, bar - stack.buried, stack.open()};
-    std::uint16_t* next = out.data();
-    for (int kind = 0; kind < kCounts; ++kind) {
-        const int count = std::clamp(counts[kind], 0, geometry_.bar());
-        *next++ = static_cast<std::uint16_t>(kind * kInputsPerCount + count);
-    }
-    for (const Strip& strip : strips_) {
-        const int rows = strip.size.rows;
-        const int first =
-            rows > 0 ? stack.height + 1 - strip.size.height - rows : stack.buried - kSeenBuried;
-        next = list(strip, picture, rows == 0 ? band : Band{first, first + std::abs(rows)}, next);
-    }
-    return static_cast<int>(next - out.data());
-}
-
-int Patches::describe(const Picture& picture, Band band, Inputs& out) const {
-    std::uint16_t* next = out.data();
-    for (const Strip& strip : strips_) {
-        if (strip.size.rows == 0) next = list(strip, picture, band, next);
-    }
-    return static_cast<int>(next - out.data());
+int Patches::describe(const Well& well, const Stack& stack, int bar, Inputs& out) const {
+    int active = 0;
+    for_each_input(Picture(geometry_, well), stack, bar, whole_band(stack),
+                   [&](int input) { out[active++] = static_cast<std::uint16_t>(input); });
+    return active;
 }
 
 }  // namespace pyengines::hatetris

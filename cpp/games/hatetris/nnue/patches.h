@@ -1,6 +1,8 @@
 // The inputs of a HATETRIS net.
 #pragma once
 
+#include <functional>
+
 #include "games/hatetris/stack.h"
 
 namespace pyengines::hatetris {
@@ -57,13 +59,32 @@ public:
 
     /// Returns how many inputs are active. One may be listed several times. `bar` is that of the
     /// well in play; room beyond what the net's own well has counts for nothing.
-    int describe(const Well& well, const Stack& stack, int bar, Inputs& out) const {
-        return describe(Picture(geometry_, well), stack, bar, whole_band(stack), out);
+    int describe(const Well& well, const Stack& stack, int bar, Inputs& out) const;
+
+    /// Visits the same inputs, with only that part of the whole band.
+    template <class Visit>
+    void for_each_input(const Picture& picture, const Stack& stack, int bar, Band band,
+                        Visit visit) const {
+        const std::array<int, kCounts> counts{bar - stack.height, bar - stack.buried, stack.open()};
+        for (int kind = 0; kind < kCounts; ++kind) {
+            visit(kind * kInputsPerCount + std::clamp(counts[kind], 0, geometry_.bar()));
+        }
+        for (const Strip& strip : strips_) {
+            const int rows = strip.size.rows;
+            const int first =
+                rows > 0 ? stack.height + 1 - strip.size.height - rows : stack.buried - kSeenBuried;
+            list(strip, picture, rows == 0 ? band : Band{first, first + std::abs(rows)}, visit);
+        }
     }
-    /// The same, with only that part of the whole band.
-    int describe(const Picture& picture, const Stack& stack, int bar, Band band, Inputs& out) const;
-    /// A band alone.
-    int describe(const Picture& picture, Band band, Inputs& out) const;
+
+    /// Visits those of a band alone.
+    template <class Visit>
+    void for_each_input(const Picture& picture, Band band, Visit visit) const {
+        for (const Strip& strip : strips_) {
+            if (strip.size.rows == 0) list(strip, picture, band, visit);
+        }
+    }
+
     /// The height of the tallest patch in a band.
     int band_reach() const { return band_reach_; }
 
@@ -80,8 +101,34 @@ private:
         std::uint64_t multiplier;
     };
 
-    static std::uint16_t* list(const Strip& strip, const Picture& picture, Band bottoms,
-                               std::uint16_t* out);
+    /// The inputs that count rows come first.
+    static constexpr int kCounts = 3;
+    static constexpr int kInputsPerCount = 32;
+
+    template <class Visit>
+    void list(const Strip& strip, const Picture& picture, Band bottoms, Visit& visit) const {
+        const auto [size, column, first_input, multiplier] = strip;
+        const auto list_patterns = [&](auto cut, int height, int bits, int step, int input,
+                                       std::uint64_t times, int width) {
+            // Going up, each row enters the pattern in its low bits.
+            std::uint64_t cells = 0;
+            const Row* row = picture.row(bottoms.first);
+            for (int taken = 1; taken < height; ++taken) cells = cells << width | cut(*row++);
+            for (const Row* end = row + (bottoms.end - bottoms.first); row < end; input += step) {
+                cells = cells << width | cut(*row++);
+                visit(input + static_cast<int>(cells * times >> (64 - bits)));
+            }
+        };
+        const int step = size.rows != 0 ? 1 << size.bits : 0;
+        if (size.width == geometry_.width) {
+            list_patterns(std::identity(), size.height, size.bits, step, first_input, multiplier,
+                          size.width);
+        } else {
+            list_patterns([from = column,
+                           mask = (1U << size.width) - 1](Row row) { return row >> from & mask; },
+                          size.height, size.bits, step, first_input, multiplier, size.width);
+        }
+    }
 
     Geometry geometry_;
     int band_reach_ = 1;

@@ -1,5 +1,9 @@
 #include "games/hatetris/nnue/well_net.h"
 
+#include <numeric>
+
+#include "base/bmi.h"
+#include "games/hatetris/funnel.h"
 #include "nnue/weight_reader.h"
 
 namespace pyengines::hatetris {
@@ -27,16 +31,52 @@ WellNet::WellNet(std::span<const std::uint8_t> weights, Patches patches, int hid
     buried_weight_ = reader.read<std::vector<std::int32_t>>(1).front();
     open_weight_ = reader.read<std::vector<std::int32_t>>(1).front();
     reader.finish();
+    linearise();
+}
+
+/// By the head's mean slope along each sum, over some wells like those of long games.
+void WellNet::linearise() {
+    constexpr int kWells = 32;
+    constexpr int kStep = nnue::kActivationOne / 32;
+    const nnue::Kernels& kernels = *nnue::available_kernels().front();
+    std::vector<std::int64_t> rises(hidden_);
+    AlignedVector sums(hidden_);
+    AlignedVector moved(hidden_);
+    Random random(0);
+    for (int sample = 0; sample < kWells; ++sample) {
+        const Well well = random_funnel(geometry(), random);
+        accumulate(geometry(), well, Stack(geometry(), well), kernels, sums.data());
+        for (int unit = 0; unit < hidden_; ++unit) {
+            for (const int sign : {1, -1}) {
+                moved = sums;
+                moved[unit] = static_cast<std::int16_t>(sums[unit] + sign * kStep);
+                Eval head;
+                run_heads(moved.data(), 1, kernels, &head);
+                rises[unit] += std::int64_t{sign} * head;
+            }
+        }
+    }
+    // A weight counts twice in a sum, as the step does in a rise.
+    for (auto row = input_weights_.begin(); row != input_weights_.end(); row += hidden_) {
+        const auto total = std::inner_product(rises.begin(), rises.end(), row, std::int64_t{0});
+        linear_weights_.push_back(static_cast<std::int16_t>(std::clamp<std::int64_t>(
+            total / (kWells * kStep * kLinearUnit), INT16_MIN, INT16_MAX)));
+    }
+}
+
+void WellNet::accumulate(const Geometry& geometry, const Well& well, const Stack& stack,
+                         const nnue::Kernels& kernels, std::int16_t* sums) const {
+    Patches::Inputs inputs;
+    const int active = patches_.describe(well, stack, geometry.bar(), inputs);
+    kernels.accumulate_bytes(sums, input_biases_.data(), input_weights_.data(), hidden_,
+                             {inputs.data(), active});
 }
 
 Eval WellNet::evaluate(const Geometry& geometry, const Well& well,
                        const nnue::Kernels& kernels) const {
-    Patches::Inputs inputs;
     alignas(64) std::array<std::int16_t, nnue::kWidestLayer> sums;
     const Stack stack(geometry, well);
-    const int active = patches_.describe(well, stack, geometry.bar(), inputs);
-    kernels.accumulate_bytes(sums.data(), input_biases_.data(), input_weights_.data(), hidden_,
-                             {inputs.data(), active});
+    accumulate(geometry, well, stack, kernels, sums.data());
     Eval head;
     run_heads(sums.data(), 1, kernels, &head);
     return with_row_terms(head, stack);
@@ -45,51 +85,113 @@ Eval WellNet::evaluate(const Geometry& geometry, const Well& well,
 /// A parent's running sums of its band, from which a child takes all but the rows near its piece.
 class WellNet::ChildEvaluator {
 public:
-    struct Child {
-        Stack stack;
-        Patches::Inputs inputs;
-        int active;
-        /// Running sums.
-        std::array<std::uint16_t, 2> added;
-        std::array<std::uint16_t, 2> removed;
-    };
-
     ChildEvaluator(const WellNet& net, const Geometry& geometry, const Well& parent,
                    const nnue::Kernels& kernels)
         : net_(net),
           geometry_(geometry),
           kernels_(kernels),
           picture_(geometry, parent),
-          band_(Patches::whole_band(Stack(geometry, parent))) {
+          stack_(geometry, parent, air_),
+          band_(Patches::whole_band(stack_)) {
         std::fill_n(running_.begin(), net.hidden_, 0);
-        std::int16_t* sums = running_.data();
-        Patches::Inputs inputs;
-        for (int bottom = band_.first; bottom < band_.end; ++bottom, sums += net.hidden_) {
-            const int active = net.patches_.describe(picture_, {bottom, bottom + 1}, inputs);
+        running_linear_[0] = 0;
+        Child& own = group_.front();
+        for (int row = 0; row < band_.end - band_.first; ++row) {
+            const Patches::Band band{band_.first + row, band_.first + row + 1};
+            running_linear_[row + 1] = running_linear_[row] + list(own, picture_, band);
+            std::int16_t* const sums = &running_[std::size_t{1} * row * net.hidden_];
             kernels.accumulate_bytes(sums + net.hidden_, sums, net.input_weights_.data(),
-                                     net.hidden_, {inputs.data(), active});
+                                     net.hidden_, {own.inputs.data(), own.active});
+        }
+        const std::uint32_t rest = list(own, picture_, stack_, geometry.bar(), Patches::Band{});
+        linear_ = net.with_row_terms(rest + running_linear_[sum_below(band_.end)], stack_);
+    }
+
+    void evaluate(std::span<const Landing> children, Futility futility, Eval* evals) {
+        for (std::size_t next = 0; next < children.size();) {
+            int count = 0;
+            for (; next < children.size() && count < kGroup; ++next) {
+                if (children[next].lost) continue;
+                Child& child = group_[count];
+                const Patches::Band fresh = compare(children[next], child);
+                const bool may_prune = futility.least > kLowestEval && children[next].lines == 0;
+                evals[next] = kLowestEval;
+                if (may_prune && child.stack.buried - stack_.buried >= kFutileBurial) continue;
+                evals[next] = static_cast<Eval>(describe(fresh, child) - linear_ + futility.parent);
+                if (may_prune && evals[next] < futility.least) continue;
+                child.eval = &evals[next];
+                prefetch_weights(child);
+                ++count;
+            }
+            evaluate_group(count);
         }
     }
 
-    /// Starts to fetch the child's weights as well, since most are not in the cache.
-    void describe(const Landing& landing, Child& child) {
-        const Stack& stack = child.stack = Stack(geometry_, landing.well);
-        const Patches::Band whole = Patches::whole_band(stack);
-        Patches::Band fresh = whole;
-        child.added = child.removed = {};
-        // Then the rows stay in place, and no fewer are buried.
-        if (landing.lines == 0) {
+private:
+    /// A group is described before any of it is summed, which gives its weights time to arrive.
+    static constexpr int kGroup = 8;
+    /// A quarter of all children bury so many more rows, but a beam would keep only 1 in 700 of
+    /// them.
+    static constexpr int kFutileBurial = 3;
+    static constexpr std::size_t kMostSums = Geometry::kTallest + Patches::kSeenBuried + 1;
+
+    struct Child {
+        Eval* eval;
+        Stack stack;
+        /// Running sums.
+        std::array<std::uint16_t, 2> added;
+        std::array<std::uint16_t, 2> removed;
+        int active;
+        Patches::Inputs inputs;
+    };
+
+    /// Returns the part of the child's band that it does not have from its parent.
+    Patches::Band compare(const Landing& landing, Child& child) {
+        picture_.show(landing.well);
+        Patches::Band fresh{};
+        if (landing.lines > 0) {
+            child.stack = Stack(geometry_, landing.well);
+            fresh = Patches::whole_band(child.stack);
+            child.added = child.removed = {};
+        } else {  // the rows stay in place, and no fewer are buried
             const Shape cells = landing.placement.cells();
             const int box = landing.placement.bottom - Well::kFloor;
-            const int lowest = box + std::countr_zero(cells) / 16;
-            fresh.first = std::max(whole.first, lowest + 1 - net_.patches_.band_reach());
-            fresh.end = std::max(fresh.first, box + rows_used(cells));
+            const int first = box + std::countr_zero(cells) / 16;
+            const int end = box + rows_used(cells);
+            child.stack = stack_.with_cells(geometry_, air_, landing.well, first, end);
+            const int lowest = Patches::whole_band(child.stack).first;
+            fresh.first = std::max(lowest, first + 1 - net_.patches_.band_reach());
+            fresh.end = std::max(fresh.first, end);
             child.added = {sum_below(fresh.first), sum_below(band_.end)};
-            child.removed = {sum_below(whole.first), sum_below(fresh.end)};
+            child.removed = {sum_below(lowest), sum_below(fresh.end)};
         }
-        picture_.show(landing.well);
-        child.active =
-            net_.patches_.describe(picture_, stack, geometry_.bar(), fresh, child.inputs);
+        return fresh;
+    }
+
+    /// Returns the child's value by the net's linear part.
+    std::uint32_t describe(Patches::Band fresh, Child& child) const {
+        std::uint32_t sum = list(child, picture_, child.stack, geometry_.bar(), fresh);
+        for (const int row : child.added) sum += running_linear_[row];
+        for (const int row : child.removed) sum -= running_linear_[row];
+        return net_.with_row_terms(sum, child.stack);
+    }
+
+    /// Takes the inputs of that part of a picture, and returns the sum of their linear weights.
+    template <class... Part>
+    std::uint32_t list(Child& child, const Part&... part) const {
+        const auto* const weights = net_.linear_weights_.data();
+        std::uint16_t* next = child.inputs.data();
+        std::uint32_t sum = 0;
+        net_.patches_.for_each_input(part..., [&](int input) {
+            *next++ = static_cast<std::uint16_t>(input);
+            sum += weights[input];
+        });
+        child.active = static_cast<int>(next - child.inputs.data());
+        return sum * kLinearUnit;
+    }
+
+    /// Most are not in the cache.
+    void prefetch_weights(const Child& child) const {
         for (int index = 0; index < child.active; ++index) {
             const auto* row = &net_.input_weights_[std::size_t{child.inputs[index]} * net_.hidden_];
             prefetch(row);
@@ -97,51 +199,44 @@ public:
         }
     }
 
-    void accumulate(const Child& child, std::int16_t* sums) const {
-        alignas(64) std::array<std::int16_t, nnue::kWidestLayer> inherited;
-        kernels_.accumulate(inherited.data(), net_.input_biases_.data(), running_.data(),
-                            net_.hidden_, {child.added.data(), 2}, {child.removed.data(), 2});
-        kernels_.accumulate_bytes(sums, inherited.data(), net_.input_weights_.data(), net_.hidden_,
-                                  {child.inputs.data(), child.active});
+    void evaluate_group(int count) const {
+        alignas(64) std::array<std::int16_t, std::size_t{kGroup} * nnue::kWidestLayer> sums;
+        for (std::int16_t* out = sums.data(); const Child& child : std::span(group_).first(count)) {
+            kernels_.accumulate(out, net_.input_biases_.data(), running_.data(), net_.hidden_,
+                                {child.added.data(), 2}, {child.removed.data(), 2});
+            kernels_.accumulate_bytes(out, out, net_.input_weights_.data(), net_.hidden_,
+                                      {child.inputs.data(), child.active});
+            out += net_.hidden_;
+        }
+        std::array<Eval, kGroup> heads;
+        net_.run_heads(sums.data(), count, kernels_, heads.data());
+        for (int i = 0; i < count; ++i)
+            *group_[i].eval = net_.with_row_terms(heads[i], group_[i].stack);
     }
-
-private:
-    static constexpr std::size_t kMostSums = Geometry::kTallest + Patches::kSeenBuried + 1;
 
     std::uint16_t sum_below(int bottom) const {
         return static_cast<std::uint16_t>(std::min(bottom, band_.end) - band_.first);
     }
 
     alignas(64) std::array<std::int16_t, kMostSums * nnue::kWidestLayer> running_;
+    std::array<std::uint32_t, kMostSums> running_linear_;
+    std::array<Child, kGroup> group_;
     const WellNet& net_;
     const Geometry& geometry_;
     const nnue::Kernels& kernels_;
     Patches::Picture picture_;
+    Stack::Air air_;
+    Stack stack_;
     Patches::Band band_;
+    std::uint32_t linear_;
 };
 
 void WellNet::evaluate_children(const Geometry& geometry, const Well& parent,
-                                std::span<const Landing> children, const nnue::Kernels& kernels,
-                                Eval* evals) const {
-    // A group is described before any of it is summed, which gives its weights time to arrive.
-    constexpr int kGroup = 8;
-    ChildEvaluator evaluator(*this, geometry, parent, kernels);
-    std::array<ChildEvaluator::Child, kGroup> group;
-    std::array<std::size_t, kGroup> places;
-    std::array<Eval, kGroup> heads;
-    alignas(64) std::array<std::int16_t, std::size_t{kGroup} * nnue::kWidestLayer> sums;
-    for (std::size_t next = 0; next < children.size();) {
-        int count = 0;
-        for (; next < children.size() && count < kGroup; ++next) {
-            if (children[next].lost) continue;
-            evaluator.describe(children[next], group[count]);
-            places[count++] = next;
-        }
-        for (int i = 0; i < count; ++i)
-            evaluator.accumulate(group[i], &sums[std::size_t{1} * i * hidden_]);
-        run_heads(sums.data(), count, kernels, heads.data());
-        for (int i = 0; i < count; ++i) evals[places[i]] = with_row_terms(heads[i], group[i].stack);
-    }
+                                std::span<const Landing> children, Futility futility,
+                                const nnue::Kernels& kernels, Eval* evals) const {
+    with_bmi([&] {
+        ChildEvaluator(*this, geometry, parent, kernels).evaluate(children, futility, evals);
+    });
 }
 
 void WellNet::run_heads(std::int16_t* sums, int count, const nnue::Kernels& kernels,
@@ -153,9 +248,9 @@ void WellNet::run_heads(std::int16_t* sums, int count, const nnue::Kernels& kern
          kUnitCeiling * nnue::kActivationOne, value_weights_.data()});
 }
 
-Eval WellNet::with_row_terms(Eval head, const Stack& stack) const {
+Eval WellNet::with_row_terms(std::uint32_t head, const Stack& stack) const {
     // Unsigned, so that no file's weights can make a sum undefined.
-    return static_cast<Eval>(static_cast<std::uint32_t>(head) + value_bias_ +
+    return static_cast<Eval>(head + value_bias_ +
                              static_cast<std::uint32_t>(buried_weight_) * stack.buried +
                              static_cast<std::uint32_t>(open_weight_) * stack.open());
 }

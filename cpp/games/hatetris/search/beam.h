@@ -15,6 +15,8 @@ struct BeamSettings {
     int threads = 1;
     bool quiescence = true;
     Evaluator evaluator;
+    /// Whether a net leaves out the children that its linear estimate puts far below the cutoff.
+    bool futility_pruning = true;
 };
 
 /// Keeps the best `width` wells at each number of pieces.
@@ -34,6 +36,7 @@ public:
     /// Adds one piece. False, with the wells unchanged, if none survives or a loop has been found.
     bool advance();
 
+    const Geometry& geometry() const { return geometry_; }
     /// Relatives are neighbours, so that they find each other's weights in the cache.
     const std::vector<BeamEntry>& wells() const { return wells_; }
     const BeamEntry& leader() const { return *std::ranges::min_element(wells_, ranks_before); }
@@ -71,8 +74,9 @@ private:
     };
 
     void expand_all();
-    void expand(std::uint32_t parent, std::vector<Child>& children);
-    void evaluate(const Well& parent, Expansion& expansion) const;
+    Eval futility_threshold() const;
+    void expand(std::uint32_t parent, Eval least, std::vector<Child>& children);
+    void evaluate(const BeamEntry& parent, Eval least, Expansion& expansion) const;
     void note_loop(const BeamEntry& parent, BackPointers::Step step);
     bool close_loop();
     void adopt(std::span<const Selection::Chosen> chosen);

@@ -33,7 +33,7 @@ float label_of(const Geometry& geometry, const Well& well, float next,
 class Backups {
 public:
     Backups(const Geometry& geometry, BeamSettings beam, const BackupSettings& settings)
-        : geometry_(geometry), settings_(settings), beam_(geometry, alone(std::move(beam))) {}
+        : geometry_(geometry), settings_(settings), beam_(geometry, for_labels(std::move(beam))) {}
 
     std::vector<Labelled> from(const Well& start) {
         beam_.start(start);
@@ -82,8 +82,10 @@ private:
         float value;
     };
 
-    static BeamSettings alone(BeamSettings beam) {
+    /// Every well needs its best child's eval, however bad that is.
+    static BeamSettings for_labels(BeamSettings beam) {
         beam.threads = 1;
+        beam.futility_pruning = false;
         return beam;
     }
 
@@ -111,7 +113,8 @@ private:
             const auto child =
                 eval < least
                     ? KeyIndex::kNone
-                    : places_.find(lock(geometry_, wells_[parent].well, placement).well.key(), key_of);
+                    : places_.find(lock(geometry_, wells_[parent].well, placement).well.key(),
+                                   key_of);
             if (child != KeyIndex::kNone) {
                 edges_.push_back({parent, wells_.size() + child, value});
             } else if (dropped < edges_.size() && edges_[dropped].parent == parent) {

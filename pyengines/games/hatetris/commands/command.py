@@ -16,7 +16,7 @@ from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.engine.options import usable_cores
 from pyengines.games.hatetris import replay
-from pyengines.games.hatetris.beam_search import WIDEST_BEAM
+from pyengines.games.hatetris.beam_search import USUAL_WIDEST, USUAL_WIDTH, WIDEST_BEAM
 from pyengines.games.hatetris.game import STANDARD, Hatetris
 from pyengines.records.charsets import decode
 from pyengines.records.text_file import read_text, stream_blocks
@@ -31,9 +31,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
     solve = actions.add_parser("solve", help="run a beam search", allow_abbrev=False)
     count = shared.number(1, WIDEST_BEAM, int)
-    solve.add_argument("--width", type=count, default=10_000, metavar="W", help="(default 10000)")
+    limit = solve.add_mutually_exclusive_group()
+    limit.add_argument(
+        "--minutes",
+        type=shared.number(0, 1e6),
+        metavar="M",
+        help="search for this long, at the widths that fit",
+    )
+    solve.add_argument(
+        "--width",
+        type=count,
+        metavar="W",
+        help=f"(default {USUAL_WIDTH:,}); with --minutes, the greatest (default {USUAL_WIDEST:,})",
+    )
     solve.add_argument("--from", dest="replay", default="", help=f"go on from here: {_REPLAY_HELP}")
-    solve.add_argument("--max-pieces", type=count, metavar="N", help="stop after this many more")
+    limit.add_argument("--max-pieces", type=count, metavar="N", help="stop after this many more")
     solve.add_argument(
         "--quiescence",
         action=argparse.BooleanOptionalAction,
@@ -116,7 +128,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(
             f"that game is over after {game.core.placed} pieces; go on from earlier with --pieces N"
         )
-    solve(game, arguments, lambda more: report(game, more, arguments.json))
+    solve(game, arguments, lambda found, more: report(found, more, arguments.json))
 
 
 def load_game(arguments: argparse.Namespace, source: str) -> tuple[Hatetris, int]:

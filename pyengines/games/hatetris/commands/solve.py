@@ -18,41 +18,48 @@ from pyengines import InputError
 from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.cli.resuming import interruptible
-from pyengines.games.hatetris.beam_search import BeamSearch, model_for
+from pyengines.games.hatetris.beam_search import USUAL_WIDEST, USUAL_WIDTH, BeamSearch, model_for
 from pyengines.games.hatetris.game import Hatetris
+from pyengines.games.hatetris.timed_search import TimedSearch
 from pyengines.storage.files import PARTIAL_SUFFIX, locked
 
-#: Without a terminal, progress is a line this often.
-_LINE_SECONDS = 30
+#: How often progress is shown: in place, or without a terminal as a line.
+_STATUS_SECONDS, _LINE_SECONDS = 0.1, 30
 #: Checkpoints are spaced so that they take no more than this share of the time.
 _SAVING_SHARE = 0.03
 
 
 def solve(
-    game: Hatetris, arguments: argparse.Namespace, report: Callable[[dict[str, Any]], None]
+    game: Hatetris,
+    arguments: argparse.Namespace,
+    report: Callable[[Hatetris, dict[str, Any]], None],
 ) -> None:
-    """Plays the result into the game, and reports it even after Ctrl-C."""
-    game.rewind(game.core.placed)
+    """Reports a game even after Ctrl-C."""
+    game.rewind(game.placed)
     model, console = model_for(arguments.model, game.geometry), plain_console(stderr=True)
     if model.net is None and not arguments.model:
         console.print("the shipped net is for a well of another width, so the heuristic searches")
-    search = BeamSearch(game, model, arguments.width, arguments.threads, arguments.quiescence)
-    beam = search.beam
-    checkpoint = _checkpoint(search, arguments.checkpoint, arguments.max_pieces, console)
+    threads, quiescence = arguments.threads, arguments.quiescence
+    if arguments.minutes is None:
+        search = BeamSearch(game, model, arguments.width or USUAL_WIDTH, threads, quiescence)
+    else:
+        widest, seconds = arguments.width or USUAL_WIDEST, 60 * arguments.minutes
+        search = TimedSearch(game, model, widest, threads, quiescence, seconds)
+    checkpoint = _checkpoint(search, arguments, console)
     with interruptible(), checkpoint as path:
         try:
             ended = _run(search, path, arguments, console)
         except KeyboardInterrupt:
             _save(search, path, console)
-            game.place(beam.leading_line())
-            report({"finished": False, "loop": None, "seconds": search.seconds})
+            facts = {"finished": False, "loop": None, "seconds": search.seconds}
+            report(search.game(ended=False), facts)
             raise
 
-        game.place(beam.best_line() if ended else beam.leading_line())
-        loop = game.loop() if beam.found_loop else None
-        if ended and not loop:
-            game.drop_to_the_end()
-        report({"finished": ended, "loop": loop and loop._asdict(), "seconds": search.seconds})
+        found = search.game(ended=ended)
+        loop = found.loop() if search.beam.found_loop else None
+        report(
+            found, {"finished": ended, "loop": loop and loop._asdict(), "seconds": search.seconds}
+        )
         if arguments.checkpoint:
             _save(search, path, console)
         elif path:
@@ -63,23 +70,21 @@ def _run(
     search: BeamSearch, path: Path | None, arguments: argparse.Namespace, console: Console
 ) -> bool:
     """False if it stopped at the limit on pieces."""
-    beam, wells, started = search.beam, 0, time.perf_counter()
-    next_save, next_line = started + arguments.checkpoint_seconds, started + 2
+    wells, started = 0, time.perf_counter()
+    next_save, next_line = (
+        started + arguments.checkpoint_seconds,
+        started + (0 if console.is_terminal else 2),
+    )
     with console.status("searching") as status:
-        while arguments.max_pieces is None or beam.depth < arguments.max_pieces:
-            wells += beam.size
+        while arguments.max_pieces is None or search.beam.depth < arguments.max_pieces:
+            wells += search.beam.size
             if not search.advance():
                 return True
             now = time.perf_counter()
-            progress = (
-                f"piece {beam.depth:,}: score {beam.best_score}, height {beam.height}, "
-                f"{beam.size:,} wells, {wells / (now - started + 1e-9):,.0f} a second"
-            )
-            if console.is_terminal:
-                status.update(progress)
-            elif now >= next_line:
-                console.print(progress)
-                next_line = now + _LINE_SECONDS
+            if now >= next_line:
+                progress = f"{search.progress()}, {wells / (now - started):,.0f} a second"
+                (status.update if console.is_terminal else console.print)(progress)
+                next_line = now + (_STATUS_SECONDS if console.is_terminal else _LINE_SECONDS)
             if now >= next_save:
                 _save(search, path, console)
                 pause = arguments.checkpoint_seconds
@@ -91,12 +96,13 @@ def _run(
 
 @contextmanager
 def _checkpoint(
-    search: BeamSearch, given: Path | None, max_pieces: int | None, console: Console
+    search: BeamSearch, arguments: argparse.Namespace, console: Console
 ) -> Iterator[Path | None]:
     """Resumes from the checkpoint if there is one. Trouble with the usual one is only a warning."""
+    given, max_pieces = arguments.checkpoint, arguments.max_pieces
     if given:
         shared.check_writable(given)
-    path = given or _usual_path(search, max_pieces)
+    path = given or _usual_path(search, max_pieces or arguments.minutes)
     lock = path.with_name(f"{path.name}.lock")
     with ExitStack() as stack:
         try:
@@ -117,9 +123,7 @@ def _checkpoint(
                         f"the checkpoint {path} is at piece {search.beam.depth:,}, "
                         "which is past --max-pieces"
                     )
-                console.print(
-                    f"resuming at piece {search.beam.depth:,} from {path}", soft_wrap=True
-                )
+                console.print(f"resuming at piece {search.piece:,} from {path}", soft_wrap=True)
         except InputError as error:
             if given:
                 raise
@@ -132,9 +136,9 @@ def _remove_lock(lock: Path) -> None:
         lock.unlink()
 
 
-def _usual_path(search: BeamSearch, max_pieces: int | None) -> Path:
+def _usual_path(search: BeamSearch, limit: float | None) -> Path:
     """A short search has its own, or it would end and delete a long one's."""
-    name = hashlib.sha256(json.dumps([search.settings, max_pieces]).encode()).hexdigest()[:16]
+    name = hashlib.sha256(json.dumps([search.settings, limit]).encode()).hexdigest()[:16]
     cache = os.environ.get("XDG_CACHE_HOME") or shared.path("~/.cache")
     return Path(cache, "pyengines", f"hatetris-{name}.beam")
 

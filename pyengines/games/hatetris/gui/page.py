@@ -216,19 +216,14 @@ class HatetrisPage(Page):
         self, game: Hatetris, model: str, width: int, enough: Event, task: Task
     ) -> Hatetris:
         search = BeamSearch(game, model_for(model, STANDARD), width, usable_cores(), None)
-        beam, first, shown_at = search.beam, game.placed, 0.0
-        while goes_on := search.advance():
-            if enough.is_set():
-                break
+        shown_at = 0.0
+        while (goes_on := search.advance()) and not enough.is_set():
             if time.monotonic() - shown_at > _VIEW_SECONDS:
-                game.place(beam.leading_line())
+                game = search.game(ended=False)
                 task.tell(self._show_turn, game.now, f"{game.placed:,} pieces placed")
-                task.tell(self._progress.setText, f"{beam.size:,} wells in the beam")
-                game.rewind(first)
+                task.tell(self._progress.setText, f"{search.beam.size:,} wells in the beam")
                 shown_at = time.monotonic()
-        game.place(beam.leading_line() if goes_on else beam.best_line())
-        if not goes_on:
-            game.drop_to_the_end()
+        game = search.game(ended=not goes_on)
         if task.cancelled.is_set():  # the window is closing, and its thread waits for this
             self._keep_game(game)
         task.tell(self._progress.setText, f"The search took {search.seconds:.1f} seconds")

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from pyengines._core import hatetris as core
 from pyengines.games.hatetris.game import Hatetris
+from pyengines.games.hatetris.openings import random_opening
 from pyengines.games.hatetris.training.settings import HatetrisSettings
 from pyengines.training.worker_pool import Stop, WorkerPool
 
@@ -20,7 +21,6 @@ Labels = NDArray[np.float32]
 
 #: A beam of the gate ends here at the latest. Longer games would cost more than they tell.
 _GATE_PIECES = 1500
-_OPENING_PIECES = 3
 #: A wider master gives more wells at each step, so that they cost the same.
 _WIDTH_PER_SAMPLE = 250
 
@@ -65,15 +65,14 @@ class Beams:
         return np.concatenate(parts), sum(scores) / len(scores)
 
     def seeded_master(self, seed: int, stop: Stop) -> tuple[Wells, int]:
-        chance = random.Random(seed)
-        game = self._opening(chance, chance.randint(0, _OPENING_PIECES))
+        game, chance = random_opening(self._geometry, seed), random.Random(seed)
         return self._master(
             game, 1, 1 + self._settings.master_width // _WIDTH_PER_SAMPLE, chance, stop
         )
 
     def gate_score(self, number: int, stop: Stop) -> int:
         """Every net meets the same openings."""
-        game = self._opening(random.Random(number), _OPENING_PIECES)
+        game = random_opening(self._geometry, number)
         beam = self._beam(game, self._settings.gate_width, 1)
         while beam.depth < _GATE_PIECES and not stop() and beam.advance():
             pass
@@ -105,16 +104,6 @@ class Beams:
             wells = beam.wells(self._geometry)
             steps.append(wells[chance.sample(range(len(wells)), min(per_step, len(wells)))])
         return np.concatenate(steps), beam.best_score
-
-    def _opening(self, chance: random.Random, pieces: int) -> Hatetris:
-        """Random pieces, each the lowest of a few, so that beams start differently."""
-        game = Hatetris(self._geometry)
-        for _ in range(pieces):
-            assert game.piece is not None
-            if alive := [landing for landing in game.landings(game.piece) if not landing.lost]:
-                lowest = min(chance.choices(alive, k=3), key=lambda landing: list(landing.well))
-                game.place([lowest.placement])
-        return game
 
     def _beam(self, game: Hatetris, width: int, threads: int) -> core.Beam:
         return core.Beam(game.core, core.BeamSettings(self._net, width, threads, self._quiescence))

@@ -15,6 +15,7 @@ from pyengines import _core
 from pyengines._core import hatetris as core
 from pyengines.games.hatetris.nets.patch_net import WELL_SPECS, PatchNet
 from pyengines.games.hatetris.nets.well_weights import well_arrays
+from pyengines.games.hatetris.openings import TRAINING_PIECES
 from pyengines.games.hatetris.training.beams import Beams, Labels, Wells
 from pyengines.games.hatetris.training.settings import HatetrisSettings
 from pyengines.nets import saved_model
@@ -168,7 +169,7 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         return self._gate_scores(state.best)
 
     def _gate_settings(self) -> list[int]:
-        return [self._settings.gate_beams, self._settings.gate_width]
+        return [self._settings.gate_beams, self._settings.gate_width, TRAINING_PIECES]
 
     def _beams(self, generation: int) -> Beams:
         _, weights = NET.read(self._folder.model(generation))
