@@ -83,8 +83,8 @@ class BeamSearch:
         return self._start.placed + self.beam.depth
 
     def progress(self) -> str:
-        beam = self.beam
-        return f"piece {self.piece:,}: score {beam.best_score}, height {beam.height}, {beam.size:,} wells"
+        score, height, size = self.beam.best_score, self.beam.height, self.beam.size
+        return f"piece {self.piece:,}: score {score}, height {height}, {size:,} wells"
 
     def save(self, path: Path) -> None:
         CHECKPOINT.write(path, self._header(), self.beam.save())
