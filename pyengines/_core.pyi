@@ -458,16 +458,4 @@ class hatetris:  # noqa: N801 (a submodule)
         /,
     ) -> tuple[NDArray[Any], NDArray[Any]]: ...
     @staticmethod
-    def find_trails(
-        geometry: hatetris.Geometry,
-        starts: NDArray[Any],
-        beam: hatetris.BeamSettings,
-        settings: hatetris.BackupSettings,
-        /,
-    ) -> tuple[NDArray[Any], NDArray[Any]]: ...
-    @staticmethod
-    def label_game(
-        geometry: hatetris.Geometry, wells: NDArray[Any], settings: hatetris.BackupSettings, /
-    ) -> tuple[NDArray[Any], NDArray[Any]]: ...
-    @staticmethod
     def funnels(geometry: hatetris.Geometry, count: int, seed: int, /) -> NDArray[Any]: ...

@@ -215,21 +215,13 @@ void bind_labels(py::module_& module) {
 
     py::class_<BackupSettings>(module, "BackupSettings")
         .def(py::init<int, float, float, float, float>());
-    for (const auto& [name, label] :
-         {std::pair("back_up_beams", &back_up_beams), std::pair("find_trails", &find_trails)}) {
-        module.def(name, [label = label](const Geometry& geometry, const WellArray& array,
-                                         const BeamSettings& beam, const BackupSettings& settings) {
-            const std::vector<Well> starts = read_wells(geometry, array);
-            return write_labelled(geometry, [&] {
-                const py::gil_scoped_release released;
-                return label(geometry, starts, beam, settings);
-            }());
-        });
-    }
-    module.def("label_game", [](const Geometry& geometry, const WellArray& array,
-                                const BackupSettings& settings) {
-        return write_labelled(geometry,
-                              label_game(geometry, read_wells(geometry, array), settings));
+    module.def("back_up_beams", [](const Geometry& geometry, const WellArray& array,
+                                   const BeamSettings& beam, const BackupSettings& settings) {
+        const std::vector<Well> starts = read_wells(geometry, array);
+        return write_labelled(geometry, [&] {
+            const py::gil_scoped_release released;
+            return back_up_beams(geometry, starts, beam, settings);
+        }());
     });
 
     module.def("funnels", [](const Geometry& geometry, std::size_t count, std::uint64_t seed) {

@@ -14,13 +14,12 @@ from pyengines.games.hatetris.nets.well_net import open_model
 
 pytestmark = pytest.mark.slow
 
-SCOUTS = "--scout-share 0.2 --scout-width 200 --scout-depth 40"
 RULES = ["--well-width", 8, "--well-height", 16]
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    arguments = f"{SMALL} {QUICK} {SCOUTS} --aeon first --generations 2"
+    arguments = f"{SMALL} {QUICK} --aeon first --generations 2"
     return finished_run(tmp_path_factory, "hatetris", arguments) / "first"
 
 
@@ -38,29 +37,6 @@ def test_a_miniature_run_beats_the_untrained_net(run, tmp_path):
     assert trained > 1.3 * untrained
     assert solve(run / "best", tmp_path)["replay"] == solve(run / "best.nnue", tmp_path)["replay"]
     assert "for a well 8 wide" in refusal("hatetris", "solve", "--model", run / "best.nnue")
-
-
-def test_a_run_learns_to_like_the_wells_of_a_replay(run, tmp_path):
-    from pyengines.games.hatetris.game import Hatetris
-    from pyengines.games.hatetris.replay import decode
-
-    text = solve(run / "best.nnue", tmp_path, 2000)["replay"]
-    game = Hatetris(core.Geometry(8, 16))
-    game.press(decode(text))
-    game.drop_to_the_end()
-    (tmp_path / "game.txt").write_text(game.keys)
-    flags = f"{QUICK} --generations 1".split()
-    start = ["--start", run / "best.nnue", "--replay", tmp_path / "game.txt"]
-    done = train("hatetris", tmp_path / "next", *flags, *start)
-    assert done.returncode == 0, done.stderr
-
-    wells = np.array([turn.well for turn in game.turns()][:-1])
-    labels = core.label_game(game.geometry, wells, core.BackupSettings(0, 0.98, 0, 0.1, 1))[1]
-    before, after = (
-        np.maximum(labels - open_model(net).net.values(wells, "auto"), 0)[: len(wells) // 2].sum()
-        for net in (run / "best.nnue", tmp_path / "next/nets/0001/net.nnue")
-    )
-    assert after < 0.5 * before
 
 
 def test_every_kernel_gives_the_saved_models_values(run):
@@ -156,39 +132,6 @@ def test_a_beam_that_keeps_everything_labels_each_well_with_its_exact_value():
     assert labels == pytest.approx(list(map(exact_value, as_tuples(wells))), abs=1e-5)
 
 
-def test_a_trail_starts_with_a_best_line_and_has_exact_labels_whatever_the_trace():
-    beam, backups = core.BeamSettings(None, 999, 1, False), (99, DISCOUNT, 0, 0.25, 2)
-    pieces = 0
-    for start in core.funnels(TINY, 40, 1):
-        wells, labels = core.find_trails(TINY, start[None], beam, core.BackupSettings(*backups))
-        trail = as_tuples(wells)
-        assert labels == pytest.approx(list(map(exact_value, trail)), abs=1e-5)
-        if len(trail) > 1 and trail[1] in live_children(trail[0]):
-            assert exact_value(trail[1]) == max(map(exact_value, live_children(trail[0])))
-            pieces += 1
-        assert all(any(well in live_children(other) for other in trail) for well in trail[1:])
-    assert pieces > 5
-
-
-def test_a_games_wells_are_labelled_with_the_waste_that_followed_them():
-    wells = core.funnels(TINY, 3, 1)
-    first, second, last = as_tuples(wells)
-    _, labels = core.label_game(TINY, wells, core.BackupSettings(0, DISCOUNT, 0, 0.25, 2))
-    assert labels[0] == pytest.approx(label(first, label(second, label(last, LOST))))
-
-
-def test_a_trails_starts_are_its_wells_less_some_buried_rows():
-    from pyengines.games.hatetris.training.trails import Trails
-
-    well = [0] * 5 + [0b0011, 0b1011, 0b1110, 0b0111]
-    trails = Trails(core.Patches(core.Geometry(4, 9), [(4, 1, 0, 15)]), None)
-    assert not trails
-    trails.add(np.array([well], np.uint16), np.zeros(1, np.float32))
-    chance = np.random.default_rng(1)
-    starts = {as_tuples(trails.start(chance))[0] for _ in range(50)}
-    assert starts == {tuple([0] * rows + well[: 9 - rows]) for rows in range(3)}
-
-
 def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(run, tmp_path):
     flags = "--recipe published --master-width 100 --min-positions 300 --training-width 3"
     flags += " --training-depth 3 --gate-beams 2 --gate-width 3 --hidden 64"
@@ -216,12 +159,3 @@ def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(run, t
 )
 def test_a_bad_setting_is_named(tmp_path, flags, cause):
     assert cause in refusal("train", "hatetris", "--out", tmp_path, *flags.split())
-
-
-def test_a_replay_that_will_not_do_is_refused_before_the_run_starts(tmp_path):
-    game, out = tmp_path / "game.txt", ["train", "hatetris", "--out", tmp_path / "run"]
-    assert "cannot read" in refusal(*out, "--replay", game)
-    game.write_text("AAAA")
-    assert "is not over" in refusal(*out, "--replay", game)
-    assert "only the backups" in refusal(*out, "--replay", game, "--recipe", "published")
-    assert not (tmp_path / "run/run.state").exists()

@@ -28,13 +28,4 @@ struct Labelled {
 std::vector<Labelled> back_up_beams(const Geometry& geometry, std::span<const Well> starts,
                                     const BeamSettings& beam, const BackupSettings& settings);
 
-/// The same, but only for the wells on each beam's best lines, as its end shows them to be. Their
-/// labels follow those lines all the way, whatever the `trace`. Only these beams prevent loops.
-std::vector<Labelled> find_trails(const Geometry& geometry, std::span<const Well> starts,
-                                  const BeamSettings& beam, const BackupSettings& settings);
-
-/// For the wells of a game, in order, that is lost after the last.
-std::vector<Labelled> label_game(const Geometry& geometry, std::span<const Well> wells,
-                                 const BackupSettings& settings);
-
 }  // namespace pyengines::hatetris

@@ -1,5 +1,4 @@
-"""The default recipe: every well that a small beam expands is labelled from that same beam, and
-wide beams, the scouts, add trails."""
+"""The default recipe: every well that a small beam expands is labelled from that same beam."""
 
 from __future__ import annotations
 
@@ -10,25 +9,18 @@ import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from itertools import islice, takewhile
+from itertools import takewhile
 
 import numpy as np
 
 from pyengines._core import hatetris as core
-from pyengines.games.hatetris.training.beams import Labels, Task, Wells
-from pyengines.games.hatetris.training.recipe import HatetrisRecipe, TrainingSet
-from pyengines.games.hatetris.training.starts import Starts
-from pyengines.games.hatetris.training.trails import Trails
-from pyengines.training.recipe import RunContext
+from pyengines.games.hatetris.training.beams import Labels, Wells
+from pyengines.games.hatetris.training.recipe import HatetrisRecipe
 
-#: Wells of trails that the net learns, for each new well.
-_TRAIL_SHARE = 0.25
-#: A trail's label pulls down as well as up. Nothing else tells the net that a loop has one lap.
-_TRAIL_DOUBT = 0.2
+#: Of the beams that do not start from funnels. The others go on from the round before.
+_MASTER_SHARE = 0.4
 #: The worst wells are too near their end to start from.
 _HOPELESS_SHARE = 0.2
-#: Those of a replay spend the well, and are not worth repeating.
-_LAST_PIECES = 60
 #: Keeps a round short enough for the time limit and Ctrl-C, whatever the settings.
 _LARGEST_ROUND = 1_000_000
 #: So that workers finish a round at about the same time.
@@ -39,17 +31,6 @@ class BackupRecipe(HatetrisRecipe):
     """Labels are as cheap as learning them, and stale a moment later, so none is stored."""
 
     QUIESCENCE = False
-
-    def __init__(self, context: RunContext) -> None:
-        super().__init__(context)
-        settings, replay = self._settings, None
-        if settings.replay:
-            wells = np.array(settings.replayed_wells(), np.uint16)
-            wells, labels = core.label_game(self._shape.geometry, wells, settings.backups(0))
-            worthwhile = len(labels) - min(_LAST_PIECES, len(labels) // 4)
-            replay = wells[:worthwhile], labels[:worthwhile]
-        self._trails = Trails(self._patches, replay)
-        self._starts = Starts(settings, self._trails)
 
     def _play(self) -> None:
         self._go_to("train")
@@ -63,7 +44,7 @@ class BackupRecipe(HatetrisRecipe):
         deadline = self._deadline(0.2)
         masters, state.current["master_score"] = self._beams(state.generation - 1).sample_many(
             self._workers,
-            self._starts.masters_wanted(starts),
+            round(starts * (1 - settings.funnel_share) * _MASTER_SHARE),
             random.Random(seed),
             lambda: time.monotonic() > deadline,
         )
@@ -71,8 +52,7 @@ class BackupRecipe(HatetrisRecipe):
         labelling, batching = np.random.default_rng(list(seed.encode())).spawn(2)
         count = max(settings.rounds, wanted / _LARGEST_ROUND)
         with closing(self._rounds(masters, math.ceil(starts / count), labelling)) as rounds:
-            repeats = _TRAIL_SHARE if settings.scout_share or settings.replay else 0
-            self._learn(self._batches(rounds, batching), round(wanted * (1 + repeats)))
+            self._learn(self._batches(rounds, batching), wanted)
             self._finish_training(*next(rounds))
 
     def _rounds(
@@ -83,20 +63,12 @@ class BackupRecipe(HatetrisRecipe):
 
         def label(earlier: Wells) -> tuple[Wells, Labels]:
             shares = min(starts, _SHARES_PER_WORKER * max(1, self._workers.status().workers))
-            chosen = self._starts.for_labels(starts, masters, earlier, chance)
-            scouts = [
-                Task(start[None], is_scout=True)
-                for start in self._starts.for_scouts(starts, chance)
-            ]
-            # Scouts take longest, so they go first.
             parts = self._workers.map(
                 self._snapshot().back_up,
-                [*scouts, *map(Task, np.array_split(chosen, shares))],
+                np.array_split(self._starts(starts, masters, earlier, chance), shares),
                 lambda: left.is_set() or self._seconds_left() < 0,
             )
             with closing(parts):
-                for trail in islice(parts, len(scouts)):
-                    self._trails.add(*trail)
                 wanted = [next(parts), *takewhile(lambda _: not left.is_set(), parts)]
             wells, labels = map(np.concatenate, zip(*wanted, strict=True))
             self._heartbeat.count(starts, len(labels))
@@ -113,19 +85,24 @@ class BackupRecipe(HatetrisRecipe):
             finally:
                 left.set()
 
+    def _starts(
+        self, count: int, masters: Wells, earlier: Wells, chance: np.random.Generator
+    ) -> Wells:
+        funnels = chance.binomial(count, self._settings.funnel_share)
+        mastered = chance.binomial(count - funnels, _MASTER_SHARE)
+        parts = (
+            core.funnels(self._shape.geometry, funnels, int(chance.integers(2**63))),
+            chance.choice(masters, mastered),
+            chance.choice(earlier, count - funnels - mastered),
+        )
+        return chance.permutation(np.concatenate(parts))
+
     def _batches(
         self, rounds: Iterator[tuple[Wells, Labels]], chance: np.random.Generator
-    ) -> Iterator[TrainingSet]:
+    ) -> Iterator[tuple[Wells, Labels]]:
         settings = self._settings
         for wells, labels in rounds:
             self._state.current["positions"] += len(labels)
-            training_set = self._lesson(wells, labels)
-            if self._trails:
-                trails = self._trails.sample(round(_TRAIL_SHARE * len(labels)), chance)
-                training_set = training_set.followed_by(self._lesson(*trails, _TRAIL_DOUBT))
-            size = len(training_set.labels)
-            count = max(1, round(settings.epochs * size / settings.minibatch))
-            yield from map(
-                training_set.picked,
-                np.resize(chance.permutation(size), (count, settings.minibatch)),
-            )
+            count = max(1, round(settings.epochs * len(labels) / settings.minibatch))
+            for picks in np.resize(chance.permutation(len(labels)), (count, settings.minibatch)):
+                yield wells[picks], labels[picks]

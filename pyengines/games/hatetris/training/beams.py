@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,11 +22,6 @@ Labels = NDArray[np.float32]
 _GATE_PIECES = 1500
 #: A wider master gives more wells at each step, so that they cost the same.
 _WIDTH_PER_SAMPLE = 250
-
-
-class Task(NamedTuple):
-    starts: Wells
-    is_scout: bool = False
 
 
 class Beams:
@@ -78,15 +72,10 @@ class Beams:
             pass
         return beam.best_score
 
-    def back_up(self, task: Task, _: Stop) -> tuple[Wells, Labels]:
-        """Every well that the beams from its starts expand; or a scout's trail."""
-        settings = self._settings
-        if task.is_scout:
-            beam = core.BeamSettings(self._net, settings.scout_width, 1, False)
-            backups = settings.backups(settings.scout_depth)
-            return core.find_trails(self._geometry, task.starts, beam, backups)
-        backups = settings.backups(settings.training_depth)
-        return core.back_up_beams(self._geometry, task.starts, self._labelling(), backups)
+    def back_up(self, starts: Wells, _: Stop) -> tuple[Wells, Labels]:
+        """Every well that the beams from them expand."""
+        backups = self._settings.backups()
+        return core.back_up_beams(self._geometry, starts, self._labelling(), backups)
 
     def label_by_survival(self, wells: Wells, _: Stop) -> list[float]:
         depth = self._settings.training_depth

@@ -45,13 +45,5 @@ class HatetrisPlan(TrainingPlan):
     def folder(self, out: Path, given: Values) -> Path:
         return out / HatetrisSettings(aeon=given.get("aeon", "")).aeon
 
-    def settle(self, settings: Values, given: Values) -> Values:
-        if not settings.get("replay"):
-            return settings
-        if settings["recipe"] != "backups":
-            raise InputError("only the backups recipe learns from a replay")
-        HatetrisSettings(**settings).replayed_wells()
-        return {**settings, "replay": str(Path(settings["replay"]).resolve())}
-
 
 PLAN = HatetrisPlan()

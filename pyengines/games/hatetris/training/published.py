@@ -78,7 +78,7 @@ class PublishedRecipe(HatetrisRecipe):
         passes = (held_out + chance.permutation(len(labels) - held_out) for _ in itertools.count())
         order = itertools.chain.from_iterable(passes)
         picks = (np.fromiter(order, np.int64, settings.minibatch) for _ in itertools.count())
-        self._learn(map(self._lesson(wells, labels).picked, picks), len(labels))
+        self._learn(((wells[some], labels[some]) for some in picks), len(labels))
         self._finish_training(wells[: max(1, held_out)], labels[: max(1, held_out)])
 
     def _end_generation(self, curves: Mapping[str, float]) -> None:

@@ -6,10 +6,8 @@ import math
 import statistics
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyengines import _core
 from pyengines._core import hatetris as core
@@ -36,28 +34,11 @@ _GREATEST_PULL = 2 * core.ROW_COST
 #: See `floor` in cpp/training/sparse_layer.h.
 _GRADIENT_FLOOR = 0.01
 _LESSON_SPECS = {
-    **{name: tf.TensorSpec([None]) for name in ("labels", "doubts")},
+    "labels": tf.TensorSpec([None]),
     **{name: WELL_SPECS[name] for name in ("buried", "open")},
 }
 #: Nets are large and generations many, so only these are kept, with the best and the latest.
 _KEPT_INTERVAL = 50
-
-
-class TrainingSet(NamedTuple):
-    wells: Wells
-    labels: Labels
-    #: The weight of each label if it is below the net's value.
-    doubts: Labels
-
-    def picked(self, places: NDArray[np.intp]) -> TrainingSet:
-        return TrainingSet(self.wells[places], self.labels[places], self.doubts[places])
-
-    def followed_by(self, other: TrainingSet) -> TrainingSet:
-        return TrainingSet(
-            np.concatenate([self.wells, other.wells]),
-            np.concatenate([self.labels, other.labels]),
-            np.concatenate([self.doubts, other.doubts]),
-        )
 
 
 class HatetrisRecipe(Recipe[HatetrisSettings]):
@@ -89,17 +70,13 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         wanted = max(self._settings.min_positions, _GROWTH * earlier)
         return round(min(wanted, self._settings.max_positions))
 
-    def _lesson(self, wells: Wells, labels: Labels, doubt: float = 0) -> TrainingSet:
-        doubt = max(doubt, 1 - self._settings.optimism)
-        return TrainingSet(wells, labels, np.full(len(labels), doubt, np.float32))
-
-    def _learn(self, batches: Iterator[TrainingSet], positions: int) -> None:
+    def _learn(self, batches: Iterator[tuple[Wells, Labels]], positions: int) -> None:
         """Goes on from the last generation's net, which is in place before a batch is taken."""
         settings = self._settings
 
         def sample() -> Inputs:
-            wells, labels, doubts = next(batches)
-            return self._patches.describe(wells) | {"labels": labels, "doubts": doubts}
+            wells, labels = next(batches)
+            return self._patches.describe(wells) | {"labels": labels}
 
         earlier = self._folder.net_folder(self._state.generation - 1)
         self._net.import_weights(read_checkpoint(earlier))
@@ -202,7 +179,7 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         """Huber's, tilted so that the net learns an upper expectile of its labels."""
         errors = self._net.values(activations, batch) - batch["labels"]
         pulls = tf.clip_by_value(errors, -_GREATEST_PULL, _GREATEST_PULL)
-        weights = tf.where(errors < 0, self._settings.optimism, batch["doubts"])
+        weights = tf.where(errors < 0, self._settings.optimism, 1 - self._settings.optimism)
         return tf.reduce_sum(2 * weights * pulls * (2 * errors - pulls))
 
     def _save_net(self) -> None:

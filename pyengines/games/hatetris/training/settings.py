@@ -2,14 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 from pyengines._core import hatetris as core
 from pyengines.errors import InputError
-from pyengines.games.hatetris.game import Hatetris, Rows
 from pyengines.games.hatetris.nets.well_net import WellShape
-from pyengines.games.hatetris.replay import decode
-from pyengines.records.text_file import read_text
 from pyengines.training.settings import RunSettings, setting
 
 #: Where the published recipe differs from the default one.
@@ -59,10 +55,6 @@ class HatetrisSettings(RunSettings):
     trace: float = setting(0.8, "backups: the share of a label that its parents take", 0, 1)
     open_row_waste: float = setting(0.1, "backups: waste in an open row; a buried one is 1", 0, 1)
     extra_gap_waste: float = setting(1.0, "backups: waste in each more gap of an open row", 0, 10)
-    scout_share: float = setting(0.0, "backups: the share of the search that scouts get", 0, 0.9)
-    scout_width: int = setting(3000, "backups: width of their beams", 1, 20_000)
-    scout_depth: int = setting(150, "backups: their depth", 4, 200)
-    replay: str = setting("", "backups: a file with a finished game to learn as well", local=True)
 
     minibatch: int = setting(1024, "wells in a training step", 1, 65_536)
     epochs: float = setting(1.0, "passes over each well", 0.01, 1000)
@@ -83,15 +75,6 @@ class HatetrisSettings(RunSettings):
     def shape(self) -> WellShape:
         return WellShape(self.well_width, self.well_height, self.rectangles, self.hidden)
 
-    def backups(self, depth: int) -> core.BackupSettings:
-        return core.BackupSettings(
-            depth, self.discount, self.trace, self.open_row_waste, self.extra_gap_waste
-        )
-
-    def replayed_wells(self) -> list[Rows]:
-        """The one before each of the replay's pieces."""
-        game = Hatetris(self.shape.geometry)
-        game.press(decode(read_text(Path(self.replay))))
-        if game.piece:
-            raise InputError(f"the game in {self.replay} is not over, so its worth is unknown")
-        return [turn.well for turn in game.turns() if turn.piece]
+    def backups(self) -> core.BackupSettings:
+        wastes = self.open_row_waste, self.extra_gap_waste
+        return core.BackupSettings(self.training_depth, self.discount, self.trace, *wastes)
