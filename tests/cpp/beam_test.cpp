@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "games/hatetris/funnel.h"
 #include "games/hatetris/search/quiescence.h"
 #include "games/hatetris/training/backups.h"
+#include "games/hatetris/training/funnel.h"
 #include "games/hatetris/training/labels.h"
 
 namespace pyengines::hatetris {
@@ -60,8 +60,7 @@ TEST_CASE("a net gives children the same evals together as alone, with every ker
                 distinct.insert(alone.begin(), alone.end());
                 for (const nnue::Kernels* kernels : nnue::available_kernels()) {
                     std::vector<Eval> together(children.size());
-                    net.evaluate_children(geometry, now.well, children, {}, *kernels,
-                                          together.data());
+                    net.evaluate_children(geometry, now.well, children, *kernels, together.data());
                     REQUIRE(together == alone);
                 }
             }

@@ -1,7 +1,7 @@
 #include "base/python.h"
-#include "games/hatetris/funnel.h"
 #include "games/hatetris/game.h"
 #include "games/hatetris/training/backups.h"
+#include "games/hatetris/training/funnel.h"
 #include "games/hatetris/training/labels.h"
 
 namespace pyengines::hatetris {

@@ -19,10 +19,9 @@ Eval builtin_eval(const Geometry& geometry, const Well& well) {
 }
 
 void Evaluator::evaluate_children(const Geometry& geometry, const Well& parent,
-                                  std::span<const Landing> children, Futility futility,
-                                  Eval* evals) const {
+                                  std::span<const Landing> children, Eval* evals) const {
     if (net) {
-        net->evaluate_children(geometry, parent, children, futility, *kernels, evals);
+        net->evaluate_children(geometry, parent, children, *kernels, evals);
         return;
     }
     for (const Landing& child : children) {

@@ -18,7 +18,7 @@ struct Evaluator {
 
     /// For each landing that does not lose.
     void evaluate_children(const Geometry& geometry, const Well& parent,
-                           std::span<const Landing> children, Futility futility, Eval* evals) const;
+                           std::span<const Landing> children, Eval* evals) const;
 
     std::shared_ptr<const WellNet> net;
     const nnue::Kernels* kernels = nnue::available_kernels().front();

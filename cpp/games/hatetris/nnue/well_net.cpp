@@ -1,9 +1,6 @@
 #include "games/hatetris/nnue/well_net.h"
 
-#include <numeric>
-
 #include "base/bmi.h"
-#include "games/hatetris/funnel.h"
 #include "nnue/weight_reader.h"
 
 namespace pyengines::hatetris {
@@ -31,52 +28,16 @@ WellNet::WellNet(std::span<const std::uint8_t> weights, Patches patches, int hid
     buried_weight_ = reader.read<std::vector<std::int32_t>>(1).front();
     open_weight_ = reader.read<std::vector<std::int32_t>>(1).front();
     reader.finish();
-    linearise();
-}
-
-/// By the head's mean slope along each sum, over some wells like those of long games.
-void WellNet::linearise() {
-    constexpr int kWells = 32;
-    constexpr int kStep = nnue::kActivationOne / 32;
-    const nnue::Kernels& kernels = *nnue::available_kernels().front();
-    std::vector<std::int64_t> rises(hidden_);
-    AlignedVector sums(hidden_);
-    AlignedVector moved(hidden_);
-    Random random(0);
-    for (int sample = 0; sample < kWells; ++sample) {
-        const Well well = random_funnel(geometry(), random);
-        accumulate(geometry(), well, Stack(geometry(), well), kernels, sums.data());
-        for (int unit = 0; unit < hidden_; ++unit) {
-            for (const int sign : {1, -1}) {
-                moved = sums;
-                moved[unit] = static_cast<std::int16_t>(sums[unit] + sign * kStep);
-                Eval head;
-                run_heads(moved.data(), 1, kernels, &head);
-                rises[unit] += std::int64_t{sign} * head;
-            }
-        }
-    }
-    // A weight counts twice in a sum, as the step does in a rise.
-    for (auto row = input_weights_.begin(); row != input_weights_.end(); row += hidden_) {
-        const auto total = std::inner_product(rises.begin(), rises.end(), row, std::int64_t{0});
-        linear_weights_.push_back(static_cast<std::int16_t>(std::clamp<std::int64_t>(
-            total / (kWells * kStep * kLinearUnit), INT16_MIN, INT16_MAX)));
-    }
-}
-
-void WellNet::accumulate(const Geometry& geometry, const Well& well, const Stack& stack,
-                         const nnue::Kernels& kernels, std::int16_t* sums) const {
-    Patches::Inputs inputs;
-    const int active = patches_.describe(well, stack, geometry.bar(), inputs);
-    kernels.accumulate_bytes(sums, input_biases_.data(), input_weights_.data(), hidden_,
-                             {inputs.data(), active});
 }
 
 Eval WellNet::evaluate(const Geometry& geometry, const Well& well,
                        const nnue::Kernels& kernels) const {
     alignas(64) std::array<std::int16_t, nnue::kWidestLayer> sums;
     const Stack stack(geometry, well);
-    accumulate(geometry, well, stack, kernels, sums.data());
+    Patches::Inputs inputs;
+    const int active = patches_.describe(well, stack, geometry.bar(), inputs);
+    kernels.accumulate_bytes(sums.data(), input_biases_.data(), input_weights_.data(), hidden_,
+                             {inputs.data(), active});
     Eval head;
     run_heads(sums.data(), 1, kernels, &head);
     return with_row_terms(head, stack);
@@ -94,31 +55,24 @@ public:
           stack_(geometry, parent, air_),
           band_(Patches::whole_band(stack_)) {
         std::fill_n(running_.begin(), net.hidden_, 0);
-        running_linear_[0] = 0;
         Child& own = group_.front();
         for (int row = 0; row < band_.end - band_.first; ++row) {
             const Patches::Band band{band_.first + row, band_.first + row + 1};
-            running_linear_[row + 1] = running_linear_[row] + list(own, picture_, band);
+            list(own, picture_, band);
             std::int16_t* const sums = &running_[std::size_t{1} * row * net.hidden_];
             kernels.accumulate_bytes(sums + net.hidden_, sums, net.input_weights_.data(),
                                      net.hidden_, {own.inputs.data(), own.active});
         }
-        const std::uint32_t rest = list(own, picture_, stack_, geometry.bar(), Patches::Band{});
-        linear_ = net.with_row_terms(rest + running_linear_[sum_below(band_.end)], stack_);
     }
 
-    void evaluate(std::span<const Landing> children, Futility futility, Eval* evals) {
+    void evaluate(std::span<const Landing> children, Eval* evals) {
         for (std::size_t next = 0; next < children.size();) {
             int count = 0;
             for (; next < children.size() && count < kGroup; ++next) {
                 if (children[next].lost) continue;
                 Child& child = group_[count];
                 const Patches::Band fresh = compare(children[next], child);
-                const bool may_prune = futility.least > kLowestEval && children[next].lines == 0;
-                evals[next] = kLowestEval;
-                if (may_prune && child.stack.buried - stack_.buried >= kFutileBurial) continue;
-                evals[next] = static_cast<Eval>(describe(fresh, child) - linear_ + futility.parent);
-                if (may_prune && evals[next] < futility.least) continue;
+                list(child, picture_, child.stack, geometry_.bar(), fresh);
                 child.eval = &evals[next];
                 prefetch_weights(child);
                 ++count;
@@ -130,9 +84,6 @@ public:
 private:
     /// A group is described before any of it is summed, which gives its weights time to arrive.
     static constexpr int kGroup = 8;
-    /// A quarter of all children bury so many more rows, but a beam would keep only 1 in 700 of
-    /// them.
-    static constexpr int kFutileBurial = 3;
     static constexpr std::size_t kMostSums = Geometry::kTallest + Patches::kSeenBuried + 1;
 
     struct Child {
@@ -168,26 +119,13 @@ private:
         return fresh;
     }
 
-    /// Returns the child's value by the net's linear part.
-    std::uint32_t describe(Patches::Band fresh, Child& child) const {
-        std::uint32_t sum = list(child, picture_, child.stack, geometry_.bar(), fresh);
-        for (const int row : child.added) sum += running_linear_[row];
-        for (const int row : child.removed) sum -= running_linear_[row];
-        return net_.with_row_terms(sum, child.stack);
-    }
-
-    /// Takes the inputs of that part of a picture, and returns the sum of their linear weights.
+    /// Takes the inputs of that part of a picture.
     template <class... Part>
-    std::uint32_t list(Child& child, const Part&... part) const {
-        const auto* const weights = net_.linear_weights_.data();
+    void list(Child& child, const Part&... part) const {
         std::uint16_t* next = child.inputs.data();
-        std::uint32_t sum = 0;
-        net_.patches_.for_each_input(part..., [&](int input) {
-            *next++ = static_cast<std::uint16_t>(input);
-            sum += weights[input];
-        });
+        net_.patches_.for_each_input(
+            part..., [&](int input) { *next++ = static_cast<std::uint16_t>(input); });
         child.active = static_cast<int>(next - child.inputs.data());
-        return sum * kLinearUnit;
     }
 
     /// Most are not in the cache.
@@ -219,7 +157,6 @@ private:
     }
 
     alignas(64) std::array<std::int16_t, kMostSums * nnue::kWidestLayer> running_;
-    std::array<std::uint32_t, kMostSums> running_linear_;
     std::array<Child, kGroup> group_;
     const WellNet& net_;
     const Geometry& geometry_;
@@ -228,15 +165,12 @@ private:
     Stack::Air air_;
     Stack stack_;
     Patches::Band band_;
-    std::uint32_t linear_;
 };
 
 void WellNet::evaluate_children(const Geometry& geometry, const Well& parent,
-                                std::span<const Landing> children, Futility futility,
-                                const nnue::Kernels& kernels, Eval* evals) const {
-    with_bmi([&] {
-        ChildEvaluator(*this, geometry, parent, kernels).evaluate(children, futility, evals);
-    });
+                                std::span<const Landing> children, const nnue::Kernels& kernels,
+                                Eval* evals) const {
+    with_bmi([&] { ChildEvaluator(*this, geometry, parent, kernels).evaluate(children, evals); });
 }
 
 void WellNet::run_heads(std::int16_t* sums, int count, const nnue::Kernels& kernels,

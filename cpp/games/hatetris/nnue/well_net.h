@@ -1,8 +1,6 @@
 // Values of HATETRIS wells.
 #pragma once
 
-#include <limits>
-
 #include "games/hatetris/nnue/patches.h"
 #include "games/hatetris/surface.h"
 #include "nnue/kernels.h"
@@ -13,16 +11,8 @@ namespace pyengines::hatetris {
 /// Higher is better. An integer, so that every machine ranks wells alike.
 using Eval = std::int32_t;
 inline constexpr Eval kEvalOne = nnue::kActivationOne * nnue::kWeightOne;
-inline constexpr Eval kLowestEval = std::numeric_limits<Eval>::min();
-inline constexpr Eval kHighestEval = std::numeric_limits<Eval>::max();
 
 inline float value_of(Eval eval) { return static_cast<float>(eval) / kEvalOne; }
-
-/// A child is evaluated only if a linear estimate of its eval reaches `least`.
-struct Futility {
-    Eval parent = 0;
-    Eval least = kLowestEval;
-};
 
 /// Patches, an accumulator, a small layer and one output, plus terms for buried and open rows.
 /// It serves wells of one width, and of any height.
@@ -36,20 +26,15 @@ public:
 
     Eval evaluate(const Geometry& geometry, const Well& well, const nnue::Kernels& kernels) const;
     /// The same evals, for each landing that does not lose. It is faster, since what they have
-    /// from their parent is summed once. A futile child gets its estimate instead.
+    /// from their parent is summed once.
     void evaluate_children(const Geometry& geometry, const Well& parent,
-                           std::span<const Landing> children, Futility futility,
-                           const nnue::Kernels& kernels, Eval* evals) const;
+                           std::span<const Landing> children, const nnue::Kernels& kernels,
+                           Eval* evals) const;
     const Geometry& geometry() const { return patches_.geometry(); }
 
 private:
     class ChildEvaluator;
 
-    static constexpr int kLinearUnit = 16;
-
-    void accumulate(const Geometry& geometry, const Well& well, const Stack& stack,
-                    const nnue::Kernels& kernels, std::int16_t* sums) const;
-    void linearise();
     /// From a row of `sums` for each well, which it activates in place.
     void run_heads(std::int16_t* sums, int count, const nnue::Kernels& kernels, Eval* evals) const;
     Eval with_row_terms(std::uint32_t head, const Stack& stack) const;
@@ -64,8 +49,6 @@ private:
     std::int32_t value_bias_;
     std::int32_t buried_weight_;
     std::int32_t open_weight_;
-    /// What each input adds to a typical well's eval, in `kLinearUnit`.
-    std::vector<std::int16_t> linear_weights_;
 };
 
 }  // namespace pyengines::hatetris

@@ -8,11 +8,6 @@ namespace pyengines::hatetris {
 namespace {
 
 constexpr std::size_t kParentsPerBatch = 32;
-/// Of about twenty children, so many are evaluated for each place in the beam.
-constexpr std::size_t kEvaluatedPerPlace = 5;
-constexpr std::size_t kParentsPerSample = 16;
-constexpr std::size_t kFewestSamples = 6;
-constexpr std::size_t kMostSamples = 64;
 
 template <class T>
 void put(std::vector<std::uint8_t>& bytes, std::span<const T> items) {
@@ -71,30 +66,7 @@ bool Beam::advance() {
     return true;
 }
 
-/// The estimate that the best few children for each place in the beam reach, by a sample.
-Eval Beam::futility_threshold() const {
-    const std::size_t samples = std::min(wells_.size() / kParentsPerSample, kMostSamples);
-    if (!settings_.futility_pruning || !settings_.evaluator.net || settings_.quiescence ||
-        samples < kFewestSamples) {
-        return kLowestEval;
-    }
-    std::vector<Eval> estimates;
-    Expansion expansion;
-    auto& [landings, keys, evals] = expansion;
-    for (std::size_t sample = 0; sample < samples; ++sample) {
-        const BeamEntry& entry = wells_[sample * wells_.size() / samples];
-        mild_deal(Surface(geometry_, entry.well), landings);
-        settings_.evaluator.evaluate_children(geometry_, entry.well, landings,
-                                              {entry.eval, kHighestEval}, evals.data());
-        for (int index = 0; index < landings.size(); ++index) {
-            if (!landings[index].lost) estimates.push_back(evals[index]);
-        }
-    }
-    return eval_at(estimates, kEvaluatedPerPlace * samples * settings_.width / wells_.size());
-}
-
 void Beam::expand_all() {
-    const Eval least = futility_threshold();
     children_.resize((wells_.size() + kParentsPerBatch - 1) / kParentsPerBatch);
     parallel_(children_.size(), [&](std::size_t batch) {
         // On the stack, where no other thread writes near it.
@@ -102,20 +74,20 @@ void Beam::expand_all() {
         children.clear();
         const std::size_t end = std::min(wells_.size(), (batch + 1) * kParentsPerBatch);
         for (std::size_t parent = batch * kParentsPerBatch; parent < end; ++parent) {
-            expand(static_cast<std::uint32_t>(parent), least, children);
+            expand(static_cast<std::uint32_t>(parent), children);
         }
         children_[batch] = std::move(children);
     });
 }
 
-void Beam::expand(std::uint32_t parent, Eval least, std::vector<Child>& children) {
+void Beam::expand(std::uint32_t parent, std::vector<Child>& children) {
     const BeamEntry& entry = wells_[parent];
     Expansion expansion;
     const auto& [landings, keys, evals] = expansion;
     // The mild deal nearly always stands. Evaluating it first gives the visits time to arrive.
     const Surface surface(geometry_, entry.well);
     mild_deal(surface, expansion.landings);
-    evaluate(entry, least, expansion);
+    evaluate(entry.well, expansion);
 
     const auto visits = [&](Key key) { return back_pointers_.visits(entry.step, key); };
     const Key* const end = keys.data() + (loops_ == Loops::kIgnored ? 0 : landings.size());
@@ -126,7 +98,7 @@ void Beam::expand(std::uint32_t parent, Eval least, std::vector<Child>& children
         } else {
             const auto visits_to = [&](const Well& well) { return visits(well.key()); };
             deal_against_repeats(surface, visits_to, expansion.landings);
-            evaluate(entry, least, expansion);
+            evaluate(entry.well, expansion);
         }
     }
     // Doubling would waste a third of a wide beam's memory.
@@ -134,20 +106,19 @@ void Beam::expand(std::uint32_t parent, Eval least, std::vector<Child>& children
         children.reserve(most + most / 8 + 64);
     }
     for (int index = 0; index < landings.size(); ++index) {
-        if (!landings[index].lost && evals[index] >= least)
+        if (!landings[index].lost)
             children.push_back({evals[index], parent, landings[index].placement});
     }
 }
 
-void Beam::evaluate(const BeamEntry& parent, Eval least, Expansion& expansion) const {
+void Beam::evaluate(const Well& parent, Expansion& expansion) const {
     auto& [landings, keys, evals] = expansion;
     for (int index = 0; loops_ != Loops::kIgnored && index < landings.size(); ++index) {
         keys[index] = landings[index].well.key();
         back_pointers_.prefetch(keys[index]);
     }
     if (!settings_.quiescence) {
-        settings_.evaluator.evaluate_children(geometry_, parent.well, landings,
-                                              {parent.eval, least}, evals.data());
+        settings_.evaluator.evaluate_children(geometry_, parent, landings, evals.data());
         return;
     }
     for (int index = 0; index < landings.size(); ++index) {

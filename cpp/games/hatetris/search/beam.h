@@ -15,8 +15,6 @@ struct BeamSettings {
     int threads = 1;
     bool quiescence = true;
     Evaluator evaluator;
-    /// Whether a net leaves out the children that its linear estimate puts far below the cutoff.
-    bool futility_pruning = true;
 };
 
 /// Keeps the best `width` wells at each number of pieces.
@@ -74,9 +72,8 @@ private:
     };
 
     void expand_all();
-    Eval futility_threshold() const;
-    void expand(std::uint32_t parent, Eval least, std::vector<Child>& children);
-    void evaluate(const BeamEntry& parent, Eval least, Expansion& expansion) const;
+    void expand(std::uint32_t parent, std::vector<Child>& children);
+    void evaluate(const Well& parent, Expansion& expansion) const;
     void note_loop(const BeamEntry& parent, BackPointers::Step step);
     bool close_loop();
     void adopt(std::span<const Selection::Chosen> chosen);

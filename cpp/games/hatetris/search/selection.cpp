@@ -1,12 +1,21 @@
 #include "games/hatetris/search/selection.h"
 
+#include <limits>
 #include <numeric>
 
 namespace pyengines::hatetris {
 namespace {
 
+constexpr Eval kLowest = std::numeric_limits<Eval>::min();
 /// About so many of the sampled children pass an estimated cutoff.
 constexpr std::size_t kSampleSize = 256;
+
+/// The eval that has `rank` better ones. It reorders them.
+Eval eval_at(std::vector<Eval>& evals, std::size_t rank) {
+    const auto place = evals.begin() + static_cast<std::ptrdiff_t>(rank);
+    std::nth_element(evals.begin(), place, evals.end(), std::greater());
+    return *place;
+}
 
 /// `std::erase_if`, without the branch that half of them would mispredict.
 template <class T, class IsKept>
@@ -22,13 +31,6 @@ void keep_if(std::vector<T>& items, IsKept is_kept) {
 
 }  // namespace
 
-Eval eval_at(std::vector<Eval>& evals, std::size_t rank) {
-    if (rank >= evals.size()) return kLowestEval;
-    const auto place = evals.begin() + static_cast<std::ptrdiff_t>(rank);
-    std::nth_element(evals.begin(), place, evals.end(), std::greater());
-    return *place;
-}
-
 bool ranks_before(const BeamEntry& one, const BeamEntry& other) {
     return one.eval != other.eval ? one.eval > other.eval : one.well.key() < other.well.key();
 }
@@ -42,7 +44,7 @@ const std::vector<Selection::Chosen>& Selection::choose(const Geometry& geometry
         const Eval least = estimate_cutoff(batches, wanted);
         gather(geometry, parents, batches, least, parallel);
         drop_copies(parents, parallel);
-        if (chosen_.size() >= width || least == kLowestEval) break;
+        if (chosen_.size() >= width || least == kLowest) break;
     }
     keep_best(width);
     return chosen_;
@@ -56,7 +58,7 @@ Eval Selection::estimate_cutoff(const ChildBatches& batches, std::size_t wanted)
         for (; at < batch.size(); at += stride) evals_.push_back(batch[at].eval);
         at -= batch.size();
     }
-    return eval_at(evals_, wanted / stride);
+    return wanted / stride < evals_.size() ? eval_at(evals_, wanted / stride) : kLowest;
 }
 
 void Selection::gather(const Geometry& geometry, std::span<const BeamEntry> parents,

@@ -17,9 +17,6 @@ struct BeamEntry {
     std::uint32_t step;
 };
 
-/// The eval that has `rank` better ones, or `kLowestEval` if there are too few. It reorders them.
-Eval eval_at(std::vector<Eval>& evals, std::size_t rank);
-
 /// Wells are ranked by eval, and then by key.
 bool ranks_before(const BeamEntry& one, const BeamEntry& other);
 

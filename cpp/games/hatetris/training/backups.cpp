@@ -27,7 +27,7 @@ float label_of(const Geometry& geometry, const Well& well, float next,
 class Backups {
 public:
     Backups(const Geometry& geometry, BeamSettings beam, const BackupSettings& settings)
-        : geometry_(geometry), settings_(settings), beam_(geometry, for_labels(std::move(beam))) {}
+        : geometry_(geometry), settings_(settings), beam_(geometry, alone(std::move(beam))) {}
 
     std::vector<Labelled> from(const Well& start) {
         beam_.start(start);
@@ -46,10 +46,8 @@ private:
         float value;
     };
 
-    /// Every well needs its best child's eval, however bad that is.
-    static BeamSettings for_labels(BeamSettings beam) {
+    static BeamSettings alone(BeamSettings beam) {
         beam.threads = 1;
-        beam.futility_pruning = false;
         return beam;
     }
 

@@ -1,4 +1,4 @@
-#include "games/hatetris/funnel.h"
+#include "games/hatetris/training/funnel.h"
 
 #include <algorithm>
 
