@@ -30,8 +30,9 @@ MEASURES: dict[str, list[tuple[str, str]]] = {
         ),
         ("strength.py searches --tc 3+0.05 --games 24", ""),
         *((f"stalls.py --endings 500 --depth 14 --seed {seed}", "") for seed in (0, 1)),
-        ("suites.py find $data/chess/mates.epd", ""),
-        ("suites.py win $data/chess/endgames.epd --seconds 0.2", "stockfish"),
+        ("pyengines suite $data/chess/mates.epd", ""),
+        ("review.py $data/chess/lichess.pgn", "stockfish"),
+        ("endings.py $data/chess/endgames.epd --seconds 0.2", "stockfish"),
     ],
     "connect4": [
         (f"{_CONNECT4} --set MoveTime=250", ""),
@@ -109,13 +110,15 @@ def measure(command: str, peers: str, data: Path) -> bool:
     """Returns whether it did not fail."""
     script, *words = command.split()
     arguments = [Template(word).substitute(data=data) for word in words]
-    print(f"\n$ python benchmarks/{script}", *arguments, flush=True)
+    is_ours = script == "pyengines"
+    print(f"\n$ {script if is_ours else f'python benchmarks/{script}'}", *arguments, flush=True)
     files = [file for word, file in zip(words, arguments, strict=True) if word != file]
     missing = [file for file in files if not Path(file).exists()]
     if missing := missing + [peer for peer in peers.split() if not locate(peer)]:
         print(f"skipped: there is no {missing[0]}")
         return True
-    return not subprocess.call([sys.executable, Path(__file__).with_name(script), *arguments])
+    program = ["-m", script] if is_ours else [str(Path(__file__).with_name(script))]
+    return not subprocess.call([sys.executable, *program, *arguments])
 
 
 def main() -> None:

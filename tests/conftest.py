@@ -43,7 +43,8 @@ def open_desk(request, tmp_path, monkeypatch):
     def open_window(game, page="Play", **flags):
         desk = Desk(game, **flags)
         qtbot.addWidget(desk.window)
-        desk.press(page)
+        if page:
+            desk.press(page)
         return desk
 
     return open_window

@@ -2,14 +2,14 @@
 
 import time
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QWidget
 
 from pyengines.gui.window import Window
 
-LEFT = Qt.MouseButton.LeftButton
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 
 def square(name):
@@ -51,9 +51,16 @@ class Desk:
 
     def press(self, text):
         buttons = self.shown(QAbstractButton)
-        (button,) = (each for each in buttons if text in (each.text(), each.accessibleName()))
-        assert button.isEnabled()
-        QTest.mouseClick(button, LEFT)
+        named = [each for each in buttons if text in (each.text(), each.accessibleName())]
+        if named:
+            (button,) = named
+            assert button.isEnabled()
+            QTest.mouseClick(button, LEFT)
+        else:  # it is in a menu
+            (action,) = (
+                each for each in self.page.findChildren(QAction) if each.text().startswith(text)
+            )
+            action.trigger()
         QApplication.processEvents()
 
     def choose(self, name, text):
@@ -64,12 +71,16 @@ class Desk:
         box.view().setCurrentIndex(box.model().index(index, 0))
         QTest.keyClick(box.view(), Qt.Key.Key_Return)
 
-    def fill(self, name, text):
+    def type(self, name, text):
         field = self.field(name)
         field = getattr(field, "line", field)
+        field.setFocus()
         field.selectAll()
         QTest.keyClicks(field, str(text))
-        QTest.keyClick(field, Qt.Key.Key_Return)
+        return field
+
+    def fill(self, name, text):
+        QTest.keyClick(self.type(name, text), Qt.Key.Key_Return)
 
     def pick_file(self, path):
         """In the file dialog, which may be about to block the caller."""
@@ -80,6 +91,16 @@ class Desk:
             dialog.accept()
 
         QTimer.singleShot(50, pick)
+
+    def open(self, path):
+        self.pick_file(path)
+        self.press("Open…")
+
+    def save_as(self, path, outcome="Saved"):
+        self.window.notice.show_text("", False)
+        self.press("Save as…")
+        self.pick_file(path)
+        self.wait_until(lambda: outcome in self.notice)
 
     def keys(self, *names):
         self._activate(self.front)
@@ -94,11 +115,28 @@ class Desk:
         for point in points:
             QTest.mouseClick(self.field("Board"), LEFT, pos=self._place(point))
 
-    def drag(self, origin, target):
+    def drag(self, origin, target, button=LEFT, held=Qt.KeyboardModifier.NoModifier):
         board = self.field("Board")
-        QTest.mousePress(board, LEFT, pos=self._place(origin))
+        QTest.mousePress(board, button, held, self._place(origin))
         QTest.mouseMove(board, self._place(target))
-        QTest.mouseRelease(board, LEFT, pos=self._place(target))
+        QTest.mouseRelease(board, button, held, self._place(target))
+
+    def point_at(self, name, move, click=False):
+        """At a move in running text."""
+        text = self.field(name)
+        cursor = QTextCursor(text.document())
+        cursor.setPosition(text.spans[move].start + 1)
+        place = text.cursorRect(cursor).center()
+        QTest.mouseMove(text.viewport(), place)
+        if click:
+            QTest.mouseClick(text.viewport(), LEFT, pos=place)
+
+    def drop(self, path):
+        files = QMimeData()
+        files.setUrls([QUrl.fromLocalFile(str(path))])
+        details = Qt.DropAction.CopyAction, files, LEFT, Qt.KeyboardModifier.NoModifier
+        for kind in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(self.window.windowHandle(), kind(QPointF(300, 300), *details))
 
     def clipboard(self):
         return QApplication.clipboard().text()

@@ -17,7 +17,7 @@ FILES = {
 }
 #: The arguments, the peers that they need, and a part of the output.
 RUNS = [
-    ("all.py --only chess --data nothing --list", "", "suites.py find"),
+    ("all.py --only chess --data nothing --list", "", "endings.py"),
     ("cluster.py workers connect4 --seconds 1 --rounds 1 --threads 1", "", "bytes"),
     ("connect4.py transpositions --games 2", "", "Elo"),
     (
@@ -25,6 +25,7 @@ RUNS = [
         "c-gomoku-cli",
         "Elo",
     ),
+    ("endings.py mate.epd --seconds 0.1", "stockfish", "1 of 1"),
     ("gomoku.py speed pbrain-pyengines --st 0.05 --rounds 1", "", "ratio"),
     ("gomoku.py parts --st 0.002 --games 2", "", "threat search"),
     ("gomoku.py shares 50/20 --st 0.002 --games 2", "", "50/20"),
@@ -33,12 +34,12 @@ RUNS = [
     ("learner.py memory connect4 20000 --samples 9000 --positions 3000", "", "MiB"),
     ("length.py --rounds 1 --factor 1", "", "Gomoku over GTP"),
     ("levels.py level 2 --games 2 --game connect4", "", "level 2"),
+    ("review.py games.pgn --stockfish-nodes 100 --nodes 100", "stockfish", "called blunder"),
     ("runner.py --rounds 1 --pairs 1", "stockfish fastchess", "its own"),
     ("soak.py games connect4 --games 2 --tc 0.2 --already-busy", "", "2 games"),
     ("speed.py --rounds 1 --nodes 500 --depth 3", "stockfish", "perft"),
     ("stalls.py --endings 3 --depth 4", "", "median"),
     ("strength.py times 2 8 --game connect4 --games 2", "", "Elo"),
-    ("suites.py find mate.epd --seconds 0.1", "", "1 of 1"),
     ("tune.py spsa chess values.json --nodes 100 --games 2", "", "2 games"),
     ("tune.py spsa gomoku values.json --nodes 10 --games 2", "", "2 games"),
     ("win_rate.py fit games.pgn --resamples 2", "", "3 positions"),

@@ -24,6 +24,7 @@ PACKAGE = [
 #: A part of a game's folder is in the layer of its name, or of this table, or else in `records`.
 PARTS = {
     "beam_search": "engine",
+    "timed_search": "engine",
     "swap2": "engine",
     "lookups": "match",
     "look": "gui",

@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from pyengines import __version__
-from pyengines.cli import analyse, bench, cluster, gui, match, play, review, train
+from pyengines.cli import analyse, bench, cluster, gui, match, play, review, suite, train
 from pyengines.errors import InputError
 from pyengines.games import SOLITAIRES, load_part
 from pyengines.records.record import one_line
@@ -26,6 +26,7 @@ def _commands() -> dict[str, ModuleType]:
         "play": play,
         "analyse": analyse,
         "review": review,
+        "suite": suite,
         "match": match,
         **{name: load_part(name, "commands.command") for name in SOLITAIRES},
         "train": train,

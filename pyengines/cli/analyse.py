@@ -12,7 +12,7 @@ from pyengines import Analysis, Search
 from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.cli import forced_win
-from pyengines.engine.analysis import Trap, nodes_name
+from pyengines.engine.analysis import Trap, nodes_name, ranked
 from pyengines.games import GAMES
 from pyengines.records.board import Board
 
@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
     forced_win.check_flags(game, arguments)
     board = game.board(shared.position(game, " ".join(arguments.position), arguments).setup)
     setup, outcome = board.setup, board.outcome()
-    solves = game.core.has_exact_solver
+    solves = game.is_solved_exactly
     lines = arguments.lines or (256 if solves else 3)
     if solves and not arguments.set:
         arguments.usual_seconds = _SOLVING_SECONDS
@@ -113,7 +113,7 @@ def _table(analysis: Analysis, board: Board) -> Group:
     for title in ("score", "win", "draw", "loss"):
         table.add_column(title, justify="right", no_wrap=True)
     table.add_column("line")
-    for line in analysis.lines:
+    for line in ranked(analysis.lines):
         moves = line.moves[: _SHOWN_PLIES_OF_A_WIN if line.mate else _SHOWN_PLIES]
         table.add_row(score_text(line), *percentages(line), board.write_line(moves))
     solved = all(line.proven for line in analysis.lines)

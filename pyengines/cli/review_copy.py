@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import itertools
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -26,22 +26,31 @@ class ReviewCopy:
     """An entry of the journal has a checksum of the game that was read, the text that was written,
     and its summary. One without a summary is a game that Ctrl-C left half done."""
 
-    def __init__(self, path: Path, source: GameFile, settings: Mapping[str, str]) -> None:
+    def __init__(
+        self, path: Path, source: GameFile, indices: Sequence[int], settings: Mapping[str, str]
+    ) -> None:
+        """`indices` are those of the games to review."""
         self.path = path
-        self._source = source
+        self._source, self._indices = source, indices
         self._settings = settings
         self._journal = JournalFile(path.with_name(f".{path.name}.journal"), b"PYENGREV", 1)
 
     @classmethod
-    def find(cls, given: Path | None, source: GameFile, settings: Mapping[str, str]) -> ReviewCopy:
+    def find(
+        cls,
+        given: Path | None,
+        source: GameFile,
+        indices: Sequence[int],
+        settings: Mapping[str, str],
+    ) -> ReviewCopy:
         """Without a given name, the first that is free or holds this review unfinished."""
         if given:
-            return cls(given, source, settings)
+            return cls(given, source, indices, settings)
         path, suffix = source.path, source.game.board_class().RECORD_FORMAT
         stem = Path(path.stem).stem if path.suffix.lower() in PACKED_SUFFIXES else path.stem
         numbers = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
         names = (path.with_name(f"{stem}-reviewed{number}.{suffix}") for number in numbers)
-        copies = (cls(name, source, settings) for name in names)
+        copies = (cls(name, source, indices, settings) for name in names)
         return next(copy for copy in copies if not copy.path.exists() or copy._can_go_on())
 
     @contextmanager
@@ -80,8 +89,12 @@ class ReviewCopy:
         """Why an unfinished review is not this one."""
         if changes := differences(self._header()["settings"], self._settings):
             return changes
-        for index, entry in enumerate(self._done()):
-            if not self._source.has(index) or entry["source"] != self._checksum(index):
+        wanted = iter(self._indices)
+        for entry in self._done():
+            index = entry["summary"]["number"] - 1
+            if index != next(wanted, None):
+                return "it is of other games"
+            if entry["source"] != self._checksum(index):
                 return f"its game {index + 1} is not that of {self._source.path}"
         return ""
 

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -96,6 +97,15 @@ class Assessment(NamedTuple):
 
 def score_of(line: Line) -> Score:
     return Score(line.centipawns, line.mate)
+
+
+def ranked(lines: Iterable[Line]) -> list[Line]:
+    """By the scores that people see. A search has them in the order in which it trusts them."""
+
+    def worth(line: Line) -> tuple[int, int]:
+        return score_of(line).value, -(line.mate or 0)
+
+    return sorted(lines, key=worth, reverse=True)
 
 
 def nodes_name(analysis: Analysis) -> str:

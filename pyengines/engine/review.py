@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from typing import NamedTuple
 
 from pyengines.engine.analysis import Line, score_of
 from pyengines.engine.engine import Engine
 from pyengines.engine.limits import Limits
 from pyengines.records.board import NULL_MOVE, Board
-from pyengines.records.record import Mark, Ply, Record
+from pyengines.records.record import Mark, Ply, Record, Score
 
-#: Missing a win in this many moves, or walking into one, is marked however the game stood.
-_PLAIN_WIN = 3
+#: A search notices this soon that it is no longer wanted.
+_SLICE_SECONDS = 0.02
 _SHOWN_PLIES = 6
-#: PGN's glyphs that judge a move. A move can carry only one.
-_JUDGEMENTS = range(1, 7)
 #: What `_annotate` writes.
 _OWN_COMMENT = re.compile(
     r"\s*\b(Inaccuracy|Mistake|Blunder|pyengines): (?:column )?\S+ was better\."
@@ -38,59 +38,71 @@ class Finding(NamedTuple):
     loss: float
 
 
-def review(
-    record: Record, board: Board, engine: Engine, limits: Limits
-) -> Iterator[Finding | None]:
-    """Annotates the record, and yields once for each move. `board` is at the game's end.
+class Reviewer:
+    def __init__(self, engine: Engine, limits: Limits, is_cancelled: Callable[[], bool]) -> None:
+        self._engine, self._extension = engine, engine._extension
+        self._limits = limits
+        self._is_cancelled = is_cancelled
 
-    It works backwards, so that each search can use what was found later in the game.
-    """
-    engine.new_game()
-    reply = _reply_at(board, engine, limits) if record.plies else None
-    for index, ply in reversed(list(enumerate(record.plies))):
-        if board.undo() == NULL_MOVE:  # the engine knows the game only since the last of these
-            reply = _reply_at(board, engine, limits)
-            yield None
-            continue
-        engine.undo()
-        _forget_verdict(ply)
-        played, best = _judge(engine, limits, ply.move, reply)
-        reply = max(played, best, key=lambda line: line.score)
-        ply.score = score_of(played)
-        finding = None
-        if mark := _mark(engine, played, best):
-            text = f"{board.move_label} {board.write_move(ply.move)}"
-            better = board.write_move(best.moves[0])
-            finding = Finding(
-                index, board.side, mark, played, best, text, better, _loss(engine, played, best)
-            )
-            _annotate(ply, finding)
-        yield finding
+    def review(self, record: Record, board: Board) -> Iterator[Finding | None]:
+        """Annotates the record, and yields once for each move. `board` is at the game's end.
 
+        It works backwards, so that each search can use what was found later in the game. Once it
+        is cancelled it raises CancelledError, and leaves the earlier moves as they were.
+        """
+        self._engine.new_game()
+        reply = self._reply_at(board) if record.plies else None
+        for index, ply in reversed(list(enumerate(record.plies))):
+            if board.undo() == NULL_MOVE:  # the engine knows the game only since the last of these
+                reply = self._reply_at(board)
+                yield None
+                continue
+            self._engine.undo()
+            played, best = self._judge(ply.move, reply)
+            reply = max(played, best, key=lambda line: line.score)
+            score, finding = score_of(played), None
+            if mark := self._mark(played, best):
+                text = f"{board.move_label} {board.write_move(ply.move)}"
+                better, points = board.write_move(best.moves[0]), self._extension.review_points
+                loss = points(score_of(best)) - points(score)
+                finding = Finding(index, board.side, mark, played, best, text, better, loss)
+            annotate(ply, score, finding)
+            yield finding
 
-def _reply_at(board: Board, engine: Engine, limits: Limits) -> Line | None:
-    """Gives the engine the position where the moves end, and finds the best answer to the last."""
-    start, moves, variant = board.setup
-    engine.set_position(start, moves, variant=variant)
-    return engine.search(limits).best if moves and not board.outcome() else None
+    def _reply_at(self, board: Board) -> Line | None:
+        """Gives the engine the position where the moves end, and finds the best answer there."""
+        start, moves, variant = board.setup
+        self._engine.set_position(start, moves, variant=variant)
+        return self._best() if moves and not board.outcome() else None
 
+    def _judge(self, move: str, reply: Line | None) -> tuple[Line, Line]:
+        """The played move's line and the best one. A search neglects a move that it dislikes, and
+        may miss what refutes one that it likes, so a move is judged by the best reply to it."""
+        best = self._best()
+        was_best = best.moves[0] == move
+        if was_best and (best.proven or reply is None):
+            return best, best
+        if reply is None:
+            return self._best([move]), best
+        played = _answered(move, reply)
+        if not was_best:
+            return played, best
+        others = [other for other in self._engine.legal_moves() if other != move]
+        return played, self._best(others) if others and self._mark(played, best) else played
 
-def _judge(engine: Engine, limits: Limits, move: str, reply: Line | None) -> tuple[Line, Line]:
-    """The played move's line and the best one. A search neglects a move that it dislikes, and may
-    miss what refutes one that it likes, so a move is judged by the best reply to it."""
-    best = engine.search(limits).best
-    was_best = best.moves[0] == move
-    if was_best and (best.proven or reply is None):
-        return best, best
-    if reply is None:
-        return engine.search(dataclasses.replace(limits, moves=[move])).best, best
-    played = _answered(move, reply)
-    if not was_best:
-        return played, best
-    others = [other for other in engine.legal_moves() if other != move]
-    if others and _mark(engine, played, best):
-        return played, engine.search(dataclasses.replace(limits, moves=others)).best
-    return played, played
+    def _best(self, moves: list[str] | None = None) -> Line:
+        search = self._engine.start(dataclasses.replace(self._limits, moves=moves))
+        while not self._is_cancelled():
+            if search.wait(_SLICE_SECONDS):
+                analysis = search.result()
+                for note in analysis.notes:
+                    warnings.warn(note, stacklevel=1)
+                return analysis.best
+        search.stop()
+        raise CancelledError
+
+    def _mark(self, played: Line, best: Line) -> Mark | None:
+        return self._extension.mark(score_of(best), score_of(played))
 
 
 def _answered(move: str, reply: Line) -> Line:
@@ -106,31 +118,24 @@ def _answered(move: str, reply: Line) -> Line:
     )
 
 
-def _loss(engine: Engine, played: Line, best: Line) -> float:
-    points = engine._extension.review_points
-    return points(best) - points(played)
-
-
-def _mark(engine: Engine, played: Line, best: Line) -> Mark | None:
-    for least, mark in engine._extension.marks:
-        if _loss(engine, played, best) >= least:
-            return mark
-    missed = 0 < (best.mate or 0) <= _PLAIN_WIN and (played.mate or 0) <= 0
-    allowed = -_PLAIN_WIN <= (played.mate or 0) < 0 and best.mate is None
-    return Mark.INACCURACY if missed or allowed else None
+def annotate(ply: Ply, score: Score, finding: Finding | None) -> None:
+    """In place of what an earlier review wrote."""
+    _forget_verdict(ply)
+    ply.score = score
+    if finding:
+        _add_verdict(ply, finding)
 
 
 def _forget_verdict(ply: Ply) -> None:
-    """That of an earlier review, which the new one replaces."""
     marks = [Mark[name.upper()] for name in _OWN_COMMENT.findall(ply.comment) if name.istitle()]
     ply.glyphs = [glyph for glyph in ply.glyphs if glyph not in marks]
     ply.comment = _OWN_COMMENT.sub("", ply.comment).strip()
 
 
-def _annotate(ply: Ply, finding: Finding) -> None:
+def _add_verdict(ply: Ply, finding: Finding) -> None:
     """Where the file has a verdict of its own, only the better move is added."""
     best, verdict = finding.best, "pyengines"
-    if not any(glyph in _JUDGEMENTS for glyph in ply.glyphs):
+    if not ply.judgement:
         ply.glyphs.insert(0, finding.mark)
         verdict = finding.mark.name.capitalize()
     ply.add_comment(f"{verdict}: {finding.better} was better.")

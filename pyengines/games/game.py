@@ -63,6 +63,10 @@ class Game(NamedTuple):
     def core(self) -> _core.Game:
         return _core.games[self.name]
 
+    @property
+    def is_solved_exactly(self) -> bool:
+        return self.core.has_exact_solver
+
     def board_class(self) -> type[Board]:
         """Imported late, so that an engine program never pays for the notation."""
         board: type[Board] = import_module(f"{__package__}.{self.name}.board").BOARD

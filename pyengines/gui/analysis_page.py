@@ -2,111 +2,160 @@
 
 from __future__ import annotations
 
-import copy
+import dataclasses
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QMenu
+from PySide6.QtCore import QPoint, QSignalBlocker, QTimer
+from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 from pyengines import Analysis, InputError, Limits
-from pyengines.engine.analysis import expected_points, nodes_name, rounded_chances
-from pyengines.engine.review import review
+from pyengines.engine.analysis import nodes_name, ranked, rounded_chances, score_of
+from pyengines.engine.extension import extension_of
+from pyengines.engine.review import Finding, Reviewer
 from pyengines.games.game import Game
 from pyengines.gui import autosave, reading
 from pyengines.gui.charts import ChanceBar, EvaluationGraph
-from pyengines.gui.controls import button, choice, column, form, label, number, row
+from pyengines.gui.controls import Action, button, check_box, choice, column, label, row
 from pyengines.gui.engine_page import EnginePage
+from pyengines.gui.filing import Filing
 from pyengines.gui.game_tree import GameTree, Node
-from pyengines.gui.line_table import HINTS, LineTable, count_text
+from pyengines.gui.hints import HINTS, count_text, hint
+from pyengines.gui.line_list import LineList, Moves, WrittenLine
+from pyengines.gui.memory import Memory
+from pyengines.gui.note_editor import NoteEditor
+from pyengines.gui.player_bar import PlayerBar
 from pyengines.gui.position_editor import PositionEditor
+from pyengines.gui.review_card import ReviewCard
 from pyengines.gui.scene import Hint, Threat
+from pyengines.gui.tag_dialog import ask_for_tags
 from pyengines.gui.worker import Task
-from pyengines.records.board import Board
-from pyengines.records.game_file import GameFile, record_text
-from pyengines.records.record import Ply, Record, one_line, result_text
-from pyengines.records.text_file import GAME_SUFFIXES, PACKED_SUFFIXES, check_text_name
-from pyengines.storage.files import write_file
+from pyengines.records.board import Board, Route
+from pyengines.records.record import Record, Score, one_line, result_text
 
 _REVIEW_SECONDS = 0.25
-_FILES = f"Games (*{' *'.join(GAME_SUFFIXES + PACKED_SUFFIXES)});;All files (*)"
-
-
-class _Source(NamedTuple):
-    """A game, and where it has come from."""
-
-    tree: GameTree
-    file: GameFile | None = None
-    number: int = 1
-    #: The file's games; None until they are counted.
-    games: int | None = None
-    is_handmade: bool = False
+_USUAL_LINES = 4
+#: The list of moves shows a comment once its typing has paused for so long.
+_TYPING_MILLISECONDS = 150
 
 
 class AnalysisPage(EnginePage):
-    def __init__(self, game: Game, *, threats: bool) -> None:
-        super().__init__(game, {"MultiPV": 4, "Move Overhead": 0}, threats=threats)
-        self._source = _Source(self.tree)
+    def __init__(self, game: Game, memory: Memory, *, threats: bool) -> None:
+        solves = game.is_solved_exactly
+        lines = len(game.board_class()().legal_moves()) if solves else _USUAL_LINES
+        super().__init__(game, memory, {"MultiPV": lines, "Move Overhead": 0}, threats=threats)
         self._is_saved = True
-        self._is_reviewing = False
-        self._build()
-        self._take(self._source)
+        self._is_reviewing = self._is_previewing = False
+        #: What the engine has to show on the board at the cursor.
+        self._hints: list[Hint] = []
+        self._found_threats: list[Threat] = []
+        self._filing = Filing(self, game, memory, self._complain)
+        self._filing.began.connect(self.acted)
+        self._filing.loaded.connect(self._take)
+        self._filing.saved.connect(self._on_saved)
+        self._build_stage()
+        self._build_panel()
+        self._take(self.tree, False)
+        self._recall_options()
 
-    def _build(self) -> None:
+    def _build_stage(self) -> None:
+        self._bars = [PlayerBar(self._look, self.view) for _ in range(2)]
+        self.view.drawn.connect(self._draw)
         self._graph = EvaluationGraph(self._look, self.tree)
         self._graph.chosen.connect(self._go_to)
-        self._chances, self._lines = ChanceBar(self._look), LineTable()
-        self._lines.chosen.connect(self._on_move)
+        unit = extension_of(self._game.name).lead_unit
+        self._card = ReviewCard(self._look, unit, self._toggle_review, self._go_to_mistake)
+        board = column(self._bars[0], self.view, self._bars[1])
+        board.setSpacing(2)
+        self._stage = column(row(self._filing.games, board), row(self._graph, self._card))
+        self._stage.setStretch(0, 1)
+
+    def _build_panel(self) -> None:
+        self._searching = check_box("Search", "Space", "Analyse this position", self._go_on)
+        with QSignalBlocker(self._searching):
+            self._searching.setChecked(True)
+        self._effort, self._title = label(style="muted"), label(style="status", wraps=True)
+        self._chances, self._lines = ChanceBar(self._look), LineList()
+        self._lines.chosen.connect(self._enter)
+        self._lines.pointed.connect(self._preview)
         self._moves.menu_wanted.connect(self._show_menu)
         self._moves.setPlaceholderText("Play a move, open a file, or paste")
-        self._searching = QCheckBox("Search")
-        self._searching.setChecked(True)
-        self._searching.setToolTip("Analyse this position (Space)")
-        self._searching.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._searching.toggled.connect(lambda _: self._go_on())
-        self._bind("Space", self._searching.toggle)
-        self._effort, self._title = label(style="muted"), label(style="status", wraps=True)
+        self._note, typing = NoteEditor(self.tree), QTimer(self, singleShot=True)
+        self._note.edited.connect(self._on_note)
+        self._note.edited.connect(partial(typing.start, _TYPING_MILLISECONDS))
+        typing.timeout.connect(self._show_record)
         self._hint = choice({name: name for name in HINTS})
         self._hint.activated.connect(lambda _: self._go_on())
-        self._review = button(
-            "Review", self._toggle_review, "R", "Find the main line's mistakes", "primary"
-        )
-        self._play_button = button("Play on", self._play_on, tip="Play the engine from here")
-        self._number = number(1, 1, 1)
-        self._number.setPrefix("Game ")
-        self._number.setAccessibleName("Game")
-        self._number.valueChanged.connect(self._read_game)
+        for name, field in (("Hints", self._hint), ("Model", self._model)):
+            field.setAccessibleName(name)
+            field.setToolTip(name)
+        self._memory.keep({"Search": self._searching, "Hints": self._hint})
+        self._stepper.addWidget(button("Flip", self._flip, "F"))
         self._lay_out(
-            column(self.view, self._graph),
-            row(self._searching, self._threats, 1, self._effort),
+            self._stage,
+            row(self._searching, *self._switches, 1),
             self._chances,
             self._lines,
+            self._effort,
             self._title,
-            self._number,
             self._moves,
+            self._note,
             self._stepper,
             row(
-                self._review,
-                button("Flip", self.view.flip, "F"),
-                self._play_button,
+                button("Open…", self._filing.ask_and_open, "Ctrl+O"),
+                button("Save", partial(self._filing.save, self._record), "Ctrl+S"),
+                self._game_menu(),
+                self._settings,
             ),
-            row(
-                button("Open…", self._open, "Ctrl+O"),
-                button("Save…", self._save, "Ctrl+S"),
-                button("Paste", self._paste, "Ctrl+V", "A position, moves or a record"),
-                button("Copy", self._copy, "Ctrl+C", "This position"),
-            ),
-            row(button("Set up…", self._set_up), self._settings),
-            form({"Hints": self._hint, "Model": self._model}),
+            row(self._hint, self._model),
+            grows=True,
         )
 
+    def _game_menu(self) -> QPushButton:
+        menu, games = QMenu(self), self._filing.games
+        menu.addMenu(self._filing.recent)
+        groups: list[list[tuple[str, str, Action]]] = [
+            [("Save as…", "Ctrl+Shift+S", partial(self._filing.save_as, self._record))],
+            [
+                ("New", "Ctrl+N", self._start_afresh),
+                ("Paste", "Ctrl+V", self._paste),
+                ("Copy", "Ctrl+C", self._copy),
+                ("Set up…", "", self._set_up),
+                (
+                    "Tags…",
+                    "Ctrl+T",
+                    lambda: ask_for_tags(self, self._look, self.tree, self._on_edit),
+                ),
+                ("Play on", "", self._play_on),
+            ],
+            [
+                ("Show or hide the games", "G", games.toggle),
+                ("Find a game", "Ctrl+F", games.find_game),
+                ("Next game", "PgDown", partial(games.step, 1)),
+                ("Previous game", "PgUp", partial(games.step, -1)),
+            ],
+        ]
+        for group in groups:
+            for text, key, action in group:
+                self.addAction(item := menu.addAction(text, action))
+                item.setShortcut(QKeySequence(key))
+            menu.addSeparator()
+        opener = button("Game", lambda: None)
+        opener.setMenu(menu)
+        return opener
+
     def take_up(self, subject: Record) -> None:
-        self._load(lambda: _Source(GameTree(self._game, subject)))
+        self._filing.take(lambda: GameTree(self._game, subject))
+
+    def open_file(self, path: Path) -> None:
+        self._filing.open(path)
 
     def settle(self) -> None:
         self._cancel()
+        self._filing.worker.finish()
         super().settle()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -116,144 +165,152 @@ class AnalysisPage(EnginePage):
         if not self._is_reviewing:
             self._cancel()
 
-    def _load(self, read: Callable[[], _Source]) -> None:
-        """If it fails, the game on the board stays."""
+    def _record(self) -> Record:
+        return self.tree.record()
 
-        def load(task: Task) -> None:
-            task.tell(loaded, source := read())
-            if source.file and source.games is None:  # after the first game is on the board
-                task.tell(counted, source.file, len(source.file))
-
-        def loaded(source: _Source) -> None:
-            self._keep()
-            self._take(source)
-            if notes := source.tree.header.notes:
-                self._complain("; ".join(notes))
-
-        def counted(file: GameFile, games: int) -> None:
-            if file is self._source.file:
-                self._source = self._source._replace(games=games)
-                self._show_number()
-
+    def _take(self, tree: GameTree, is_new: bool) -> None:
+        self._keep()
         self._cancel()
-        self._worker.run(load, failed=self._go_on)
-
-    def _take(self, source: _Source) -> None:
-        self._cancel()
-        self._source, self._is_saved = source, not source.is_handmade
-        self.tree = self._graph.tree = source.tree
-        self.tree.step(2)
-        self._show_number()
-        self._moves.show_tree(self.tree)
-        self._show_position()
-
-    def _show_number(self) -> None:
-        games = self._source.games or 0
-        with QSignalBlocker(self._number):
-            self._number.setMaximum(max(1, games))
-            self._number.setValue(self._source.number)
-        self._number.setSuffix(f" of {games:,}")
-        self._number.setVisible(games > 1)
-
-    def _open(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, "Open", str(autosave.folder("games")), _FILES)
-
-        def read() -> _Source:
-            index, record = reading.first_good_game(file := GameFile(Path(name), self._game))
-            return _Source(GameTree(self._game, record), file, index + 1)
-
-        if name:
-            self._load(read)
-
-    def _read_game(self, number: int) -> None:
+        self.tree = self._graph.tree = tree
+        self._is_saved = not is_new
+        tree.step(2)
         self.view.setFocus()
-        file, games = self._source.file, self._source.games
-        if file:
-            self._load(
-                lambda: _Source(GameTree(self._game, file.read(number - 1)), file, number, games)
-            )
+        self._show_record()
+        self._show_position()
+        if notes := tree.header.notes:
+            self._complain("; ".join(notes))
+
+    def _on_saved(self, record: Record, news: str) -> None:
+        self._is_saved |= record == self.tree.record()
+        self._tell(news)
+
+    def _keep(self) -> None:
+        blank = Record(variant=self.tree.header.variant)
+        if not self._is_saved and (record := self.tree.record()) != blank:
+            self._is_saved = True
+            self._autosave(f"{self._game.name}-analysis", *autosave.as_file(self._game, record))
+
+    def _start_afresh(self) -> None:
+        self.take_up(Record(variant=self.tree.board.variant))
 
     def _paste(self) -> None:
         text, variant = QApplication.clipboard().text(), self.tree.board.variant
-        self._load(lambda: _Source(reading.pasted(self._game, text, variant)))
+        self._filing.take(lambda: reading.pasted(self._game, text, variant))
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self.tree.board.position_text)
         self._tell("the position is on the clipboard")
 
     def _set_up(self) -> None:
+        def tree_of(board: Board) -> GameTree:
+            """If only the rules are new, the whole game goes on under them where it can."""
+            with suppress(InputError):
+                if (board.start, tuple(board.moves)) == setup[:2]:
+                    return GameTree(self._game, dataclasses.replace(record, variant=board.variant))
+            return GameTree(self._game, Record.of(board))
+
         def use(board: Board) -> None:
-            self._load(lambda: _Source(GameTree(self._game, Record.of(board)), is_handmade=True))
+            self._filing.take(partial(tree_of, board), is_new=True)
 
-        PositionEditor(self, self._game, self._game.board(self.tree.setup), use).open()
-
-    def _save(self) -> None:
-        suffix = self.tree.board.RECORD_FORMAT
-        dialog = QFileDialog(self, "Save", f"{self._game.name}.{suffix}", f"*.{suffix}")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
-        dialog.fileSelected.connect(lambda name: self._attempt(lambda: self._write(Path(name))))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
-
-    def _write(self, path: Path) -> None:
-        file = self._source.file
-        check_text_name(path)
-        if file and self._source.games != 1 and path.resolve() == file.path.resolve():
-            raise InputError(f"{path} holds other games too; give this one another name")
-        write_file(path, record_text(self._game, self.tree.record()).encode())
-        self._is_saved = True
-        self._tell(f"saved as {path}")
-
-    def _keep(self) -> None:
-        if not self._is_saved and (self.tree.root.children or self.tree.header.start):
-            self._is_saved = True
-            self._autosave(
-                f"{self._game.name}-analysis", *autosave.as_file(self._game, self.tree.record())
-            )
+        setup, record = self.tree.setup, self.tree.record()
+        PositionEditor(self, self._game, self._game.board(setup), use).open()
 
     def _play_on(self) -> None:
-        self.handed_over.emit("Play", self.tree.setup)
+        if self.tree.board.outcome():
+            self._complain("this game is over; go back to an earlier position")
+        else:
+            self.handed_over.emit("Play", self.tree.setup)
 
     def _on_move(self, move: str) -> None:
-        if all(child.ply.move != move for child in self.tree.cursor.children):
-            self._edit(lambda: self.tree.play(move))
+        self._enter((move,))
+
+    def _enter(self, moves: Moves) -> None:
+        if known := self.tree.cursor.after(moves):
+            self._go_to(known)
         else:
-            self._go_to(self.tree.play(move))
+            self._edit(lambda: [self.tree.play(move) for move in moves])
 
     def _show_menu(self, node: Node, place: QPoint) -> None:
         menu = QMenu(self)
         menu.addAction(
-            "Make this the main line", lambda: self._edit(lambda: self.tree.promote(node))
+            "Make this the main line", lambda: self._edit(partial(self.tree.promote, node))
         )
-        menu.addAction("Delete from here", lambda: self._edit(lambda: self.tree.remove(node)))
+        menu.addAction("Delete from here", lambda: self._edit(partial(self.tree.remove, node)))
         menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(place)
 
     def _edit(self, change: Callable[[], object]) -> None:
-        tree = self.tree
-        main = [*tree.root.onward()]
-        if not self._attempt(change):
-            return
-        if main != [*tree.root.onward()][: len(main)]:
+        """One that changes the moves."""
+        main = [*self.tree.root.onward()]
+        self._attempt(change)
+        if main != [*self.tree.root.onward()][: len(main)]:
             self._cancel()
-        self._is_saved = False
-        self._moves.show_tree(tree)
+        self._on_edit()
         self._show_position()
 
+    def _draw(self, route: Route, kind: int) -> None:
+        self.tree.markup.toggle(route, kind)
+        self._on_edit()
+
+    def _on_note(self) -> None:
+        self._is_saved = False
+
+    def _on_edit(self) -> None:
+        self._is_saved = False
+        self._show_record()
+
+    def _flip(self) -> None:
+        self.view.flip()
+        self._show_cursor()
+
+    def _go_to_mistake(self, way: int) -> None:
+        if node := self.tree.mistake(way):
+            self._go_to(node)
+
+    def _show_record(self) -> None:
+        self._moves.show_tree(self.tree)
+        self._card.show_sides(self.tree.performances())
+        self._card.switch.setEnabled(bool(self.tree.root.children))
+        self._show_cursor()
+
     def _show_position(self) -> None:
-        players, board, result = self.tree.header.players, self.tree.board, self.tree.result
-        facts = [one_line(" vs ".join(players)[:200])] * (players != Record().players)
-        facts += [result_text(result)] * (result is not None)
-        facts += [board.variant.replace(",", " ")] * bool(board.variant)
-        ending = self._look.describe(outcome) if (outcome := board.outcome()) else ""
-        self._title.setText(f"{', '.join(facts)}\n{ending}".strip())
-        self._title.setVisible(bool(self._title.text()))
-        self._review.setEnabled(bool(self.tree.root.children))
-        self._play_button.setEnabled(not outcome)
-        self._show_board(playable=not outcome)
-        self._graph.update()
+        if self._note.comment.hasFocus():  # so that the arrow keys go through the game again
+            self.view.setFocus()
+        self._show_cursor()
         self._go_on()
+
+    def _show_cursor(self) -> None:
+        tree, board, outcome = self.tree, self.tree.board, self.tree.board.outcome()
+        facts = [tree.header.tags.get(name, "")[:100].strip("?.") for name in ("Event", "Date")]
+        facts += [result_text(tree.result) * (tree.result is not None)]
+        facts += [board.variant.replace(",", " ")]
+        ending = self._look.describe(outcome) if outcome else ""
+        self._title.setText(f"{one_line(', '.join(filter(None, facts)))}\n{ending}".strip())
+        self._title.setVisible(bool(self._title.text()))
+        players, clocks = tree.header.players, [tree.clock(side) for side in (0, 1)]
+        for place, bar in enumerate(self._bars):
+            side = int(place == (self.view.flipped and board.TURNS_ROUND))
+            bar.show_player(side, one_line(players[side][:60]), clocks[side], outcome or board.side)
+            bar.setVisible(players != Record().players or clocks != [None, None])
+        self._note.show_cursor(tree)
+        self._card.allow(bool(tree.mistake(-1)), bool(tree.mistake(1)))
+        self._graph.update()
+        self._preview(())
+
+    def _preview(self, moves: Moves) -> None:
+        """Shows the position after these moves, or with none the cursor's."""
+        board, self._is_previewing = self.tree.board, bool(moves)
+        if moves:
+            with board.detour():
+                self.view.show_scene(
+                    self._scene(board.play_all(moves), playable=False), slide=False
+                )
+        else:
+            self._show_board(playable=not board.outcome())
+        self._mark_board()
+
+    def _mark_board(self) -> None:
+        self.view.mark(*() if self._is_previewing else (self._hints, self._found_threats))
 
     def _show_threats(self) -> None:
         self._go_on()
@@ -261,86 +318,94 @@ class AnalysisPage(EnginePage):
     def _go_on(self) -> None:
         if self._is_reviewing:
             return
-        self._cancel()
-        self._show_analysis(None)
-        self.view.mark()
+        self._stop_analysis()
         if self.tree.board.outcome() or not self.isVisible():
             return
-        setup, threats, searching = (
-            self.tree.setup,
-            self._threats.isChecked(),
-            self._searching.isChecked(),
-        )
+        setup, threats = self.tree.setup, self._threats.isChecked()
+        searching = self._searching.isChecked()
 
         def show_threats(found: list[Threat]) -> None:
-            self.view.mark(self.view.hints, found)
+            self._found_threats = found
+            self._mark_board()
 
-        def analyse(task: Task) -> Analysis | None:
+        def analyse(task: Task) -> None:
+            def report(analysis: Analysis) -> None:
+                lines = tuple(ranked(line for line in analysis.lines if line.moves))
+                written = [WrittenLine.of(board, line) for line in lines]
+                task.tell(self._show_analysis, dataclasses.replace(analysis, lines=lines), written)
+
             if threats:
                 task.tell(show_threats, self._find_threats(setup))
-            limits = Limits(infinite=True)
-            return self._search(task, setup, limits, self._show_analysis) if searching else None
+            if searching:
+                board = self._game.board(setup)
+                report(self._search(task, setup, Limits(infinite=True), report))
 
-        self._task = self._worker.run(analyse, self._show_analysis)
+        self._task = self._worker.run(analyse)
 
-    def _show_analysis(self, analysis: Analysis | None) -> None:
-        board = self.tree.board
-        lines = [line for line in analysis.lines if line.moves] if analysis else []
-        lines = lines[: int(self._options["MultiPV"])]
-        self._lines.show_lines(board, lines)
-        if not (analysis and lines):
-            self._chances.show_chances(())
-            self._effort.clear()
+    def _stop_analysis(self) -> None:
+        self._cancel()
+        self._hints, self._found_threats = [], []
+        self._lines.show_lines(())
+        self._chances.show_chances(())
+        self._effort.clear()
+        self._preview(())
+
+    def _show_analysis(self, analysis: Analysis, written: list[WrittenLine]) -> None:
+        if not written:
             return
-        best, text = lines[0], HINTS[self._hint.currentData()]
-        hints = [Hint(board.routes(line.moves[0])[0], text(line)) for line in lines]
-        self.view.mark(hints, self.view.threats)
+        board, best = self.tree.board, analysis.best
+        self._lines.show_lines(written)
+        self._hints = [hint(board, line, self._hint.currentData()) for line in analysis.lines]
+        self._mark_board()
         self._chances.show_chances(rounded_chances(best, 100)[:: -1 if board.side else 1])
-        effort = f"{count_text(analysis.nodes)} {nodes_name(analysis)}"
-        self._effort.setText("solved" if best.proven else effort)
-        self.tree.cursor.points = abs(board.side - expected_points(best))
-        self._graph.update()
+        depth = f"depth {analysis.depth}, " * (analysis.method == "alphabeta")
+        effort = f"{depth}{count_text(analysis.nodes)} {nodes_name(analysis)}"
+        is_exact = all(line.proven and (line.mate or not line.score) for line in analysis.lines)
+        self._effort.setText("solved" if is_exact else effort)
+        if not self.tree.cursor.score:
+            self.tree.note_score(score_of(best))
+            self._graph.update()
 
     def _toggle_review(self) -> None:
-        was_reviewing = self._is_reviewing
-        self._cancel()
-        if was_reviewing:
-            self._go_on()
+        self.acted.emit()
+        if self._is_reviewing:
+            self._end_review()
             return
-        nodes, record = [*self.tree.root.onward()], copy.deepcopy(self.tree.record())
+        nodes, record = [*self.tree.root.onward()], self.tree.record()
 
         def judge(task: Task) -> None:
-            board = self._game.board(record.setup)
+            reviewer = Reviewer(self._engine, Limits(time=_REVIEW_SECONDS), task.cancelled.is_set)
             lines = self._engine.options["MultiPV"]
             self._engine.set_option("MultiPV", 1)
             try:
-                steps = review(record, board, self._engine, Limits(time=_REVIEW_SECONDS))
-                for index, _ in zip(reversed(range(len(nodes))), steps, strict=True):
-                    task.tell(judged, index, record.plies[index])
-                    if task.cancelled.is_set():
-                        break
+                findings = reviewer.review(record, self._game.board(record.setup))
+                for index, finding in zip(reversed(range(len(nodes))), findings, strict=True):
+                    if score := record.plies[index].score:
+                        task.tell(judged, index, score, finding)
             finally:
                 self._engine.set_option("MultiPV", lines)
 
-        def judged(index: int, ply: Ply) -> None:
-            self.tree.annotate(nodes[index], ply)
+        def judged(index: int, score: Score, finding: Finding | None) -> None:
+            self.tree.annotate(nodes[index], score, finding)
             self._is_saved = False
             self._effort.setText(f"reviewing, {index} to go")
             self._graph.update()
-            if nodes[index].glyph:
+            if nodes[index] is self.tree.cursor:
+                self._show_cursor()
+            if finding:
                 self._moves.show_tree(self.tree)
 
-        def ended(_: None = None) -> None:
-            self._cancel()
-            self._go_on()
-
-        self._show_analysis(None)
-        self.view.mark()
+        self._stop_analysis()
         self._is_reviewing = True
-        self._review.setText("Stop")
-        self._task = self._worker.run(judge, ended, ended)
+        self._card.switch.setText("Stop")
+        self._task = self._worker.run(judge, lambda _: self._end_review(), self._end_review)
+
+    def _end_review(self) -> None:
+        self._cancel()
+        self._show_record()
+        self._go_on()
 
     def _cancel(self) -> None:
         super()._cancel()
         self._is_reviewing = False
-        self._review.setText("Review")
+        self._card.switch.setText("Review")

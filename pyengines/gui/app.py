@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import sys
+from pathlib import Path
 
 from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
@@ -17,13 +18,15 @@ _SIGNAL_MILLISECONDS = 200
 SWITCH_SECONDS = 0.001
 
 
-def run(game: str | None, theme: str | None, *, threats: bool) -> None:
+def run(game: str | None, file: Path | None, theme: str | None, *, threats: bool) -> None:
     qInstallMessageHandler(_while_starting)
     app = QApplication(["pyengines"])
     qInstallMessageHandler(None)
     sys.setswitchinterval(SWITCH_SECONDS)
     window = Window(game, theme, threats=threats)
     window.show()
+    if file:
+        window.open_file(file)
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: QTimer.singleShot(0, window.quit))

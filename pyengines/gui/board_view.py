@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pyengines.games.game import Game
@@ -20,8 +20,9 @@ _PICKED = "#7014551e"
 
 class BoardView(QWidget):
     moved = Signal(str)
-    #: Any press on a point, and whether it was the left button's.
-    pressed = Signal(object, bool)
+    #: A route that the right button has made, and a number from 0 to 3 for the keys that were held.
+    drawn = Signal(object, int)
+    resized = Signal()
 
     def __init__(self, game: Game, scene: Scene) -> None:
         super().__init__(accessibleName="Board")
@@ -36,6 +37,8 @@ class BoardView(QWidget):
         #: A route of several moves, such as a promotion, while the user chooses among them.
         self._fork: Route | None = None
         self._dropped: Route | None = None
+        #: Where the right button went down.
+        self._drawing_from: Point | None = None
         self._slide = QVariantAnimation(self, duration=_SLIDE_MILLISECONDS)
         self._slide.setStartValue(0.0)
         self._slide.setEndValue(1.0)
@@ -78,10 +81,8 @@ class BoardView(QWidget):
         self._picked = self._fork = None
         self._pointer, self._is_dragging = event.position(), False
         self.update()
-        if point is None:
-            return
-        self.pressed.emit(point, is_left)
-        if not is_left:
+        self._drawing_from = point if event.button() == Qt.MouseButton.RightButton else None
+        if point is None or not is_left:
             return
         if choices:
             if point in choices:
@@ -93,18 +94,26 @@ class BoardView(QWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """Its second click must not put down a second stone."""
-        if not self.scene.new_piece:
+        if not self.scene.new_piece or event.button() != Qt.MouseButton.LeftButton:
             self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
-        if self.scene.moves:
+        if self.scene.moves or self._is_dragging:
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        point, origin = self.grid.point_at(event.position()), self._drawing_from
+        self._drawing_from = None
+        if origin and point:
+            held, key = event.modifiers(), Qt.KeyboardModifier
+            choice = bool(held & (key.ShiftModifier | key.ControlModifier)) + 2 * bool(
+                held & key.AltModifier
+            )
+            self.drawn.emit(Route(None if origin == point else origin, point), choice)
         if not self._is_dragging:
             return
-        self._is_dragging, point = False, self.grid.point_at(event.position())
+        self._is_dragging = False
         if point and (route := Route(self._picked, point)) in self.scene.moves:
             self._picked, self._dropped = None, route
             self._take(route)
@@ -117,6 +126,9 @@ class BoardView(QWidget):
             self._picked = self._fork = None
             self.update()
         super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
@@ -148,11 +160,11 @@ class BoardView(QWidget):
             look.paint_ground(painter, grid, scene.diagram)
             self._paint_choices(painter, grid)
             has_landed = self._paint_pieces(painter, grid)
-            look.paint_front(
-                painter, grid, scene.diagram if has_landed else scene.diagram._replace(marked=())
-            )
+            marked = scene.diagram.marked if has_landed and not scene.numbered else ()
+            look.paint_front(painter, grid, scene.diagram._replace(marked=marked))
             if scene.decisive and has_landed:
                 look.paint_decisive(painter, grid, scene.decisive)
+            overlays.paint_record(painter, grid, look, scene)
             overlays.paint_threats(painter, grid, look, self._pieces, self.threats)
             overlays.paint_hints(painter, grid, self.hints)
             if self._is_dragging and self._picked and self._pointer:

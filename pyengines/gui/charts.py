@@ -7,15 +7,17 @@ from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pyengines.gui import theme
 from pyengines.gui.game_tree import GameTree, Node
-from pyengines.gui.look import Look, disc, pen, write
+from pyengines.gui.look import Look, pen, write
+from pyengines.gui.overlays import paint_sign
 from pyengines.training.report import Curve, number_text
 
-_MISTAKES = {"?!": "#2f7fb8", "?": "#b36b00", "??": "#cc2f2a"}
 _MOST_DOTS = 60
+#: In pixels a move. Closer signs would hide the curve, so dots stand for them.
+_LEAST_STEP_FOR_SIGNS = 10
 _Align = Qt.AlignmentFlag
 
 
@@ -35,7 +37,8 @@ class EvaluationGraph(QWidget):
         super().__init__(accessibleName="Evaluation")
         self.tree = tree
         self._look = look
-        self.setFixedHeight(92)
+        self.setMinimumSize(120, 92)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         nodes, plot = self._nodes(), self._plot()
@@ -79,10 +82,11 @@ class EvaluationGraph(QWidget):
             painter.setPen(pen(colours.accent, 1.8))
             painter.drawPolyline(line)
             for node, at in known.items():
-                if node.glyph in _MISTAKES:
-                    badge = QRectF(at.x() - 9, at.y() - 9, 18, 18)
-                    disc(painter, badge, 0.5, _MISTAKES[node.glyph], colours.panel, 0.06)
-                    write(painter, badge, node.glyph, 11, "white")
+                if node.mark and step >= _LEAST_STEP_FOR_SIGNS:
+                    paint_sign(painter, at, node.glyph)
+                elif node.mark:
+                    painter.setPen(pen(theme.mark_colour(node.glyph), 7))
+                    painter.drawPoint(at)
 
     def _nodes(self) -> list[Node]:
         return [self.tree.root, *self.tree.root.onward()]

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QPainter, QPaintEvent, QPen, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFileDialog,
     QFormLayout,
@@ -112,6 +113,15 @@ class Stepper(QHBoxLayout):
             each.setEnabled(forward if reach > 0 else back)
 
 
+def check_box(text: str, key: str, tip: str, changed: Action) -> QCheckBox:
+    made = QCheckBox(text)
+    made.setToolTip(f"{tip} ({key})")
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.toggled.connect(lambda _: changed())
+    QShortcut(QKeySequence(key), made).activated.connect(made.toggle)
+    return made
+
+
 def choice(items: Mapping[str, object], current: object = None) -> QComboBox:
     made = QComboBox(minimumContentsLength=6)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -186,6 +196,7 @@ class FolderField(QWidget):
     def browse(self) -> None:
         if path := QFileDialog.getExistingDirectory(self, "Choose a folder", self.path):
             self.line.setText(path)
+            self.line.setModified(True)
             self.chosen.emit()
 
 

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtCore import QSignalBlocker
 
-from pyengines import Analysis, Engine, Limits
+from pyengines import Analysis, Engine, InputError, Limits
 from pyengines.engine.options import OptionValue
 from pyengines.games.game import Game
 from pyengines.gui import option_forms
 from pyengines.gui.board_view import BoardView
-from pyengines.gui.controls import ModelField, Stepper, button
+from pyengines.gui.controls import ModelField, Stepper, button, check_box, form
 from pyengines.gui.game_tree import GameTree, Node
 from pyengines.gui.look import look_of
+from pyengines.gui.memory import Memory
 from pyengines.gui.move_list import MoveList
 from pyengines.gui.page import Page
 from pyengines.gui.scene import Scene, Threat, winning_moves
 from pyengines.gui.worker import Task
-from pyengines.records.board import Setup
+from pyengines.records.board import Board, Setup, StoneBoard
 from pyengines.records.record import Record
 
 #: A search notices this soon that it is no longer wanted, and reports every so many of these.
@@ -31,27 +31,33 @@ _SHOWN_TRAPS = 3
 class EnginePage(Page):
     """Only the worker's jobs touch the engine."""
 
-    def __init__(self, game: Game, options: Mapping[str, OptionValue], *, threats: bool) -> None:
-        super().__init__()
+    def __init__(
+        self, game: Game, memory: Memory, options: Mapping[str, OptionValue], *, threats: bool
+    ) -> None:
+        super().__init__(memory)
         self._game, self._look = game, look_of(game.name)
         self._engine = Engine(game.name, options)
-        self._options = dict(self._engine.options)
+        self._usual = self._options = dict(self._engine.options)
         self._task: Task | None = None
         self._is_configuring = False
         self.tree = GameTree(game, Record())
         self.view = BoardView(game, Scene.of(self.tree.board))
+        self.view.moved.connect(self.acted)
         self.view.moved.connect(self._on_move)
-        self._moves = MoveList("No moves yet")
+        self._moves = MoveList(self.tree)
         self._moves.chosen.connect(self._go_to)
         self._stepper = Stepper(self._step, "Left", "Right")
         self._model = ModelField()
         self._model.asked.connect(lambda source: self._configure({"Model": source}))
-        self._threats = QCheckBox("Threats")
-        self._threats.setToolTip("Mark winning moves and traps (T)")
-        self._threats.setChecked(threats)
-        self._threats.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._threats.toggled.connect(lambda _: self._show_threats())
-        self._bind("T", self._threats.toggle)
+        self._threats = check_box(
+            "Threats", "T", "Mark winning moves and traps", self._show_threats
+        )
+        self._numbers = check_box("Numbers", "N", "Number the stones", self._show_position)
+        #: Those that this game has a use for.
+        self._switches = [self._threats, *[self._numbers] * game.has_stones]
+        memory.keep({switch.text(): switch for switch in self._switches})
+        with QSignalBlocker(self._threats):
+            self._threats.setChecked(threats or self._threats.isChecked())
         self._settings = button("Engine…", self._ask_for_options, tip="Threads, memory and more")
 
     def carry_on(self) -> None:
@@ -85,9 +91,16 @@ class EnginePage(Page):
 
     def _show_board(self, *, playable: bool) -> None:
         cursor = self.tree.cursor
-        self.view.show_scene(Scene.of(self.tree.board, playable=playable))
+        scene = self._scene(self.tree.board, playable=playable)
+        self.view.show_scene(scene._replace(shapes=self.tree.markup.shapes(), sign=cursor.glyph))
         self._moves.show_cursor()
         self._stepper.allow(bool(cursor.parent), bool(cursor.children))
+
+    def _scene(self, board: Board, *, playable: bool) -> Scene:
+        scene = Scene.of(board, playable=playable)
+        if isinstance(board, StoneBoard) and self._numbers.isChecked():
+            return scene._replace(numbered=board.points())
+        return scene
 
     def _cancel(self) -> None:
         if self._task:
@@ -101,15 +114,14 @@ class EnginePage(Page):
         limits: Limits,
         listener: Callable[[Analysis], object] | None = None,
     ) -> Analysis:
-        """For the worker."""
+        """For the worker, which also calls the listener."""
         self._engine.set_position(setup.start, setup.moves, variant=setup.variant)
         search, slices = self._engine.start(limits), 0
         while not (search.wait(_SLICE_SECONDS) or task.cancelled.is_set()):
             if listener and (slices := slices + 1) % _SLICES_PER_REPORT == 2:
-                task.tell(listener, search.analysis(every_move=True))
+                listener(search.analysis())
         search.stop()
-        search.result()
-        return search.analysis(every_move=bool(listener))
+        return search.result()
 
     def _find_threats(self, setup: Setup) -> list[Threat]:
         """For the worker."""
@@ -124,24 +136,37 @@ class EnginePage(Page):
 
     def _ask_for_options(self) -> None:
         fields = option_forms.engine_fields(self._game, self._options)
-        option_forms.ask(self, "Engine", fields, "Apply", lambda: self._configure(fields.values()))
+        option_forms.ask(
+            self, "Engine", form(fields.widgets), "Apply", lambda: self._configure(fields.values())
+        )
+
+    def _recall_options(self) -> None:
+        """Once the page is built."""
+        if options := self._memory.get("engine", dict[str, OptionValue]()):
+            self._configure(options)
 
     def _configure(self, options: Mapping[str, OptionValue]) -> None:
         """What the engine refuses stays as it was."""
 
-        def configure(task: Task) -> None:
-            try:
-                for name, value in options.items():
-                    for note in self._engine.set_option(name, value):
-                        task.tell(self._complain, note)
-            finally:
-                task.tell(configured, dict(self._engine.options))
+        def configure(task: Task) -> dict[str, OptionValue]:
+            for name, value in options.items():
+                try:
+                    notes = self._engine.set_option(name, value)
+                except InputError as error:
+                    notes = [str(error)]
+                for note in notes:
+                    task.tell(self._complain, note)
+            return dict(self._engine.options)
 
         def configured(accepted: dict[str, OptionValue]) -> None:
-            self._options, self._is_configuring = accepted, False
+            chosen = self._memory.get("engine", dict[str, OptionValue]()).keys() | options.keys()
+            changed = {n: v for n, v in accepted.items() if n in chosen and v != self._usual[n]}
+            self._memory.put("engine", changed)
+            self._options = accepted
             self._model.accept(str(accepted["Model"]))
-            self._go_on()
+            self.carry_on()
 
+        self.acted.emit()
         self._cancel()
         self._is_configuring = True
-        self._worker.run(configure)
+        self._worker.run(configure, configured, self.carry_on)

@@ -5,18 +5,21 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from pyengines import InputError
+from pyengines.engine.accuracy import Performance, performances
+from pyengines.engine.extension import extension_of
+from pyengines.engine.review import Finding, annotate
 from pyengines.games.game import Game
 from pyengines.records.board import Setup
-from pyengines.records.record import DEEPEST_VARIATION, Ply, Record
-
-_GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
+from pyengines.records.markup import Markup, markup_of
+from pyengines.records.record import DEEPEST_VARIATION, JUDGEMENTS, Mark, Ply, Record, Score
 
 
 @dataclass(eq=False)
 class Node:
-    """The position after a move. The root's move is empty."""
+    """The position after a move. The root's move is empty, and its comment is the game's."""
 
     #: Without variations, which are the node's later siblings.
     ply: Ply
@@ -26,12 +29,18 @@ class Node:
     label: str = ""
     text: str = ""
     children: list[Node] = field(default_factory=list, repr=False)
+    #: The mover's, from the file or from a review.
+    score: Score | None = None
     #: The first side's expected points, where they are known.
     points: float | None = None
 
     @property
     def glyph(self) -> str:
-        return next((_GLYPHS[glyph] for glyph in self.ply.glyphs if glyph in _GLYPHS), "")
+        return JUDGEMENTS.get(self.ply.judgement or 0, "")
+
+    @property
+    def mark(self) -> Mark | None:
+        return next((mark for mark in Mark if mark == self.ply.judgement), None)
 
     def path(self) -> list[Node]:
         """From the first move to this one."""
@@ -40,6 +49,13 @@ class Node:
             nodes.append(node)
             node = node.parent
         return nodes[::-1]
+
+    def after(self, moves: Sequence[str]) -> Node | None:
+        """If the tree has them."""
+        node: Node | None = self
+        for move in moves:
+            node = node and next((each for each in node.children if each.ply.move == move), None)
+        return node
 
     def onward(self) -> Iterator[Node]:
         """The main line after it."""
@@ -52,7 +68,8 @@ class GameTree:
     def __init__(self, game: Game, record: Record) -> None:
         #: All but the moves.
         self.header = dataclasses.replace(record, plies=[])
-        self.root = self.cursor = Node(Ply(""))
+        self.root = self.cursor = Node(Ply("", record.comment, properties=record.properties))
+        self._extension = extension_of(game.name)
         #: At the cursor.
         self.board = game.board(Setup(record.start, (), record.variant))
         self._graft(record.plies)
@@ -67,6 +84,47 @@ class GameTree:
         """The record's, for as long as its game is the main line."""
         line = list(self.root.onward())[: len(self._given_line)]
         return self.header.points if line == self._given_line else None
+
+    @property
+    def markup(self) -> Markup:
+        """At the cursor."""
+        return markup_of(self.cursor.ply, self.board)
+
+    def clock(self, side: int) -> float | None:
+        """What it showed at the cursor; or, before that side's first move, after that move."""
+        nodes = [*reversed(self.cursor.path()), *islice(self.root.onward(), 2)]
+        clocks = (markup_of(n.ply, self.board).clock(side) for n in nodes if n.side == side)
+        return next((seconds for seconds in clocks if seconds is not None), None)
+
+    def performances(self) -> list[Performance | None]:
+        """In the main line, once it has scores from its start."""
+        main = [*self.root.onward()]
+        if not (main and main[0].score):
+            return [None, None]
+        plies = [Ply("", score=node.score) for node in main]
+        plies[0].variations = [[Ply("", score=node.score)] for node in self.root.children]
+        record, marks = Record(self.header.start, plies=plies), [node.mark for node in main]
+        return performances(self._extension, record, main[0].side, marks)
+
+    def mistake(self, way: int) -> Node | None:
+        """The main line's next one, or with -1 the one before, from where the cursor left it."""
+        main, here = [*self.root.onward()], self.cursor.path()
+        shared = sum(a is b for a, b in zip(main, here, strict=False))
+        ahead = main[shared:] if way > 0 else reversed(main[: shared - (0 < shared == len(here))])
+        return next((node for node in ahead if node.mark), None)
+
+    def note_score(self, score: Score) -> None:
+        """Of the position at the cursor, for the side to move. The record does not keep it."""
+        self.cursor.points = abs(self.board.side - self._extension.review_points(score))
+
+    def set_tags(
+        self, players: tuple[str, str], result: float | None, tags: dict[str, str]
+    ) -> None:
+        header = self._whole_header()
+        header.players, header.tags = players, tags
+        header.set_result(result)
+        self.header, self.root.ply.properties = header, header.properties
+        self._given_line = list(self.root.onward())
 
     def go_to(self, node: Node) -> None:
         wanted, here = node.path(), self.cursor.path()
@@ -87,7 +145,7 @@ class GameTree:
     def play(self, move: str) -> Node:
         """A new move starts a variation if the line already goes on."""
         parent = self.cursor
-        if parent.children and all(child.ply.move != move for child in parent.children):
+        if parent.children and not parent.after([move]):
             depth = sum(
                 node is not node.parent.children[0] for node in parent.path() if node.parent
             )
@@ -96,18 +154,17 @@ class GameTree:
         self._enter(Ply(move))
         return self.cursor
 
-    def annotate(self, node: Node, ply: Ply) -> None:
+    def annotate(self, node: Node, score: Score, finding: Finding | None) -> None:
         """Takes a review's view of that move."""
         assert node.parent
-        cursor = self.cursor
-        node.ply = dataclasses.replace(ply, variations=[])
-        node.points = _points(node)
-        known = {child.ply.move for child in node.parent.children}
-        for line in ply.variations:
-            if line[0].move not in known:
+        annotate(node.ply, score, finding)
+        self._give_score(node, score)
+        lines, node.ply.variations, cursor = node.ply.variations, [], self.cursor
+        for line in lines:
+            if not node.parent.after([line[0].move]):
                 self.go_to(node.parent)
                 self._graft(line)
-        self.go_to(cursor)
+                self.go_to(cursor)
 
     def remove(self, node: Node) -> None:
         """With all that follows it."""
@@ -124,19 +181,26 @@ class GameTree:
             each.parent.children.insert(0, each)
 
     def record(self) -> Record:
-        record = dataclasses.replace(self.header, plies=_plies(list(self.root.onward())))
-        if self.result is None:
-            record.points, record.tags = None, dict(record.tags)
-            record.tags.pop("Termination", None)
-        return record
+        """It shares nothing that the tree may change."""
+        return dataclasses.replace(self._whole_header(), plies=_plies(list(self.root.onward())))
+
+    def _whole_header(self) -> Record:
+        root = self.root.ply
+        header = dataclasses.replace(self.header, comment=root.comment, properties=root.properties)
+        header.set_result(self.result)
+        return header
+
+    def _give_score(self, node: Node, score: Score | None) -> None:
+        node.score = score
+        node.points = score and abs(node.side - self._extension.review_points(score))
 
     def _enter(self, ply: Ply) -> None:
         parent, board = self.cursor, self.board
-        node = next((child for child in parent.children if child.ply.move == ply.move), None)
+        node = parent.after([ply.move])
         if node is None:
             words = board.move_label, board.write_briefly(ply.move)
             node = Node(dataclasses.replace(ply, variations=[]), parent, board.side, *words)
-            node.points = _points(node)
+            self._give_score(node, ply.score or markup_of(ply, board).score(node.side))
         board.play(ply.move)
         if node not in parent.children:
             parent.children.append(node)
@@ -164,10 +228,3 @@ def _plies(line: Sequence[Node]) -> list[Ply]:
             dataclasses.replace(node.ply, glyphs=[*node.ply.glyphs], variations=variations)
         )
     return plies
-
-
-def _points(node: Node) -> float | None:
-    score = node.ply.score
-    if score is None:
-        return None
-    return (1 + score.margin * (-1 if node.side else 1)) / 2

@@ -56,6 +56,8 @@ class Look(ABC):
     TITLE: ClassVar[str]
     SIDES: ClassVar[tuple[str, str]]
     COLOURS: ClassVar[tuple[str, str]]
+    #: Of a number on each side's stone; and of the last move's.
+    NUMBER_COLOURS: ClassVar = (("white", "#222"), ("#ffd84d", "#c41e17"))
     #: In cells: left, top, right and bottom.
     MARGINS: ClassVar[tuple[float, float, float, float]] = (0, 0, 0, 0)
     #: Whether flipping swaps the top and the bottom, as well as the left and the right.

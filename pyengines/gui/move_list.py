@@ -1,148 +1,94 @@
-"""A game's moves, variations and comments as running text that can be clicked."""
+"""A game's moves, variations and comments."""
 
 from __future__ import annotations
 
-import functools
-import re
-from typing import Any
-
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QContextMenuEvent,
-    QFont,
-    QMouseEvent,
-    QTextBlockFormat,
-    QTextCharFormat,
-    QTextCursor,
-)
-from PySide6.QtWidgets import QTextEdit
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtGui import QContextMenuEvent, QTextBlockFormat, QTextCursor
 
 from pyengines.gui import theme
 from pyengines.gui.game_tree import GameTree, Node
-from pyengines.records.record import one_line
+from pyengines.gui.move_text import MoveText, style, unbroken
+from pyengines.records.markup import markup_of
+from pyengines.records.record import Ply, one_line
 
 _LONGEST_COMMENT = 500
 #: Of a longer main line, only the part around the present move is shown.
 _MOST_PLIES = 600
-#: PGN's commands, such as arrows, are for programs. They stay in the record.
-_COMMAND = re.compile(r"\[%(?:clk\s+(?P<clock>[0-9:]+))?[^][]*]")
-_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
-class MoveList(QTextEdit):
-    chosen = Signal(object)
+class MoveList(MoveText[Node]):
     #: A node, and where on the screen to open its menu.
     menu_wanted = Signal(object, QPoint)
 
-    def __init__(self, placeholder: str) -> None:
-        super().__init__(readOnly=True, placeholderText=placeholder)
-        self.setAccessibleName("Moves")
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-        self.setUndoRedoEnabled(False)
-        self.setMinimumHeight(64)
-        self.document().setDocumentMargin(0)
-        self._tree: GameTree | None = None
-        self._spans: dict[Node, range] = {}
-
-    def sizeHint(self) -> QSize:
-        return self.minimumSize()
+    def __init__(self, tree: GameTree) -> None:
+        self._tree = tree
+        super().__init__("Moves")
+        self.setPlaceholderText("No moves yet")
 
     def show_tree(self, tree: GameTree) -> None:
-        self._tree, self._spans = tree, {}
+        self._tree = tree
+        self._write()
+
+    def show_cursor(self) -> None:
+        if self._tree.cursor.parent and self._tree.cursor not in self.spans:
+            self._write()
+            return
+        span, mark = self.spans.get(self._tree.cursor, range(0)), QTextCursor(self.document())
+        mark.setPosition(span.start)
+        scroller, place = self.verticalScrollBar(), self.cursorRect(mark)
+        if place.top() < place.height() or place.bottom() > self.height() - 2 * place.height():
+            scroller.setValue(scroller.value() + place.center().y() - self.height() // 2)
+        self._highlight(span)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if node := self._move_at(event.pos()):
+            self.menu_wanted.emit(node, event.globalPos())
+
+    def _write(self) -> None:
+        tree, scrolled, self.spans = self._tree, self.verticalScrollBar().value(), {}
         self.clear()
         pen = QTextCursor(self.document())
         pen.beginEditBlock()
-        self._write_comment(pen, tree.header.comment)
+        self._write_comment(pen, tree.root.ply.comment)
         main = list(tree.root.onward())
         reached = sum(a is b for a, b in zip(main, tree.cursor.path(), strict=False))
         first = max(0, min(reached - _MOST_PLIES // 2, len(main) - _MOST_PLIES))
-        pen.insertText("… " * (first > 0), _style(muted=True))
+        pen.insertText("… " * (first > 0), style(muted=True))
         self._write_line(pen, main[first : first + _MOST_PLIES], 0)
-        pen.insertText("…" * (first + _MOST_PLIES < len(main)), _style(muted=True))
+        pen.insertText("…" * (first + _MOST_PLIES < len(main)), style(muted=True))
         pen.select(QTextCursor.SelectionType.Document)
         spacing = QTextBlockFormat()
         spacing.setLineHeight(130, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
         pen.mergeBlockFormat(spacing)
         pen.endEditBlock()
+        self.document().size()  # lays it out, so that the scroll bar knows its range
+        self.verticalScrollBar().setValue(scrolled)
         self.show_cursor()
-
-    def show_cursor(self) -> None:
-        assert self._tree
-        if self._tree.cursor.parent and self._tree.cursor not in self._spans:
-            self.show_tree(self._tree)
-            return
-        span, mark = self._spans.get(self._tree.cursor, range(0)), QTextCursor(self.document())
-        mark.setPosition(span.start)
-        self.setTextCursor(mark)
-        self.ensureCursorVisible()
-        mark.setPosition(span.stop, QTextCursor.MoveMode.KeepAnchor)
-        look = QTextCharFormat()
-        look.setBackground(QColor(theme.colours().accent))
-        look.setForeground(QColor("white"))
-        selection: Any = QTextEdit.ExtraSelection()
-        selection.cursor, selection.format = mark, look
-        self.setExtraSelections([selection])
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if node := self._node_at(event.position().toPoint()):
-            self.chosen.emit(node)
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if node := self._node_at(event.pos()):
-            self.menu_wanted.emit(node, event.globalPos())
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and getattr(self, "_tree", None):
-            assert self._tree
-            self.show_tree(self._tree)
-
-    def _node_at(self, position: QPoint) -> Node | None:
-        place = self.cursorForPosition(position).position()
-        return next(
-            (n for n, span in self._spans.items() if span.start <= place <= span.stop), None
-        )
 
     def _write_line(self, pen: QTextCursor, line: list[Node], depth: int) -> None:
         needs_number = True
         for node in line:
             assert node.parent
+            self._write_comment(pen, node.ply.comment_before)
             if needs_number or not node.label.endswith("..."):
-                pen.insertText(node.label, _style(muted=True, small=True))
-            start = pen.position()
-            text = f"{_NO_BREAK}{node.text}{node.glyph}{_NO_BREAK}".replace("-", "-\N{WORD JOINER}")
-            pen.insertText(text, _style(bold=not depth))
-            self._spans[node] = range(start, pen.position())
-            pen.insertText(" ", _style())
-            self._write_comment(pen, node.ply.comment)
+                pen.insertText(node.label, style(muted=True, small=True))
+            start, colour = pen.position(), theme.mark_colour(node.glyph, as_text=True)
+            text = unbroken(f" {node.text}{node.glyph} ")
+            pen.insertText(text, style(colour=colour, bold=not depth))
+            self.spans[node] = range(start, pen.position())
+            pen.insertText(" ", style())
+            has_comment = self._write_comment(pen, node.ply.comment)
             first, *others = node.parent.children
-            needs_number = bool(node.ply.comment or (others and node is first))
+            needs_number = has_comment or bool(others and node is first)
             for other in others if node is first else ():
-                pen.insertText("(", _style(muted=True))
+                pen.insertText("(", style(muted=True))
                 self._write_line(pen, [other, *other.onward()], depth + 1)
                 pen.deletePreviousChar()
-                pen.insertText(") ", _style(muted=True))
+                pen.insertText(") ", style(muted=True))
 
-    def _write_comment(self, pen: QTextCursor, comment: str) -> None:
-        comment = _COMMAND.sub(lambda command: command["clock"] or "", comment)
-        if text := one_line(comment[:_LONGEST_COMMENT]) + "…" * (len(comment) > _LONGEST_COMMENT):
-            pen.insertText(f"{text} ", _style(muted=True, italic=True))
-
-
-def _style(*, muted: bool = False, **shape: bool) -> QTextCharFormat:
-    colours = theme.colours()
-    return _format(colours.muted if muted else colours.text, **shape)
-
-
-@functools.cache
-def _format(
-    colour: str, *, bold: bool = False, small: bool = False, italic: bool = False
-) -> QTextCharFormat:
-    style = QTextCharFormat()
-    style.setForeground(QColor(colour))
-    style.setFontItalic(italic)
-    style.setFontWeight(QFont.Weight.Bold if bold else QFont.Weight.Normal)
-    style.setProperty(QTextCharFormat.Property.FontSizeAdjustment, -1 if small else 0)
-    return style
+    def _write_comment(self, pen: QTextCursor, comment: str) -> bool:
+        """Whether it has any words."""
+        words = comment and markup_of(Ply("", comment), self._tree.board).words
+        if text := one_line(words[:_LONGEST_COMMENT]) + "…" * (len(words) > _LONGEST_COMMENT):
+            pen.insertText(f"{text} ", style(muted=True, italic=True))
+        return bool(text)

@@ -13,7 +13,7 @@ _LONGEST = 600
 
 
 class Notice(QWidget):
-    """News goes by itself. A problem stays until it is dismissed or something else is said."""
+    """News goes by itself. A problem stays until it is dismissed, or the user has gone on."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,6 +47,10 @@ class Notice(QWidget):
             self._timer.stop()
         else:
             self._timer.start()
+
+    def drop_problem(self) -> None:
+        if self._frame.property("problem"):
+            self._clear()
 
     def _clear(self) -> None:
         self._words.clear()

@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLayout, QWidget
 
 from pyengines.engine.options import Option, OptionValue, options_of
 from pyengines.games.game import Game
-from pyengines.gui.controls import button, choice, column, form, number, row
+from pyengines.gui.controls import button, choice, column, number, row
 from pyengines.gui.look import look_of
 from pyengines.records.board import Board, StoneBoard
 
@@ -80,14 +80,14 @@ class RuleFields(OptionFields):
 
 
 def ask(
-    parent: QWidget, title: str, fields: OptionFields, verb: str, done: Callable[[], object]
+    parent: QWidget, title: str, fields: QLayout, verb: str, done: Callable[[], object]
 ) -> None:
     dialog = QDialog(parent, modal=True)
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(340)
     accept = button(verb, dialog.accept, style="primary")
     accept.setDefault(True)
-    layout = column(form(fields.widgets), row(1, button("Cancel", dialog.reject), accept))
+    layout = column(fields, row(1, button("Cancel", dialog.reject), accept))
     layout.setContentsMargins(16, 16, 16, 16)
     dialog.setLayout(layout)
     dialog.accepted.connect(done)

@@ -1,4 +1,4 @@
-"""Draws the engine's hints and threats over a board."""
+"""Draws over a board: the engine's hints and threats, and a record's shapes, signs and numbers."""
 
 from __future__ import annotations
 
@@ -9,33 +9,105 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from pyengines.gui.look import Grid, Look, disc, pen, write
-from pyengines.gui.scene import Hint, Threat
-from pyengines.gui.theme import font
+from pyengines.gui.scene import Hint, Scene, Threat
+from pyengines.gui.theme import font, mark_colour
 from pyengines.records.board import Piece, Point, Route
+from pyengines.records.markup import Shape
+from pyengines.records.record import one_line
 
 _BEST, _OTHER, _WIN, _TRAP = "#1c62d6", "#4d5b70", "#c41e17", "#7a3fc4"
+#: By a hint's result: a strong colour, a pale one, and the ink for that.
+_HINTS = {
+    None: (_BEST, "#d3e2fb", "#123a80"),
+    1: ("#17803d", "#cdeed8", "#0d4a23"),
+    0: ("#5a6472", "#e2e5ea", "#2b313a"),
+    -1: ("#b8322b", "#f9d9d6", "#7a1c17"),
+}
+_PGN_COLOURS = {"G": "#15781b", "R": "#b02020", "B": "#1f4fb0", "Y": "#e68f00"}
+_SGF_COLOUR = "#0c8f3c"
+#: A cell of this many pixels has room for whole words.
+_ROOMY_CELL = 56
 
 
 def paint_hints(painter: QPainter, grid: Grid, hints: Sequence[Hint]) -> None:
     """The best is the thickest, and has a white edge."""
-    ranked = [(route, text, rank == 0) for rank, (route, text) in enumerate(hints)]
-    for route, _, is_best in reversed(ranked):
-        _arrow(painter, grid, route, _BEST if is_best else _OTHER, 0.19 if is_best else 0.1)
+    for rank, (route, _, _) in reversed([*enumerate(hints)]):
+        _arrow(painter, grid, route, _OTHER if rank else _BEST, 0.1 if rank else 0.19)
     taken: Counter[Point] = Counter()
-    for route, text, is_best in ranked:
-        rect, colour = grid.rect(route.target), _BEST if is_best else _OTHER
-        if route.origin:
-            shift = (0, 0.3, -0.3)[taken[route.target] % 3] * grid.cell
-            _tag(painter, rect.center() + QPointF(0, shift), text, grid.cell / 5.5, colour, is_best)
-            taken[route.target] += 1
+    for rank, hint in enumerate(hints):
+        if not hint.route.origin:
+            _tile(painter, grid, hint, is_best=not rank)
             continue
-        inset = (0.05 if grid.cell < 56 else 0.22) * grid.cell  # a square, unlike any stone
-        tile = rect.adjusted(inset, inset, -inset, -inset)
-        painter.setPen(pen("white" if is_best else _BEST, 1.5 if is_best else 1))
-        painter.setBrush(QColor(_BEST if is_best else "#d3e2fb"))
-        painter.drawRoundedRect(tile, tile.width() / 5, tile.width() / 5)
-        pixels = min(1.35 * tile.width() / max(3.4, len(text)), 17)
-        write(painter, rect, text, pixels, "white" if is_best else "#123a80")
+        target, colour = hint.route.target, _OTHER if rank else _BEST
+        centre = grid.rect(target).center() + QPointF(
+            0, (0, 0.3, -0.3)[taken[target] % 3] * grid.cell
+        )
+        _tag(painter, centre, hint.text, grid.cell / 5.5, colour, not rank)
+        taken[target] += 1
+
+
+def _tile(painter: QPainter, grid: Grid, hint: Hint, *, is_best: bool) -> None:
+    """A square, unlike any stone. Where it is small, `win in 5` is `W5`."""
+    rect, (strong, pale, ink) = grid.rect(hint.route.target), _HINTS[hint.result]
+    is_roomy, (word, _, distance) = grid.cell >= _ROOMY_CELL, hint.text.partition(" in ")
+    rows = (
+        hint.text.split(" ", 1) if is_roomy or not word.isalpha() else [word[0].upper() + distance]
+    )
+    inset = (0.2 if is_roomy else 0.05) * grid.cell
+    tile = rect.adjusted(inset, inset, -inset, -inset)
+    painter.setPen(pen("white" if is_best else strong, 1.5 if is_best else 1))
+    painter.setBrush(QColor(strong if is_best else pale))
+    painter.drawRoundedRect(tile, tile.width() / 5, tile.width() / 5)
+    pixels = min(1.35 * tile.width() / max(3.4, *map(len, rows), 2.3 * len(rows)), 17)
+    write(painter, rect, "\n".join(rows), pixels, "white" if is_best else ink)
+
+
+def paint_record(painter: QPainter, grid: Grid, look: Look, scene: Scene) -> None:
+    for number, point in enumerate(scene.numbered, 1):
+        if piece := scene.diagram.pieces.get(point):
+            ink = look.NUMBER_COLOURS[point in scene.diagram.marked][piece.side]
+            write(
+                painter, grid.rect(point), str(number), grid.cell / max(2.4, len(str(number))), ink
+            )
+    for shape in scene.shapes:
+        _shape(painter, grid, shape)
+    if scene.sign and scene.last_route:
+        corner = QPointF(0.32, -0.32) * grid.cell
+        paint_sign(
+            painter,
+            grid.rect(scene.last_route.target).center() + corner,
+            scene.sign,
+            0.36 * grid.cell,
+        )
+
+
+def paint_sign(painter: QPainter, centre: QPointF, sign: str, pixels: float = 0) -> None:
+    size = max(17, pixels)
+    badge = QRectF(0, 0, size, size)
+    badge.moveCenter(centre)
+    disc(painter, badge, 0.5, mark_colour(sign), "white", 0.06)
+    write(painter, badge, sign, 0.6 * size, "white")
+
+
+def _shape(painter: QPainter, grid: Grid, shape: Shape) -> None:
+    rect, colour = grid.rect(shape.route.target), _PGN_COLOURS.get(shape.kind, _SGF_COLOUR)
+    inner = rect.adjusted(*(grid.cell * way * 0.27 for way in (1, 1, -1, -1)))
+    painter.setPen(pen(colour, grid.cell / 10))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if shape.route.origin:
+        _arrow(painter, grid, shape.route, colour, 0.16)
+    elif shape.label:
+        _tag(painter, rect.center(), one_line(shape.label[:8]), grid.cell / 2.6, colour, True)
+    elif shape.kind == "MA":
+        painter.drawLine(inner.topLeft(), inner.bottomRight())
+        painter.drawLine(inner.topRight(), inner.bottomLeft())
+    elif shape.kind == "SQ":
+        painter.drawRect(inner)
+    elif shape.kind == "TR":
+        top = QPointF(inner.center().x(), inner.top() - grid.cell / 20)
+        painter.drawPolygon([top, inner.bottomLeft(), inner.bottomRight()])
+    else:
+        disc(painter, rect, 0.26 if shape.kind == "CR" else 0.45, edge=colour, width=0.08)
 
 
 def paint_threats(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 from pyengines import InputError
 from pyengines.gui import autosave
 from pyengines.gui.controls import Action, Part, column, row
+from pyengines.gui.memory import Memory
 from pyengines.gui.worker import Worker, describe
 
 #: In lines of text, so that it grows with the font.
@@ -21,11 +23,14 @@ _PANEL_WIDTH = 20
 class Page(QWidget):
     #: A line for the user, and whether it is a problem.
     noticed = Signal(str, bool)
+    #: The user has asked for something new, so an earlier problem is past unless it comes again.
+    acted = Signal()
     #: Another page of this game, and what it should take up.
     handed_over = Signal(str, object)
 
-    def __init__(self) -> None:
+    def __init__(self, memory: Memory) -> None:
         super().__init__()
+        self._memory = memory
         self._worker = Worker(self, self._complain)
         #: Those that could not be saved yet: a name, a suffix and a text.
         self._unsaved_files: list[tuple[str, str, str]] = []
@@ -33,6 +38,9 @@ class Page(QWidget):
 
     def take_up(self, subject: Any) -> None:
         """What another page has handed over."""
+
+    def open_file(self, path: Path) -> None:
+        """For a page that shows games."""
 
     def settle(self) -> None:
         """Stops all work and saves what would be lost."""
@@ -58,17 +66,20 @@ class Page(QWidget):
             self._tell(f"saved as {autosave.keep(*self._unsaved_files[0])}")
             del self._unsaved_files[0]
 
-    def _lay_out(self, stage: QLayout, *parts: Part) -> None:
+    def _lay_out(self, stage: QLayout, *parts: Part, grows: bool = False) -> None:
+        """A panel that `grows` takes a share of a wide window."""
         inside = QWidget()
         inside.setObjectName("clear")
         inside.setLayout(contents := column(*parts))
         contents.setContentsMargins(14, 14, 14, 14)
         panel = QFrame()
         panel.setObjectName("panel")
-        panel.setFixedWidth(max(320, _PANEL_WIDTH * self.fontMetrics().height()))
+        panel.setFixedWidth(width := max(320, _PANEL_WIDTH * self.fontMetrics().height()))
+        panel.setMaximumWidth(2 * width if grows else width)
         panel.setLayout(column(scrolling(inside)))
         self.setLayout(layout := row(stage, panel))
-        layout.setStretch(0, 1)
+        layout.setStretch(0, 7)
+        layout.setStretch(1, 3)
         layout.setSpacing(14)
 
     def _bind(self, key: str, action: Action) -> None:

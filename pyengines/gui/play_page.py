@@ -15,6 +15,7 @@ from pyengines.gui.contest import Contest
 from pyengines.gui.controls import Action, button, choice, column, form, label, row
 from pyengines.gui.engine_page import EnginePage
 from pyengines.gui.game_tree import GameTree
+from pyengines.gui.memory import Memory
 from pyengines.gui.player_bar import PlayerBar
 from pyengines.gui.scene import Threat
 from pyengines.gui.worker import Task
@@ -31,8 +32,8 @@ _LEAST_REPLY_SECONDS = 0.25
 
 
 class PlayPage(EnginePage):
-    def __init__(self, game: Game, *, threats: bool) -> None:
-        super().__init__(game, {"Move Overhead": 100}, threats=threats)
+    def __init__(self, game: Game, memory: Memory, *, threats: bool) -> None:
+        super().__init__(game, memory, {"Move Overhead": 100}, threats=threats)
         self.contest = Contest(game, Setup(), 0, None)
         self._kept: Record | None = None
         self._threat_task: Task | None = None
@@ -41,6 +42,8 @@ class PlayPage(EnginePage):
         self._ticker.timeout.connect(self._tick)
         self._ticker.start()
         self._on_change()
+        self._recall_options()
+        self._new_game()
 
     def _build(self) -> None:
         first, second = self._look.SIDES
@@ -62,6 +65,7 @@ class PlayPage(EnginePage):
         self._cheat = button("Move for me", self._move_for_person, "C", "At full strength")
         self._bars = [PlayerBar(self._look, self.view) for _ in range(2)]
         terms = {"You play": self._side, "Level": self._level, "Clock": self._clock}
+        self._memory.keep(terms | self._rules.widgets)
         self._lay_out(
             column(self._bars[0], self.view, self._bars[1]),
             form(terms | self._rules.widgets | {"Model": self._model}),
@@ -70,7 +74,8 @@ class PlayPage(EnginePage):
             self._moves,
             self._stepper,
             row(self._undo, button("Flip", self.view.flip, "F"), self._resign),
-            row(self._cheat, button("Analyse it", self._analyse), self._threats),
+            row(self._cheat, button("Analyse it", self._analyse)),
+            row(*self._switches, 1),
         )
 
     def take_up(self, subject: Setup) -> None:
@@ -111,6 +116,7 @@ class PlayPage(EnginePage):
             )
             self._begin(Setup(board.start, (), board.variant), self._side.currentData())
 
+        self.acted.emit()
         self._attempt(begin)
 
     def _begin(self, setup: Setup, side: int) -> None:

@@ -30,6 +30,7 @@ class PlayerBar(QWidget):
         self._row = row(self._name, 1, self._clock)
         self.setLayout(self._row)
         self.setFixedHeight(_HEIGHT)
+        view.resized.connect(self._align)
 
     def show_player(
         self, side: int, name: str, seconds: float | None, state: Outcome | int
@@ -46,8 +47,13 @@ class PlayerBar(QWidget):
         self._clock.setVisible(seconds is not None)
         self._clock.setText(clock_text(seconds or 0))
         restyle(self._clock, "running", is_to_move)
+        self._align()
+
+    def _align(self) -> None:
         board = self._view.grid.outer.toRect()
-        self._row.setContentsMargins(board.left() + _TOKEN + 10, 0, self.width() - board.right(), 0)
+        self._row.setContentsMargins(
+            board.left() + _TOKEN + 10, 0, self._view.width() - board.right(), 0
+        )
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QButtonGroup, QDialog, QGridLayout, QPushButton, QWidget
 
 from pyengines import InputError
@@ -16,7 +17,7 @@ from pyengines.gui.controls import button, choice, column, form, label, row, sen
 from pyengines.gui.look import Look, disc, look_of
 from pyengines.gui.option_forms import RuleFields
 from pyengines.gui.scene import Scene
-from pyengines.records.board import Board, Piece, Point, Setup
+from pyengines.records.board import Board, Piece, Point, Setup, StoneBoard
 
 
 class _PieceButton(QPushButton):
@@ -36,6 +37,29 @@ class _PieceButton(QPushButton):
             self._look.paint_piece(painter, rect, self._piece)
 
 
+class _LooseBoard(BoardView):
+    """Any piece can be dragged anywhere."""
+
+    #: A point, and whether it was the left button.
+    clicked = Signal(object, bool)
+    #: From a point to another, or to None for off the board.
+    dragged = Signal(object, object)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position()
+        point = self._pressed = self.grid.point_at(event.position())
+        if event.button() == Qt.MouseButton.LeftButton and point in self.scene.diagram.pieces:
+            self._picked, self._is_dragging = point, True
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        point, picked = self.grid.point_at(event.position()), self._picked
+        self._picked, self._is_dragging = None, False
+        if point and point == self._pressed:
+            self.clicked.emit(point, event.button() == Qt.MouseButton.LeftButton)
+        elif picked:
+            self.dragged.emit(picked, point)
+
+
 class PositionEditor(QDialog):
     def __init__(
         self, parent: QWidget, game: Game, board: Board, done: Callable[[Board], object]
@@ -44,9 +68,10 @@ class PositionEditor(QDialog):
         self.setWindowTitle("Set up a position")
         self._game, self._done, look = game, done, look_of(game.name)
         self._given = board
-        self.view = BoardView(game, Scene.of(board))
+        self.view = _LooseBoard(game, Scene.of(board))
         self.view.setMinimumSize(360, 360)
-        self.view.pressed.connect(self._on_press)
+        self.view.clicked.connect(self._on_click)
+        self.view.dragged.connect(self._on_drag)
         self._side = choice({name: side for side, name in enumerate(look.SIDES)})
         self._rules = RuleFields(game, self._follow_rules)
         self._rules.show_rules(board)
@@ -58,7 +83,7 @@ class PositionEditor(QDialog):
         pieces.setAlignment(Qt.AlignmentFlag.AlignLeft)
         pieces.setSpacing(4)
         self._palette.button(0).setChecked(True)
-        hint = "Choose a piece and click a point. A second click or a right click takes it off."
+        hint = "Choose a piece and click a point, or drag one. A right click takes it off."
         panel = QWidget()
         panel.setFixedWidth(284)
         panel.setLayout(
@@ -85,7 +110,10 @@ class PositionEditor(QDialog):
     def _take(self, board: Board) -> None:
         self._board, self._diagram = board, board.diagram()
         self._side.setCurrentIndex(board.side)
-        self._show(self._diagram.pieces)
+        # Stones stay in the order in which they were played, whatever else is changed.
+        played = board.points() if isinstance(board, StoneBoard) else []
+        pieces = self._diagram.pieces
+        self._show({at: pieces[at] for at in [*sorted(pieces.keys() - played), *played]})
 
     def _follow_rules(self) -> bool:
         """Whether the fields make sense. The pieces that still fit stay."""
@@ -107,7 +135,7 @@ class PositionEditor(QDialog):
         self._problem.clear()
         self.view.show_scene(Scene(self._diagram._replace(pieces=pieces, marked=())))
 
-    def _on_press(self, point: Point, is_left: bool) -> None:
+    def _on_click(self, point: Point, is_left: bool) -> None:
         pieces, chosen = (
             dict(self.view.scene.diagram.pieces),
             self._board.PIECES[self._palette.checkedId()],
@@ -116,19 +144,32 @@ class PositionEditor(QDialog):
             pieces[point] = chosen
         self._show(pieces)
 
+    def _on_drag(self, origin: Point, target: Point | None) -> None:
+        pieces = self.view.scene.diagram.pieces
+        moved = ((target if at == origin else at, pieces[at]) for at in pieces if at != target)
+        self._show({at: piece for at, piece in moved if at})
+
     def _use(self) -> None:
         if not self._follow_rules():
             return
-        pieces, side, given = self.view.scene.diagram.pieces, self._side.currentData(), self._given
-        # Left as it was, it keeps its history and its rights.
-        if (pieces, side, self._board.variant) != (
-            given.diagram().pieces,
-            given.side,
-            given.variant,
-        ):
-            try:
-                self._done(self._board.arranged(pieces, side))
-            except InputError as error:
-                self._problem.setText(sentence(str(error)))
-                return
+        try:
+            board = self._board_shown()
+        except InputError as error:
+            self._problem.setText(sentence(str(error)))
+            return
+        if board.setup != self._given.setup:
+            self._done(board)
         self.accept()
+
+    def _board_shown(self) -> Board:
+        """A position that is as it was keeps its history and its rights, if the rules allow."""
+        pieces, side, given = self.view.scene.diagram.pieces, self._side.currentData(), self._given
+        with suppress(InputError):
+            same = self._game.board(given.setup._replace(variant=self._board.variant))
+            if (same.diagram().pieces, same.side, same.variant) == (
+                pieces,
+                side,
+                self._board.variant,
+            ):
+                return same
+        return self._board.arranged(pieces, side)

@@ -59,3 +59,12 @@ def first_good_game(file: GameFile) -> tuple[int, Record]:
             record.notes += [f"passed over {error}" for error in errors[:1]]
             return index, record
     raise errors[0]
+
+
+def game_of(path: Path, usual: str) -> str:
+    """The name of the game that a file says it is of. A page tells what is wrong with another."""
+    try:
+        file = GameFile(path, None)
+    except InputError:
+        return usual
+    return file.game.name if file.shows_format else usual

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pyengines.records.board import Board, Diagram, Piece, Point, Route, StoneBoard
+from pyengines.records.markup import Shape
 
 
 class Scene(NamedTuple):
@@ -16,6 +17,11 @@ class Scene(NamedTuple):
     moves: Mapping[Route, Mapping[str, Piece | None]] = {}
     #: What a move from off the board puts down.
     new_piece: Piece | None = None
+    #: What the record draws here, and the sign with which it judges the last move.
+    shapes: Sequence[Shape] = ()
+    sign: str = ""
+    #: The points of the moves so far, if their stones are to be numbered.
+    numbered: Sequence[Point] = ()
 
     @classmethod
     def of(cls, board: Board, *, playable: bool = False) -> Scene:
@@ -42,6 +48,8 @@ class Hint(NamedTuple):
 
     route: Route
     text: str
+    #: 1, 0 or -1 once it is proven to win, draw or lose.
+    result: int | None = None
 
 
 class Threat(NamedTuple):

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from PySide6.QtCore import QSettings
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -25,6 +24,7 @@ from pyengines.gui.controls import (
     label,
     number,
 )
+from pyengines.gui.memory import Memory
 from pyengines.gui.page import Page
 from pyengines.gui.scene import Scene
 from pyengines.gui.worker import Task
@@ -39,9 +39,9 @@ _VIEW_SECONDS = 0.15
 class SelfPlayPage(Page):
     """Only the worker's jobs make, start or end the self-play."""
 
-    def __init__(self, game: Game, memory: QSettings) -> None:
-        super().__init__()
-        self._game, self._memory = game, memory
+    def __init__(self, game: Game, memory: Memory) -> None:
+        super().__init__(memory)
+        self._game = game
         self._play: SelfPlay | None = None
         self._terms: dict[str, Any] = {}
         self._task: Task | None = None
@@ -52,13 +52,19 @@ class SelfPlayPage(Page):
 
     def _build(self) -> None:
         usual = autosave.folder("self-play") / self._game.name
-        self._folder = FolderField(str(self._memory.value(f"games/{self._game.name}", str(usual))))
+        self._folder = FolderField(
+            str(self._memory.settings.value(f"games/{self._game.name}", str(usual)))
+        )
+        self._folder.chosen.connect(self.acted)
         self._model = ModelField()
+        self._model.asked.connect(self.acted)
         self._model.asked.connect(self._model.accept)
         self._parallel, self._playouts = number(4, 1, 256), number(200, 2, 100_000)
         self._parallel.valueChanged.connect(self._show_empty_boards)
         self._speed = choice(_PAUSES, 0.33)
         self._speed.activated.connect(self._on_speed)
+        fields = {"Parallel games": self._parallel, "Simulations": self._playouts}
+        self._memory.keep({**fields, "Speed": self._speed})
         self._on_speed()
         self._fixed: dict[str, QWidget] = {
             "Model": self._model,
@@ -101,6 +107,7 @@ class SelfPlayPage(Page):
         self._pause = self._speed.currentData()
 
     def _toggle(self) -> None:
+        self.acted.emit()
         if self._task:
             self._halt()
             return
@@ -137,7 +144,7 @@ class SelfPlayPage(Page):
         play, shown = self._play, range(min(_MOST_SHOWN, terms["parallel_games"]))
         play.pause, games, started = self._pause, play.games, time.monotonic()
         play.start()
-        task.tell(self._memory.setValue, f"games/{self._game.name}", terms["folder"])
+        task.tell(self._memory.settings.setValue, f"games/{self._game.name}", terms["folder"])
         while play.running and not task.cancelled.wait(_VIEW_SECONDS):
             play.pause = self._pause
             if self._is_watched:

@@ -52,6 +52,16 @@ THEMES = {
     ),
 }
 
+#: By a move's sign: its colour, and a lighter one for text in the dark theme.
+_MARKS = {
+    "!!": ("#12805c", "#4cc79c"),
+    "!": ("#12805c", "#4cc79c"),
+    "!?": ("#8a4bc9", "#bd93e8"),
+    "?!": ("#2678b0", "#6db6e8"),
+    "?": ("#ab6400", "#e8a83e"),
+    "??": ("#cc2f2a", "#f2766f"),
+}
+
 _in_use = THEMES["light"]
 
 _SHEET = Template("""
@@ -64,14 +74,16 @@ _SHEET = Template("""
 #clock { background: $panel; color: $muted; border: 2px solid transparent; border-radius: 6px;
     padding: 1px 10px }
 #clock[running=true] { color: $text; border-color: $accent; font-weight: bold }
-QScrollArea, QScrollArea > QWidget > #clear, QTextEdit, QTreeWidget {
+QScrollArea, QScrollArea > QWidget > #clear, QTextEdit, QTableView {
     background: transparent; border: none }
-QPushButton, QComboBox, QLineEdit, QSpinBox { background: $control; color: $text;
+QPushButton, QComboBox, QLineEdit, QSpinBox, QPlainTextEdit { background: $control; color: $text;
     border: 1px solid $border; border-radius: 5px; padding: 5px 8px }
 QSpinBox { padding: 3px 6px }
+QPlainTextEdit { padding: 0 3px }
 QPushButton:hover, QComboBox:hover { background: $hover }
 QPushButton:pressed, QPushButton:checked { background: $wash }
-QPushButton:focus, QComboBox:focus, QLineEdit:focus, QSpinBox:focus { border-color: $accent }
+QPushButton:focus, QComboBox:focus, QLineEdit:focus, QSpinBox:focus, QPlainTextEdit:focus {
+    border-color: $accent }
 QPushButton { outline: none }
 QPushButton:checked { border-color: $accent }
 #primary { background: $accent; border-color: $accent; color: white; font-weight: bold }
@@ -90,10 +102,15 @@ QSpinBox::up-arrow { image: url("$icons/up.svg"); width: 11px; height: 11px }
 QCheckBox::indicator { width: 14px; height: 14px; border: 1px solid $muted; border-radius: 4px }
 QCheckBox::indicator:checked {
     background: $accent; border-color: $accent; image: url("$icons/tick.svg") }
-QHeaderView, QHeaderView::section { background: transparent; border: none; color: $muted }
-QHeaderView::section { padding: 0 3px }
-QTreeWidget::item { padding: 3px 0 }
-QTreeWidget::item:hover { background: $control }
+QTableView { outline: none }
+QTableView::item { padding: 0 4px; border-radius: 5px }
+QTableView::item:selected { background: $wash; color: $text }
+QPushButton::menu-indicator { image: url("$icons/down.svg"); width: 11px; height: 11px;
+    subcontrol-position: right center; right: 5px }
+QMenu { background: $panel; border: 1px solid $border; padding: 4px }
+QMenu::item { padding: 5px 16px; border-radius: 4px }
+QMenu::item:selected { background: $wash }
+QMenu::item:disabled { color: $faint }
 QScrollBar { background: transparent; width: 9px }
 QScrollBar::handle { background: $border; border-radius: 4px; min-height: 28px }
 QScrollBar::add-line, QScrollBar::sub-line { height: 0 }
@@ -134,6 +151,11 @@ def apply(name: str) -> None:
 
 def colours() -> Theme:
     return _in_use
+
+
+def mark_colour(sign: str, *, as_text: bool = False) -> str:
+    """Empty for no sign."""
+    return _MARKS.get(sign, ("", ""))[as_text and _in_use is THEMES["dark"]]
 
 
 def font(pixels: float, *, bold: bool = False) -> QFont:

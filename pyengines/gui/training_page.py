@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QTextEdit, QWidget
 
@@ -15,14 +15,17 @@ from pyengines.games import GAMES
 from pyengines.gui import autosave
 from pyengines.gui.charts import CurveChart
 from pyengines.gui.controls import FolderField, button, choice, column, form, label, number, row
+from pyengines.gui.memory import Memory
 from pyengines.gui.page import Page, scrolling
 from pyengines.gui.trainer_process import TrainerProcess
+from pyengines.records.record import one_line
 from pyengines.training.report import STRENGTH, Curve
 from pyengines.training.status import STAGE_NAMES
 
 _POLL_MILLISECONDS = 2000
 _CHART_WIDTH = 320
 _LOG_LINES = 500
+_STARTS = {"The shipped net": "shipped", "An untrained net": ""}
 _NO_RUN = "No run is open.\nOpen one to see its curves, or train a new one."
 
 Progress = dict[str, Any]
@@ -69,9 +72,11 @@ class _Charts(QWidget):
 
 
 class TrainingPage(Page):
-    def __init__(self, game: str, memory: QSettings) -> None:
-        super().__init__()
-        self._game, self._memory = game, memory
+    def __init__(self, game: str, memory: Memory) -> None:
+        super().__init__(memory)
+        self._game = game
+        #: The folder whose run the fields show.
+        self._filled_from: str | None = None
         #: The folder that is being read.
         self._polled: str | None = None
         self._trainer = TrainerProcess(self)
@@ -85,14 +90,15 @@ class TrainingPage(Page):
 
     def _build(self) -> None:
         usual = str(autosave.folder("runs") / self._game)
-        self._run = FolderField(str(self._memory.value(f"runs/{self._game}", usual)))
+        self._run = FolderField(str(self._memory.settings.value(f"runs/{self._game}", usual)))
         self._run.chosen.connect(self._open)
-        self._start = choice({"The shipped net": "shipped", "An untrained net": ""})
+        self._start = choice(_STARTS)
         self._games = FolderField("", "Its own games only")
         self._minutes = number(10, 1, 100_000)
         self._fields: dict[str, QWidget] = {"Run": self._run, "Start from": self._start}
         self._fields |= {"Learn from": self._games} if self._game in GAMES else {}
         self._fields |= {"Minutes": self._minutes}
+        self._memory.keep({"Minutes": self._minutes})
         self._switch = button("Train", self._toggle, style="primary")
         self._opener = button("Open a run…", self._run.browse, "Ctrl+O")
         self._status, self._figures = label(style="status", wraps=True), label(wraps=True)
@@ -114,6 +120,7 @@ class TrainingPage(Page):
 
     def take_up(self, subject: str) -> None:
         self._games.line.setText(subject)
+        self._games.line.setModified(True)
 
     def carry_on(self) -> None:
         self._polled = None
@@ -126,7 +133,8 @@ class TrainingPage(Page):
         self._refresh()
 
     def _open(self) -> None:
-        self._memory.setValue(f"runs/{self._game}", path := self._run.path)
+        self.acted.emit()
+        self._memory.settings.setValue(f"runs/{self._game}", path := self._run.path)
         if Path(path).is_dir() and any(Path(path).glob("*")):
             self._worker.run(lambda _: run_progress(path))  # only for what it has to say
         self._refresh()
@@ -142,6 +150,7 @@ class TrainingPage(Page):
             self._worker.run(lambda _: _progress(path), show)
 
     def _toggle(self) -> None:
+        self.acted.emit()
         path = self._run.path
         if self._trainer.running:
             self._trainer.stop()
@@ -164,6 +173,7 @@ class TrainingPage(Page):
             arguments.append(f"--start={self._start.currentData()}")
         if self._game in GAMES:
             arguments.append(f"--learn-from={self._games.path}")
+        self._games.line.setModified(False)
         self._log.clear()
         self._trainer.start(arguments)
         self._show_progress(progress)
@@ -179,8 +189,22 @@ class TrainingPage(Page):
             self._complain(failure)
         self._refresh()
 
+    def _show_settings(self, progress: Progress | None) -> None:
+        """A run's own. Games that the user has chosen to learn from stay."""
+        run = self._run.path if progress else None
+        if run == self._filled_from:
+            return
+        self._filled_from, settings = run, progress["settings"] if progress else {}
+        self._start.removeItem(len(_STARTS))
+        if self._start.findData(start := settings.get("start", "shipped")) < 0:
+            self._start.addItem(one_line(start), start)
+        self._start.setCurrentIndex(self._start.findData(start))
+        if not self._games.line.isModified():
+            self._games.line.setText(settings.get("learn_from", ""))
+
     def _show_progress(self, progress: Progress | None) -> None:
         is_ours = self._trainer.running
+        self._show_settings(progress)
         self._switch.setText("Stop" if is_ours else "Train more" if progress else "Train")
         for field in (*self._fields.values(), self._opener):
             field.setEnabled(not is_ours and not (field is self._start and progress))

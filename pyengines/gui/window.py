@@ -6,22 +6,24 @@ import math
 import time
 from collections.abc import Callable, Container
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget, QWidget
 
 from pyengines.games import GAMES, SOLITAIRES, load_part
-from pyengines.gui import theme
+from pyengines.gui import reading, theme
 from pyengines.gui.analysis_page import AnalysisPage
 from pyengines.gui.controls import button, column, row
 from pyengines.gui.look import look_of
+from pyengines.gui.memory import Memory
 from pyengines.gui.notice import Notice
 from pyengines.gui.page import Page
 from pyengines.gui.play_page import PlayPage
 from pyengines.gui.self_play_page import SelfPlayPage
 from pyengines.gui.training_page import TrainingPage
-from pyengines.gui.worker import describe
+from pyengines.gui.worker import Worker, describe
 
 _TITLES = {name: look_of(name).TITLE for name in GAMES} | SOLITAIRES
 _WARNING_SECONDS = 30
@@ -41,7 +43,10 @@ class Window(QWidget):
         self._warned_until = 0.0
         self._build()
         self._use_theme(theme_name or self._recall("theme", theme.THEMES) or theme.system_theme())
-        self._game, self._mode = game or self._recall("game", _TITLES) or next(iter(GAMES)), "Play"
+        self._game = game or self._recall("game", _TITLES) or next(iter(GAMES))
+        self._mode = self._recall("page", _MODES) or "Play"
+        self._worker = Worker(self, lambda problem: self.notice.show_text(problem, True))
+        self.setAcceptDrops(True)
         self.setMinimumSize(760, 560)
         self.resize(1100, 760)
         if isinstance(geometry := self._memory.value("geometry"), QByteArray):
@@ -74,6 +79,26 @@ class Window(QWidget):
     def page(self) -> Page:
         return self._pages[self._game, self._mode]
 
+    def open_file(self, path: Path) -> None:
+        """On the page of the game that it is a record of; or else on the present game's."""
+
+        def show(game: str) -> None:
+            self._go_to(game, "Analyse")
+            self.page.open_file(path)
+
+        present = self._game
+        self._worker.run(lambda _: reading.game_of(path, present), show)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if len(files) == 1:
+            self.open_file(Path(files[0]))
+        else:
+            self.notice.show_text("drop one file at a time", True)
+
     def quit(self) -> None:
         """For a signal, when nobody may be there to read a warning."""
         self._warned_until = math.inf
@@ -81,6 +106,7 @@ class Window(QWidget):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._memory.setValue("geometry", self.saveGeometry())
+        self._worker.finish()
         problems = []
         for page in self._pages.values():
             try:
@@ -103,14 +129,14 @@ class Window(QWidget):
         value = str(self._memory.value(key))
         return value if value in allowed else None
 
-    def _makers(self, name: str) -> dict[str, Callable[[], Page]]:
-        training = partial(TrainingPage, name, self._memory)
+    def _makers(self, name: str) -> dict[str, Callable[[Memory], Page]]:
+        training = partial(TrainingPage, name)
         if name not in GAMES:
             return {"Play": load_part(name, "gui.page").PAGE, "Training": training}
         return {
             "Play": partial(PlayPage, GAMES[name], threats=self._threats),
             "Analyse": partial(AnalysisPage, GAMES[name], threats=self._threats),
-            "Self-play": partial(SelfPlayPage, GAMES[name], self._memory),
+            "Self-play": partial(SelfPlayPage, GAMES[name]),
             "Training": training,
         }
 
@@ -119,13 +145,17 @@ class Window(QWidget):
         makers = self._makers(self._game)
         self._mode = self._mode if self._mode in makers else "Play"
         if (self._game, self._mode) not in self._pages:
-            self._pages[self._game, self._mode] = page = makers[self._mode]()
+            page = makers[self._mode](Memory(self._memory, f"{self._game}-{self._mode}"))
+            self._pages[self._game, self._mode] = page
+            page.acted.connect(self.notice.drop_problem)
             page.noticed.connect(self.notice.show_text)
             page.handed_over.connect(partial(self._hand_over, self._game))
             self._stack.addWidget(page)
+        self.notice.drop_problem()
         self._stack.setCurrentWidget(self.page)
         self.page.setFocus()
         self._memory.setValue("game", self._game)
+        self._memory.setValue("page", self._mode)
         for name, tab in self._game_tabs.items():
             tab.setChecked(name == self._game)
         for name, tab in self._mode_tabs.items():

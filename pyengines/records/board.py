@@ -232,7 +232,8 @@ class Board(ABC):
 
     @abstractmethod
     def arranged(self, pieces: Mapping[Point, Piece], side: int) -> Self:
-        """A new board under the same rules. Where the pieces say who is to move, they do."""
+        """A new board under the same rules. Where the pieces say who is to move, they do. Where
+        they become moves, those keep their order as far as they can."""
 
     @abstractmethod
     def _ending(self, winner: int | None) -> str: ...

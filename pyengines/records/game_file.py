@@ -17,10 +17,10 @@ from pyengines.errors import InputError
 from pyengines.games import GAMES
 from pyengines.games.game import Game
 from pyengines.records.charsets import decode, detect_charset
-from pyengines.records.record import Record, TextError
+from pyengines.records.record import Heading, Record, TextError, result_text
 from pyengines.records.text_file import BINARY_SUFFIXES, read_blocks
 
-#: Each format's module has `split` and `read`, and PGN and SGF have `write`.
+#: Each format's module has `split` and `read`, and PGN and SGF have `heading` and `write`.
 FORMATS = {
     "pgn": "pgn",
     "sgf": "sgf",
@@ -53,8 +53,11 @@ class GameFile:
         self._blocks = read_blocks(path)
         suffix, self._unsplit = next(self._blocks, ("", b""))
         self.is_binary = suffix in BINARY_SUFFIXES
-        guessed = _guess_format(suffix, self._unsplit) or ("moves" if game else "pgn")
-        self.format = suffix[1:] if self.is_binary else file_format or guessed
+        named = (
+            suffix[1:] if self.is_binary else file_format or _guess_format(suffix, self._unsplit)
+        )
+        self.shows_format = bool(named)
+        self.format = named or ("moves" if game else "pgn")
         self._reader = _module(self.format)
         self._spool = SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115 (closed below)
         weakref.finalize(self, self._spool.close)
@@ -115,6 +118,17 @@ class GameFile:
         ]
         return record
 
+    def heading(self, index: int) -> Heading:
+        """Even of a bad game, as far as that can be told."""
+        if hasattr(self._reader, "heading"):
+            found: Heading = self._reader.heading(self.text(index))
+            return found
+        try:
+            record = self.read(index) if self.format == "psq" else Record()
+        except InputError:
+            return Heading()
+        return Heading(*record.players, result_text(record.points))
+
     def place(self, index: int, later: int | None = None) -> str:
         """For a message: the game's first line that is not blank, or its first byte; or so many
         lines or bytes `later` than its start."""
@@ -130,7 +144,7 @@ class GameFile:
     def _own_charset(self, source: bytes) -> str:
         """Files get joined, so a game may differ from the rest: it declares one, or is UTF-8."""
         declared: str = self._reader.charset(source) if self.format == "sgf" else ""
-        return declared or "utf-8" * (detect_charset(source) == "utf-8")
+        return declared or "utf-8" * (source.isascii() or detect_charset(source) == "utf-8")
 
     def _files_charset(self, index: int) -> str:
         """That of the other games. One game's few letters are too little to go on."""

@@ -15,10 +15,11 @@ import chess.pgn
 
 from pyengines.errors import InputError
 from pyengines.records.board import NULL_MOVE, Board
-from pyengines.records.pgn_split import HEADING
+from pyengines.records.pgn_split import TITLE
 from pyengines.records.pgn_split import split as split
 from pyengines.records.record import (
     DEEPEST_VARIATION,
+    Heading,
     Ply,
     Record,
     TextError,
@@ -75,16 +76,33 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_HEADING = re.compile(rf"\s*+ {HEADING}", re.VERBOSE)
+#: The fields of a `Heading`.
+_LISTED = ("white", "black", "result", "date", "event")
+_HEADING_TAG = re.compile(
+    rf"""\[\s*+((?i:{"|".join(_LISTED)}))\b\s*+( "(?>[^"\\\n]++|\\.)*+"\s*+ | [^\]\n]*+ )\]""",
+    re.VERBOSE,
+)
+_TITLE = re.compile(rf"\s*+ {TITLE}", re.VERBOSE)
 _NULL_MOVES = ("--", "Z0", "z0", "0000", "@@@@")
 _POINTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5, "1/2": 0.5, "½-½": 0.5}
 _OWN_TAGS = ("White", "Black", "FEN", "SetUp")
 _KNOWN_TAGS = {name.lower(): name for name in (*chess.pgn.TAG_ROSTER, *_OWN_TAGS, "Variant")}
 
 
+def heading(text: str) -> Heading:
+    """Far quicker than `read`."""
+    tags = {name.lower(): value for name, value in _HEADING_TAG.findall(text)}
+    values = (tags.get(name, "").strip().removeprefix('"').removesuffix('"') for name in _LISTED)
+    return Heading(*map(_unescaped, values))
+
+
+def _unescaped(value: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", value) if "\\" in value else value
+
+
 def read(text: str, board_class: type[Board], variant: str) -> Record:
-    heading = _HEADING.match(text)
-    found = _TOKEN.finditer(text, heading.end() if heading else 0)
+    title = _TITLE.match(text)
+    found = _TOKEN.finditer(text, title.end() if title else 0)
     tokens = [token for token in found if token.lastgroup != "ignored"]
     header = list(takewhile(lambda token: token.lastgroup in ("tag", "comment"), tokens))
     tags, offsets = {}, {}
@@ -92,7 +110,7 @@ def read(text: str, board_class: type[Board], variant: str) -> Record:
         if token.lastgroup == "tag":
             name = _KNOWN_TAGS.get(token["name"].lower(), token["name"])
             value = token["value"] or (token["unquoted"] or "").strip()
-            tags[name], offsets[name] = re.sub(r'\\(["\\])', r"\1", value), token.start()
+            tags[name], offsets[name] = _unescaped(value), token.start()
     for token in tokens:
         if token.lastgroup == "stray":
             raise TextError(token.start(), f"cannot read {token[0]!r}")
@@ -121,7 +139,7 @@ def read(text: str, board_class: type[Board], variant: str) -> Record:
         players=(tags.get("White", "?"), tags.get("Black", "?")),
         points=tagged if result is None else result,
         tags={name: value for name, value in tags.items() if name not in own_tags},
-        comment=" ".join((heading[0].split() if heading else []) + comments),
+        comment=" ".join((title[0].split() if title else []) + comments),
         notes=board.notes,
     )
 

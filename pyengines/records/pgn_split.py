@@ -22,7 +22,7 @@ _RESULT = rf"""
     (?: 1{_DASH}0 | 0{_DASH}1 | {_HALF}{_DASH}{_HALF} | 1/2 | \* ) (?! [^\s{{;\[] | {_GAP}\) )
 """
 #: Lines without a move that stand before a game's tags, such as a title.
-HEADING = r"""
+TITLE = r"""
     (?> (?! [^\n]{0,200} \b[a-hA-HKQRBNx]*[a-hA-H][1-8] ) [^\n\[{;%*]{1,200}+ \n \s*+ ){1,20}+
     (?=\[)
 """
@@ -32,7 +32,7 @@ _TAGS = rf"""
     (?> {_TAG_START} (?!(?P=first)\b) {_TAG_REST} {_GAP} )*+
 """
 _MOVES = rf"(?> [^{{;%\[*01\xc2\xbd]++ | {_COMMENT} | (?! {_RESULT} | {_TAG_START} ) . )*+"
-_GAME = rf"(?P<game> (?>(?>{HEADING})?+ {_TAGS})?+ {_MOVES} (?>{_RESULT})?+ )"
+_GAME = rf"(?P<game> (?>(?>{TITLE})?+ {_TAGS})?+ {_MOVES} (?>{_RESULT})?+ )"
 _PATTERN = re.compile(f"{_GAP} {_GAME}".encode(), re.VERBOSE | re.MULTILINE)
 
 

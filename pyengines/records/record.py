@@ -23,6 +23,10 @@ class Mark(IntEnum):
     BLUNDER = 4
 
 
+#: PGN's glyphs that judge a move, from the best to the worst. A move can carry only one.
+JUDGEMENTS = {3: "!!", 1: "!", 5: "!?", 6: "?!", 2: "?", 4: "??"}
+
+
 def log_odds(score: float) -> float:
     """A search's score, on a scale where 100 is a lead of a half. Past a near-certain win the
     scale is linear."""
@@ -46,6 +50,12 @@ class Score(NamedTuple):
     def margin(self) -> float:
         """About the chance of a win less that of a loss."""
         return math.tanh(self.value / _SCALE)
+
+    @property
+    def for_opponent(self) -> Score:
+        """Who is to move next."""
+        mate = self.mate and -self.mate + (self.mate > 1)
+        return Score(-self.centipawns, mate, self.depth)
 
     def __str__(self) -> str:
         """As tournament managers write it: +0.31/12, or -M6 with the mate in plies."""
@@ -73,6 +83,10 @@ class Ply:
 
     def add_comment(self, text: str) -> None:
         self.comment = f"{self.comment} {text}".strip()
+
+    @property
+    def judgement(self) -> int | None:
+        return next((glyph for glyph in self.glyphs if glyph in JUDGEMENTS), None)
 
     @property
     def effort(self) -> str:
@@ -121,11 +135,32 @@ class Record:
     def setup(self) -> Setup:
         return Setup(self.start, self.moves, self.variant)
 
+    def set_result(self, points: float | None) -> None:
+        """What the file said of another result goes with that."""
+        if points != self.points:
+            self.points = points
+            self.tags = {k: v for k, v in self.tags.items() if k not in ("Result", "Termination")}
+            self.properties = {k: v for k, v in self.properties.items() if k != "RE"}
+
     def add_last_comment(self, text: str) -> None:
         if self.plies:
             self.plies[-1].add_comment(text)
         else:
             self.comment = f"{self.comment} {text}".strip()
+
+
+class Heading(NamedTuple):
+    """What a list shows of a game."""
+
+    first_player: str = ""
+    second_player: str = ""
+    result: str = ""
+    date: str = ""
+    event: str = ""
+
+    @property
+    def players(self) -> tuple[str, str]:
+        return self[:2]
 
 
 def forbidden_comment(board: StoneBoard, point: Point) -> str:

@@ -20,11 +20,13 @@ from pyengines.errors import InputError
 from pyengines.records.board import Board, Point, StoneBoard
 from pyengines.records.record import (
     DEEPEST_VARIATION,
+    Heading,
     Ply,
     Record,
     TextError,
     forbidden_comment,
     one_line,
+    result_text,
 )
 
 _VALUE = r"\[(?>[^\\\]]++|\\.?)*+(?:\]|\Z)"
@@ -37,6 +39,7 @@ _WIDE_VALUES = {
     )
     for codec in names
 }
+_HEADING_PROPERTY = re.compile(rf"(?s)\b(PB|PW|RE|DT|EV)\s*({_VALUE})")
 _GAME_START = re.compile(rb"\(\s*;")
 _ROOT_START = re.compile(rb"\(\s*;\s*(?:FF|GM|SZ|CA|AP)\s*\[")
 _CHARSET = re.compile(rb"[;\]]\s*CA\s*\[\s*([-\w]{1,20})\s*\]")
@@ -63,7 +66,7 @@ class _Node:
 
     def take(self, name: str, default: str = "") -> str:
         values = self.properties.pop(name, [default])
-        return "\n".join(sgf_grammar.text_value(value.encode()).decode() for value in values)
+        return "\n".join(map(plain_text, values))
 
     def main_line(self) -> Iterator[_Node]:
         nodes = [self]
@@ -120,6 +123,19 @@ def split(data: bytes) -> list[int]:
 
 def _root_properties(text: str) -> dict[str, str]:
     return dict(re.findall(r"\b(GM|SZ|RU)\s*\[([^\]]*)\]", _upper_names(text))[::-1])
+
+
+def heading(text: str) -> Heading:
+    """Far quicker than `read`."""
+    found = _HEADING_PROPERTY.findall(_upper_names(text))[::-1]
+    root = _Node({name: [value[1:-1]] for name, value in found})
+    result = result_text(_points(root))
+    return Heading(root.take("PB"), root.take("PW"), result, root.take("DT"), root.take("EV"))
+
+
+def _points(root: _Node) -> float | None:
+    result = "".join(root.properties.get("RE", [])).strip().upper()
+    return {"B+": 1.0, "W+": 0.0, "0": 0.5, "DR": 0.5}.get(result[:2])
 
 
 def rules_of(text: str) -> str:
@@ -187,12 +203,11 @@ def _read_game(root: _Node, board_class: type[Board], variant: str) -> Record:
     board = _set_up(root, board, height)
     for name in ("FF", "CA", "SZ", "RU"):
         root.take(name)
-    result = "".join(root.properties.get("RE", [])).strip().upper()
     record = Record(
         start=board.start,
         variant=board.variant,
         players=(root.take("PB", "?"), root.take("PW", "?")),
-        points={"B+": 1.0, "W+": 0.0, "0": 0.5, "DR": 0.5}.get(result[:2]),
+        points=_points(root),
         tags={tag: root.take(name) for tag, name in _TAGS.items() if name in root.properties},
         comment=root.take("C"),
     )
@@ -368,6 +383,16 @@ def _move_properties(ply: Ply, board: StoneBoard) -> Properties:
 
 def point_value(point: Point, board: StoneBoard) -> str:
     return _LETTERS[point[0]] + _LETTERS[point[1] + board.width - board.height]
+
+
+def points_in(value: str, board: StoneBoard) -> list[Point]:
+    """Those of a point or a rectangle that are on the board."""
+    points = _rectangle(value, board, board.width)
+    return [(x, y) for x, y in points if 0 <= x < board.width and 0 <= y < board.height]
+
+
+def plain_text(value: str) -> str:
+    return str(sgf_grammar.text_value(value.encode()).decode())
 
 
 def label_value(point: Point, label: str, board: StoneBoard) -> str:

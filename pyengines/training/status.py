@@ -129,6 +129,7 @@ def _status(folder: RunFolder, state: RunState, strength: list[Strength]) -> Rec
         "generation": state.generation,
         "stage": state.stage,
         "best_generation": state.best,
+        "settings": state.settings,
         "positions": sum(record["positions"] for record in state.history),
         "minutes": state.seconds / 60,
         "core_hours": state.cpu_seconds / 3600,

@@ -161,3 +161,50 @@ def test_a_small_file_needs_little_memory(tmp_path):
     (tmp_path / "g.pgn").write_text(GAME.format(1))
     done = run("review", tmp_path / "g.pgn", "--nodes", 9, preexec_fn=limit)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def club_file(tmp_path):
+    names = [("Lee, Ann", "Bob"), ("Bob", "Cy"), ("Bobby", "Lee, Ann"), ("Cy", "Bob")]
+    tags = (f'[White "{white}"]\n[Black "{black}"]\n' for white, black in names)
+    (tmp_path / "club.pgn").write_text("".join(tag + GAME.format(1) for tag in tags))
+    return tmp_path / "club.pgn"
+
+
+def test_players_get_summaries_and_totals_that_do_not_depend_on_the_cores(tmp_path):
+    one, three = (report("review", club_file(tmp_path), *QUICK, "--concurrency", n) for n in (1, 3))
+    assert (one["games"], one["totals"]) == (three["games"], three["totals"])
+    game, bob = one["games"][0], one["totals"][0]
+    (white, black), (_, loss) = game["accuracy"], game["average_loss"]
+    assert (white > 70 > black, loss > 300, game["moves"]) == (True, True, [4, 3])
+    assert [marks["blunder"] for marks in game["marks"]] == [0, 1]
+    assert (bob["player"], bob["games"], bob["moves"], bob["marks"]["blunder"]) == ("Bob", 3, 10, 2)
+    assert bob["accuracy"] == pytest.approx((white + 2 * black) / 3, abs=0.1)
+    shown = run("review", club_file(tmp_path), *QUICK).stdout
+    assert re.search(rf"\nBob +3 +{bob['accuracy']:.0f}% ", shown)
+
+
+@pytest.mark.parametrize(
+    ("flags", "numbers"),
+    [
+        (["--number", "4, 1-2"], [1, 2, 4]),
+        (["--number", "3-"], [3, 4]),
+        (["--player", "BOB"], [1, 2, 4]),
+        (["--player", "ann lee"], [1, 3]),
+        (["--player", "lee", "--number", "2-4"], [3]),
+    ],
+)
+def test_games_are_chosen_by_number_or_by_player(tmp_path, flags, numbers):
+    found = report("review", club_file(tmp_path), "--nodes", 9, *flags)
+    assert [game["number"] for game in found["games"]] == numbers
+    assert len(pgn_games(tmp_path / "club-reviewed.pgn")) == len(numbers)
+
+
+def test_a_choice_of_no_game_is_refused(tmp_path):
+    for flag, value, cause in (
+        ("--number", "2-9", "no game 9; its last is 4"),
+        ("--number", "3-2", "a list such as"),
+        ("--number", "0", "a list such as"),
+        ("--player", "Dee", "has a player 'Dee'"),
+    ):
+        assert cause in refusal("review", club_file(tmp_path), flag, value)
+    assert not (tmp_path / "club-reviewed.pgn").exists()

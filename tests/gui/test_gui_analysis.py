@@ -1,6 +1,7 @@
 """The window's analysis page."""
 
 import gzip
+import re
 
 import chess
 import pytest
@@ -12,54 +13,50 @@ SCHOLAR = """[White "<b>Ann</b>"]\n[Black "Bob"]\n[Result "1-0"]
 
 1. e4 {<i>my try</i>} e5 (1... c5 2. Nf3 (2. c3) d6) 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0
 """
-
-
-def open_file(desk, path):
-    desk.pick_file(path)
-    desk.press("Open…")
-
-
-def save_as(desk, path):
-    desk.press("Save…")
-    desk.pick_file(path)
-    desk.wait_until(lambda: "Saved" in desk.notice)
+MATE_ON_F7 = (((7, 3), (5, 1)), "win in 1", 1)
 
 
 def test_a_game_is_opened_reviewed_varied_and_saved(open_desk, tmp_path, kept):
     desk, source = open_desk("chess", "Analyse"), tmp_path / "games.pgn"
     source.write_text(f'{SCHOLAR}\n[White "Cy"]\n\n1. d4 *\n')
-    open_file(desk, source)
-    desk.wait_until(lambda: desk.says("<b>Ann</b> vs Bob"))
+    desk.open(source)
+    desk.wait_until(lambda: desk.says("<b>Ann</b>"))
     assert "<i>my try</i>" in desk.field("Moves").toPlainText()
     desk.keys("Left")
     board = desk.field("Board")
-    desk.wait_until(lambda: board.hints and board.hints[0] == (((7, 3), (5, 1)), "100%"))
-    assert desk.field("Best lines").topLevelItem(0).text(0) == "#1"
+    desk.wait_until(lambda: board.hints and board.hints[0] == MATE_ON_F7)
+    assert desk.field("Best lines").toPlainText().startswith("#1\t4. Qxf7#\n")
 
     desk.keys("R")
     desk.wait_until(lambda: all(node.ply.score for node in desk.page.tree.root.onward()))
     assert "Nf6??" in desk.field("Moves").toPlainText()
+    desk.wait_until(lambda: desk.field("Black ??").text() == "1")
+    assert desk.field("White Accuracy").text() > desk.field("Black Accuracy").text()
+    desk.keys("Home")
+    while desk.field("Next mistake").isEnabled():
+        desk.keys("M")
+    assert (desk.page.tree.board.moves[-1], board.scene.sign) == ("g8f6", "??")
     desk.keys("Home", "Right", "Right")
     desk.drag("g1", "f3")
-    save_as(desk, tmp_path / "notes")
+    desk.save_as(tmp_path / "notes")
     (game,) = pgn_games(tmp_path / "notes.pgn")
     main = list(game.mainline())
     assert (game.headers["Result"], main[5].nags) == ("1-0", {chess.pgn.NAG_BLUNDER})
     assert main[1].has_variation(chess.Move.from_uci("g1f3"))
     assert [node.san() for node in main[0].variations[1].variations] == ["Nf3", "c3"]
 
-    open_file(desk, ROOT / "README.md")
+    desk.open(ROOT / "README.md")
     desk.wait_until(lambda: "Problem" in desk.notice)
-    desk.fill("Game", 2)
-    desk.wait_until(lambda: desk.says("Cy vs ?"))
-    assert kept() == []
+    desk.keys("PgDown")
+    desk.wait_until(lambda: desk.says("Cy"))
+    assert (desk.notice, kept()) == ("", [])
 
 
 def test_bad_input_gets_a_message_and_the_analysis_is_kept(open_desk, tmp_path, kept):
     desk = open_desk("gomoku", "Analyse")
     desk.click((7, 7), (8, 8))
     (tmp_path / "chess.pgn").write_text(SCHOLAR)
-    open_file(desk, tmp_path / "chess.pgn")
+    desk.open(tmp_path / "chess.pgn")
     desk.wait_until(lambda: "not for gomoku" in desk.notice)
     desk.paste("(;SZ[15];B[hh];W[hh])")
     desk.wait_until(lambda: "the pasted text, line 1" in desk.notice)
@@ -72,13 +69,94 @@ def test_bad_input_gets_a_message_and_the_analysis_is_kept(open_desk, tmp_path, 
 
 def test_hints_show_visits_or_priors(open_desk):
     desk = open_desk("chess", "Analyse")
-    lines = desk.field("Best lines")
-    for name, column in (("Visits", 1), ("Priors", 2)):
+    for name, form in (("Visits", r"[0-9.]+[kMG]?"), ("Priors", "[0-9]+%")):
         desk.choose("Hints", name)
         hints = desk.wait_until(lambda: desk.field("Board").hints)
-        assert [hint.text for hint in hints] == [
-            lines.topLevelItem(i).text(column) for i in range(4)
-        ]
+        assert [bool(re.fullmatch(form, hint.text)) for hint in hints] == [True] * 4
+
+
+@pytest.mark.parametrize("search", ["Alphabeta", "Mcts"])
+def test_lines_always_stand_in_order(open_desk, search):
+    desk = open_desk("chess", "Analyse")
+    desk.press("Engine…")
+    desk.choose("Search", search)
+    desk.press("Apply")
+    for first in ("e4", "d4", "a4", "g4"):
+        desk.paste(first)
+        desk.wait_until(lambda: first in desk.field("Moves").toPlainText())  # noqa: B023
+        for _ in range(3):
+            desk.wait(0.17)
+            scores = [
+                float(line.score)
+                for line in desk.wait_until(lambda: desk.field("Best lines").lines)
+            ]
+            assert scores == sorted(scores)
+
+
+def test_a_lines_move_is_shown_when_pointed_at_and_entered_when_clicked(open_desk):
+    desk = open_desk("chess", "Analyse")
+    desk.paste("4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 16")
+    lines, board = desk.field("Best lines"), desk.field("Board")
+    desk.wait_until(lambda: lines.toPlainText().startswith("#2\t16. Qb8+ Nxb8 17. Rd8#\n"))
+    desk.point_at("Best lines", ("b3b8", "d7b8"))
+    assert (board.scene.diagram.pieces[1, 0].letter, board.hints) == ("n", ())
+    assert desk.page.tree.board.moves == []
+    desk.point_at("Best lines", ("b3b8", "d7b8", "d1d8"), click=True)
+    assert desk.page.tree.record().moves == ["b3b8", "d7b8", "d1d8"]
+    assert desk.says("White wins by checkmate")
+
+
+def test_connect4_shows_each_columns_exact_result(open_desk):
+    """Column 1 wins at once. Any other but 2 lets the opponent do so in column 2."""
+    desk = open_desk("connect4", "Analyse")
+    desk.paste("121212")
+    desk.wait_until(lambda: desk.says("solved"))
+    texts = {hint.route.target[0] + 1: hint.text for hint in desk.field("Board").hints}
+    assert re.fullmatch("(win|loss) in [0-9]+|draw", texts.pop(2))
+    assert texts == {1: "win in 1"} | dict.fromkeys(range(3, 8), "loss in 1")
+
+
+def test_stones_are_numbered_and_that_is_remembered(open_desk):
+    desk = open_desk("gomoku", "Analyse")
+    desk.click((7, 7), (0, 0))
+    assert not desk.field("Board").scene.numbered
+    desk.keys("N")
+    assert desk.field("Board").scene.numbered == [(7, 7), (0, 0)]
+    desk.window.close()
+    desk = open_desk("gomoku", "Analyse")
+    desk.click((1, 2))
+    assert desk.field("Board").scene.numbered == [(1, 2)]
+
+
+def test_a_piece_is_dragged_in_the_editor(open_desk):
+    desk = open_desk("chess", "Analyse")
+    desk.press("Set up…")
+    desk.drag("g1", "d5")
+    desk.drag("d8", "a2")
+    desk.drag("h7", (9, 9))
+    desk.press("Use")
+    desk.wait_until(lambda: desk.page.tree.board.start)
+    assert desk.page.tree.board.start.split()[0] == "rnb1kbnr/ppppppp1/8/3N4/8/8/qPPPPPPP/RNBQKB1R"
+
+
+def test_a_new_rule_keeps_the_game_and_another_change_keeps_its_order(open_desk):
+    desk = open_desk("gomoku", "Analyse")
+    desk.paste("(;SZ[15];B[hh]C[mine];W[hg](;B[jf];W[gi];B[cm];W[kl])(;B[aa]))")
+    desk.wait_until(lambda: desk.page.tree.board.moves)
+    desk.press("Set up…")
+    desk.choose("Rule", "Renju")
+    desk.press("Use")
+    desk.wait_until(lambda: desk.says("renju"))
+    record = desk.page.tree.record()
+    assert record.moves == ["h8", "h9", "j10", "g7", "c3", "k4"]
+    assert (record.plies[0].comment, record.plies[2].variations[0][0].move) == ("mine", "a15")
+    desk.press("Set up…")
+    desk.drag((7, 6), (7, 5))
+    desk.click((0, 0))
+    desk.choose("To move", "White")
+    desk.press("Use")
+    desk.wait_until(lambda: len(desk.page.tree.board.moves) == 7)
+    assert desk.page.tree.board.moves == ["h8", "h10", "j10", "g7", "c3", "k4", "a15"]
 
 
 def test_a_chess_position_is_set_up(open_desk, kept):
@@ -140,11 +218,14 @@ def test_other_rules_keep_the_stones_and_are_copied_with_them(open_desk):
 def test_a_file_opens_at_its_first_good_game_and_shows_no_commands(open_desk, tmp_path):
     desk, source = open_desk("chess", "Analyse"), tmp_path / "games.pgn.gz"
     source.write_bytes(gzip.compress(b"1. e5 *\n" + (CASES / "annotated.pgn").read_bytes()))
-    open_file(desk, source)
-    desk.wait_until(lambda: desk.says("A vs B") and "'e5' is not legal" in desk.notice)
-    shown = desk.field("Moves").toPlainText()
-    assert ("0:02:57" in shown, "[%" in shown) == (True, False)
-    save_as(desk, tmp_path / "again")
+    desk.open(source)
+    desk.wait_until(lambda: desk.page.tree.board.moves and "'e5' is not legal" in desk.notice)
+    assert not re.search("%|2:57", desk.field("Moves").toPlainText())
+    desk.keys("Home", "Right", "Right", "Right")
+    assert desk.says("2:57")
+    drawn = {(shape.route, shape.kind) for shape in desk.field("Board").scene.shapes}
+    assert drawn == {(((5, 5), (4, 3)), "G"), ((None, (4, 3)), "R")}
+    desk.save_as(tmp_path / "again")
     assert "[%cal Gf3e5]" in (tmp_path / "again.pgn").read_text()
 
 
@@ -152,7 +233,7 @@ def test_the_position_after_a_null_move_is_analysed(open_desk):
     desk = open_desk("chess", "Analyse")
     desk.paste('[Event ""] 1. e4 e5 2. Bc4 Nc6 3. Qh5 --')
     board = desk.field("Board")
-    desk.wait_until(lambda: board.hints and board.hints[0] == (((7, 3), (5, 1)), "100%"))
+    desk.wait_until(lambda: board.hints and board.hints[0] == MATE_ON_F7)
 
 
 def test_a_pasted_position_is_chess960_by_its_castling_rights(open_desk):

@@ -57,6 +57,7 @@ def test_a_run_learns_from_the_games_shows_its_curves_and_ends_with_the_window(
     desk.fill("Run", connect4_run)
     desk.wait_until(lambda: desk.says("Generation 4, not running"))
     assert desk.field("Validation: value loss")
+    assert desk.field("Start from").currentText() == "An untrained net"
     strength = run_progress(connect4_run)["strength"]
     assert desk.field("Strength: elo").margins == [point["margin"] for point in strength]
 
@@ -85,6 +86,8 @@ def test_a_folder_that_will_not_do_gets_a_message(open_desk, tmp_path):
     desk.wait_until(lambda: "there is no run" in desk.notice)
     desk.press("Train")
     desk.wait_until(lambda: "holds other files" in desk.notice)
+    desk.fill("Run", tmp_path / "new")
+    assert desk.notice == ""
 
 
 @pytest.mark.usefixtures("open_desk")
@@ -112,7 +115,7 @@ def test_without_the_extra_the_command_says_what_to_do():
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.returncode, "pip install '.[gui]'" in done.stderr) == (2, True)
-    assert "invalid choice" in refusal("gui", "go")
+    assert "neither a game" in refusal("gui", "go")
 
 
 def test_the_window_keeps_out_of_the_core_and_of_other_objects_private_parts():

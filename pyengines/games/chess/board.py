@@ -79,6 +79,10 @@ class ChessBoard(Board):
         return "chess960" if plain in _CHESS960 else "standard" if plain in _STANDARD else ""
 
     @classmethod
+    def reads(cls, record_format: str) -> bool:
+        return record_format in ("pgn", "epd")
+
+    @classmethod
     def usual_start(cls, variant: str, seed: int) -> Self:
         shuffles = variant == "chess960"
         return cls(chess.Board.from_chess960_pos(seed % 960).fen() if shuffles else "", variant)

@@ -6,17 +6,19 @@ import math
 from collections.abc import Mapping
 
 from pyengines import _core
-from pyengines.engine.analysis import Assessment, Line
+from pyengines.engine.analysis import Assessment
 from pyengines.engine.extension import Extension
 from pyengines.engine.options import Option, OptionValue
 from pyengines.games.chess.syzygy import find_tables
 from pyengines.games.chess.win_rate import curve_at
-from pyengines.records.record import Mark, log_odds
+from pyengines.records.record import Mark, Score, log_odds
 
 #: For a win that is certain, as Stockfish prints a tablebase's.
 _WON_CENTIPAWNS = 20_000
 #: Lichess's curve of what people score from a lead.
 _LOGITS_PER_CENTIPAWN = 0.00368208
+#: Lichess counts no lead past this, nor a mate as more.
+_GREATEST_LEAD = 1000
 
 
 class ChessExtension(Extension):
@@ -31,6 +33,7 @@ class ChessExtension(Extension):
     )
     #: Lichess's too.
     marks = ((0.15, Mark.BLUNDER), (0.1, Mark.MISTAKE), (0.05, Mark.INACCURACY))
+    lead_unit = "centipawns"
 
     def configure(self, player: _core.Player, options: Mapping[str, OptionValue]) -> None:
         path, limit, fifty_move_rule = (options[option.name] for option in self.options)
@@ -53,8 +56,11 @@ class ChessExtension(Extension):
         centipawns = round(100 * lead / curve.middle)
         return Assessment(win - loss + progress, centipawns, win, max(0, 1 - win - loss), loss)
 
-    def review_points(self, line: Line) -> float:
-        return (1 + math.tanh(_LOGITS_PER_CENTIPAWN * line.centipawns / 2)) / 2
+    def review_points(self, score: Score) -> float:
+        return (1 + math.tanh(_LOGITS_PER_CENTIPAWN * self.lead(score) / 2)) / 2
+
+    def lead(self, score: Score) -> float:
+        return max(-_GREATEST_LEAD, min(score.value, _GREATEST_LEAD))
 
 
 EXTENSION = ChessExtension()

@@ -101,12 +101,15 @@ class Connect4Board(StoneBoard):
     def arranged(self, pieces: Mapping[Point, Piece], side: int) -> Self:
         """A position is its moves, so this looks for an order in which to play them."""
         board, dead_ends = type(self)(), set[str]()
+        turns = {point: turn for turn, point in enumerate(pieces)}
 
         def fill() -> bool:
             if len(board.moves) == len(pieces):
                 return True
             if (played := "".join(sorted(board.moves))) not in dead_ends:
-                for move in board.legal_moves():
+                for move in sorted(
+                    board.legal_moves(), key=lambda m: turns.get(board.point_of(m), 0)
+                ):
                     if pieces.get(board.point_of(move)) == self.STONES[board.side]:
                         board.play(move)
                         if fill():

@@ -146,7 +146,7 @@ class GomokuBoard(StoneBoard):
         return Diagram(_COLUMNS[: self.width], rows, self.stones(), self.points()[-1:])
 
     def arranged(self, pieces: Mapping[Point, Piece], side: int) -> Self:
-        """As moves if the stones can be played in turn, since only such a game can be SGF."""
+        """As moves if the stones can be played in turn, since Gomocup has no other positions."""
         board = type(self)("", self.variant)
         black, white = ([at for at in pieces if pieces[at] == stone] for stone in self.STONES)
         if len(black) - len(white) == side:

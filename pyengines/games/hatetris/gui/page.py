@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from threading import Event
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -28,8 +30,10 @@ from pyengines.gui.controls import (
     number,
     row,
 )
+from pyengines.gui.memory import Memory
 from pyengines.gui.page import Page
 from pyengines.gui.worker import Task
+from pyengines.records.text_file import read_text
 
 #: A search stops only between pieces, and a wider one would take too long over each.
 _WIDEST_BEAM = 200_000
@@ -40,8 +44,8 @@ _HELP = "Left, Right and Down move the piece, Up turns it, and Space drops it."
 
 
 class HatetrisPage(Page):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, memory: Memory) -> None:
+        super().__init__(memory)
         self.game = Hatetris()
         #: The keys of games that are in a file, or came from outside.
         self._kept = {""}
@@ -59,16 +63,18 @@ class HatetrisPage(Page):
         self._slider = QSlider(Qt.Orientation.Horizontal)
         self._slider.setAccessibleName("Piece")
         self._slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._slider.valueChanged.connect(self.acted)
         self._slider.valueChanged.connect(self._show)
         self._stepper = Stepper(self._step, "PgUp", "PgDown")
         self._width, self._model = number(1000, 1, _WIDEST_BEAM), ModelField()
         self._model.asked.connect(self._try_model)
         self._encoding = choice({name: name for name in _ENCODINGS})
+        self._memory.keep({"Width": self._width, "Encoding": self._encoding})
         self._switch = button(
             "Search from this well", self._toggle_search, "S", "Start or stop", "primary"
         )
         self._changers = [
-            button("New game", lambda: self._take(Hatetris()), "Ctrl+N"),
+            button("New game", self._new_game, "Ctrl+N"),
             button("Undo", self._undo, "Z"),
             button("Paste", self._paste, "Ctrl+V", "Hex, Base2048 or Base65536"),
             button("Copy", self._copy, "Ctrl+C"),
@@ -93,6 +99,12 @@ class HatetrisPage(Page):
             1,
         )
 
+    def open_file(self, path: Path) -> None:
+        if self._enough:
+            self._complain("stop the search before opening a replay")
+        else:
+            self._read(partial(read_text, path), str(path))
+
     def settle(self) -> None:
         if self._enough:
             self._enough.set()
@@ -115,6 +127,10 @@ class HatetrisPage(Page):
         if game.piece is None:
             self._keep()
 
+    def _new_game(self) -> None:
+        self.acted.emit()
+        self._take(Hatetris())
+
     def _show(self, placed: int) -> None:
         total = self.game.placed
         self._show_turn(self.game.turn(placed), f"{placed:,} of {total:,} pieces placed")
@@ -131,6 +147,7 @@ class HatetrisPage(Page):
 
     def _shown_game(self) -> Hatetris:
         """To go on with: the game itself, or a copy that ends at the well that is shown."""
+        self.acted.emit()
         placed = self._slider.value()
         if placed == self.game.placed:
             return self.game
@@ -149,6 +166,7 @@ class HatetrisPage(Page):
             self._take(game)
 
     def _undo(self) -> None:
+        self.acted.emit()
         placed, uncut = self._slider.value(), self._uncut
         if placed < self.game.placed:
             self._step(-1)
@@ -162,18 +180,22 @@ class HatetrisPage(Page):
             self._take(self.game)
 
     def _paste(self) -> None:
+        text = QApplication.clipboard().text()
+        self._read(lambda: text, "the clipboard")
+
+    def _read(self, text: Callable[[], str], source: str) -> None:
         def read(_: Task) -> Hatetris:
             game = Hatetris()
-            game.press(replay.decode(text))
+            game.press(replay.decode(text()))
             if not game.keys:
-                raise InputError("the clipboard holds no replay")
+                raise InputError(f"{source} holds no replay")
             return game
 
         def take(game: Hatetris) -> None:
             self._kept.add(game.keys)
             self._take(game)
 
-        text = QApplication.clipboard().text()
+        self.acted.emit()
         self._worker.run(read, take)
 
     def _copy(self) -> None:
@@ -189,11 +211,13 @@ class HatetrisPage(Page):
             self._autosave("hatetris", "txt", f"{replay.to_hex(game.keys)}\n")
 
     def _try_model(self, source: str) -> None:
+        self.acted.emit()
         self._worker.run(
             lambda _: model_for(source, STANDARD), lambda _: self._model.accept(source)
         )
 
     def _toggle_search(self) -> None:
+        self.acted.emit()
         if self._enough:
             self._enough.set()
             return

@@ -1,4 +1,4 @@
-"""Runs an EPD file: finds each `bm`, or wins each ending against Stockfish."""
+"""Plays out each won ending of an EPD file against Stockfish."""
 
 import argparse
 from pathlib import Path
@@ -22,7 +22,6 @@ def is_won(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("task", choices=("find", "win"))
     parser.add_argument("file", type=Path)
     parser.add_argument("--seconds", type=float, default=1, help="for each move")
     arguments = parser.parse_args()
@@ -32,13 +31,7 @@ def main() -> None:
     with chess.engine.SimpleEngine.popen_uci(find("pyengines-uci")) as engine:
         for line in lines:
             board, operations = chess.Board.from_epd(line)
-            if arguments.task == "win":
-                success = is_won(board, engine, limit)
-            else:
-                best = operations["bm"]
-                success = (
-                    isinstance(best, list) and engine.play(board, limit, game=line).move in best
-                )
+            success = is_won(board, engine, limit)
             passed += success
             if not success:
                 print(f"missed {operations.get('id', line)}: {board.fen()}", flush=True)
