@@ -8,12 +8,10 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 from typing import Self, TypeVar
 
 from pyengines import Engine
-from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.engine.options import usable_cores
 from pyengines.games.game import Game
@@ -83,26 +81,3 @@ class EnginePool:
             return job(engine, item)
         finally:
             self._idle.put(engine)
-
-
-@contextmanager
-def progress_bar(things: str, done: int, total: int) -> Iterator[Callable[[float], None]]:
-    """Any thread may advance it. It is shown only in a terminal, below what is printed."""
-    console = plain_console(stderr=True)
-    if not console.is_terminal:
-        yield lambda _: None
-        return
-    from rich.progress import MofNCompleteColumn, Progress
-
-    *columns, time_left = Progress.get_default_columns()
-    shares_screen = plain_console().is_terminal
-    with Progress(
-        *columns,
-        MofNCompleteColumn(),
-        time_left,
-        console=console,
-        transient=True,
-        redirect_stdout=shares_screen,
-    ) as bar:
-        task = bar.add_task(things, total=total, completed=done)
-        yield lambda share: bar.advance(task, share)

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 from pyengines import Engine, InputError, __version__
 from pyengines.cli import arguments as shared
 from pyengines.cli import review_report
-from pyengines.cli.engine_pool import EnginePool, add_concurrency, progress_bar
+from pyengines.cli.engine_pool import EnginePool, add_concurrency
+from pyengines.cli.progress import progress_bar
 from pyengines.cli.resuming import resumable
 from pyengines.cli.review_copy import ReviewCopy, Summary
 from pyengines.engine.review import Finding, Reviewer
@@ -59,7 +60,9 @@ def run(arguments: argparse.Namespace) -> None:
             if games:
                 shared.say(f"resuming after game {games[-1]['number']}")
             with progress_bar("games", len(games), len(indices)) as advance:
-                games += _FileReview(file, copy, pool, arguments, advance).of(indices[len(games) :])
+                games += _FileReview(file, copy, pool, arguments, advance).run(
+                    indices[len(games) :]
+                )
             copy.finish()
     if file.guessed_charset:
         shared.say(f"{file.path} is not all UTF-8; the rest was taken to be {file.guessed_charset}")
@@ -157,7 +160,7 @@ class _FileReview:
         self._limits, self._is_shown = shared.limits(arguments), not arguments.json
         self._advance = advance
 
-    def of(self, indices: Sequence[int]) -> list[Summary]:
+    def run(self, indices: Sequence[int]) -> list[Summary]:
         return [
             self._refuse(index, record)
             if isinstance(record, InputError)

@@ -13,7 +13,8 @@ from typing import Any
 from pyengines import InputError
 from pyengines.cli import arguments as shared
 from pyengines.records.game_file import GameFile
-from pyengines.records.text_file import PACKED_SUFFIXES, check_text_name
+from pyengines.records.saving import check_record_name
+from pyengines.records.text_file import PACKED_SUFFIXES
 from pyengines.storage.envelope import Header
 from pyengines.storage.files import locked
 from pyengines.storage.journal import JournalFile, differences, raw, restore
@@ -59,7 +60,7 @@ class ReviewCopy:
         if self.path.exists() and self.path.samefile(self._source.path):
             raise InputError("--out is the file under review; give the copy another name")
         shared.check_writable(self.path)
-        check_text_name(self.path)
+        check_record_name(self.path, self._source.game)
         lock = self._journal.path.with_suffix(".lock")
         with locked(lock, f"another review is writing {self.path}"):
             try:
@@ -123,7 +124,7 @@ class ReviewCopy:
                 os.truncate(self.path, len(content.rstrip()) - len(half_done))
             else:
                 shared.warn(
-                    f"game {len(entries) + 1} was changed while half done, "
+                    "the last game was changed while half done, "
                     "so it stays, and its review follows it"
                 )
         self._journal.start(self._header(), entries)

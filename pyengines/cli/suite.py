@@ -11,7 +11,8 @@ from typing import Any
 
 from pyengines import Analysis, Engine, InputError, Limits
 from pyengines.cli import arguments as shared
-from pyengines.cli.engine_pool import EnginePool, add_concurrency, progress_bar
+from pyengines.cli.engine_pool import EnginePool, add_concurrency
+from pyengines.cli.progress import progress_bar
 from pyengines.games import GAMES
 from pyengines.records.epd import Problem, read_problem
 from pyengines.records.game_file import GameFile

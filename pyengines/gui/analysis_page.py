@@ -9,32 +9,33 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QSignalBlocker, QTimer
-from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 from pyengines import Analysis, InputError, Limits
-from pyengines.engine.analysis import nodes_name, ranked, rounded_chances, score_of
+from pyengines.engine.analysis import score_of
 from pyengines.engine.extension import extension_of
 from pyengines.engine.review import Finding, Reviewer
 from pyengines.games.game import Game
 from pyengines.gui import autosave, reading
-from pyengines.gui.charts import ChanceBar, EvaluationGraph
-from pyengines.gui.controls import Action, button, check_box, choice, column, label, row
+from pyengines.gui.analysis_panel import NO_REPORT, AnalysisPanel, Report
+from pyengines.gui.charts import EvaluationGraph
+from pyengines.gui.controls import button, check_box, choice, column, menu_button, row
 from pyengines.gui.engine_page import EnginePage
-from pyengines.gui.filing import Filing
+from pyengines.gui.game_files import GameFiles
+from pyengines.gui.game_header import GameHeader
 from pyengines.gui.game_tree import GameTree, Node
-from pyengines.gui.hints import HINTS, count_text, hint
-from pyengines.gui.line_list import LineList, Moves, WrittenLine
+from pyengines.gui.hints import HINTS, hint
+from pyengines.gui.line_list import Moves
 from pyengines.gui.memory import Memory
 from pyengines.gui.note_editor import NoteEditor
-from pyengines.gui.player_bar import PlayerBar
 from pyengines.gui.position_editor import PositionEditor
 from pyengines.gui.review_card import ReviewCard
 from pyengines.gui.scene import Hint, Threat
 from pyengines.gui.tag_dialog import ask_for_tags
 from pyengines.gui.worker import Task
 from pyengines.records.board import Board, Route
-from pyengines.records.record import Record, Score, one_line, result_text
+from pyengines.records.record import Record, Score
 
 _REVIEW_SECONDS = 0.25
 _USUAL_LINES = 4
@@ -47,40 +48,40 @@ class AnalysisPage(EnginePage):
         solves = game.is_solved_exactly
         lines = len(game.board_class()().legal_moves()) if solves else _USUAL_LINES
         super().__init__(game, memory, {"MultiPV": lines, "Move Overhead": 0}, threats=threats)
-        self._is_saved = True
+        self._is_changed = False
         self._is_reviewing = self._is_previewing = False
         #: What the engine has to show on the board at the cursor.
         self._hints: list[Hint] = []
         self._found_threats: list[Threat] = []
-        self._filing = Filing(self, game, memory, self._complain)
-        self._filing.began.connect(self.acted)
-        self._filing.loaded.connect(self._take)
-        self._filing.saved.connect(self._on_saved)
+        self._files = GameFiles(self, game, memory, self._complain)
+        self._files.began.connect(self.acted)
+        self._files.loaded.connect(self._take)
+        self._files.replacing.connect(self._keep)
+        self._files.saved.connect(self._tell)
         self._build_stage()
         self._build_panel()
         self._take(self.tree, False)
         self._recall_options()
 
     def _build_stage(self) -> None:
-        self._bars = [PlayerBar(self._look, self.view) for _ in range(2)]
+        self._header = GameHeader(self._look, self.view)
         self.view.drawn.connect(self._draw)
         self._graph = EvaluationGraph(self._look, self.tree)
         self._graph.chosen.connect(self._go_to)
         unit = extension_of(self._game.name).lead_unit
         self._card = ReviewCard(self._look, unit, self._toggle_review, self._go_to_mistake)
-        board = column(self._bars[0], self.view, self._bars[1])
+        board = column(self._header.upper, self.view, self._header.lower)
         board.setSpacing(2)
-        self._stage = column(row(self._filing.games, board), row(self._graph, self._card))
+        self._stage = column(row(self._files.games, board), row(self._graph, self._card))
         self._stage.setStretch(0, 1)
 
     def _build_panel(self) -> None:
         self._searching = check_box("Search", "Space", "Analyse this position", self._go_on)
         with QSignalBlocker(self._searching):
             self._searching.setChecked(True)
-        self._effort, self._title = label(style="muted"), label(style="status", wraps=True)
-        self._chances, self._lines = ChanceBar(self._look), LineList()
-        self._lines.chosen.connect(self._enter)
-        self._lines.pointed.connect(self._preview)
+        self._analysis = AnalysisPanel(self._look)
+        self._analysis.lines.chosen.connect(self._enter)
+        self._analysis.lines.pointed.connect(self._preview)
         self._moves.menu_wanted.connect(self._show_menu)
         self._moves.setPlaceholderText("Play a move, open a file, or paste")
         self._note, typing = NoteEditor(self.tree), QTimer(self, singleShot=True)
@@ -97,16 +98,14 @@ class AnalysisPage(EnginePage):
         self._lay_out(
             self._stage,
             row(self._searching, *self._switches, 1),
-            self._chances,
-            self._lines,
-            self._effort,
-            self._title,
+            self._analysis,
+            self._header.title,
             self._moves,
             self._note,
             self._stepper,
             row(
-                button("Open…", self._filing.ask_and_open, "Ctrl+O"),
-                button("Save", partial(self._filing.save, self._record), "Ctrl+S"),
+                button("Open…", self._files.ask_and_open, "Ctrl+O"),
+                button("Save", partial(self._files.save, self._record), "Ctrl+S"),
                 self._game_menu(),
                 self._settings,
             ),
@@ -115,48 +114,47 @@ class AnalysisPage(EnginePage):
         )
 
     def _game_menu(self) -> QPushButton:
-        menu, games = QMenu(self), self._filing.games
-        menu.addMenu(self._filing.recent)
-        groups: list[list[tuple[str, str, Action]]] = [
-            [("Save as…", "Ctrl+Shift+S", partial(self._filing.save_as, self._record))],
-            [
-                ("New", "Ctrl+N", self._start_afresh),
-                ("Paste", "Ctrl+V", self._paste),
-                ("Copy", "Ctrl+C", self._copy),
-                ("Set up…", "", self._set_up),
-                (
-                    "Tags…",
+        menu, games = QMenu(self), self._files.games
+        menu.addMenu(self._files.recent)
+        return menu_button(
+            "Game",
+            menu,
+            {"Save as…": ("Ctrl+Shift+S", partial(self._files.save_as, self._record))},
+            {
+                "New": ("Ctrl+N", self._start_afresh),
+                "Paste": ("Ctrl+V", self._paste),
+                "Copy": ("Ctrl+C", self._copy),
+                "Set up…": ("", self._set_up),
+                "Tags…": (
                     "Ctrl+T",
                     lambda: ask_for_tags(self, self._look, self.tree, self._on_edit),
                 ),
-                ("Play on", "", self._play_on),
-            ],
-            [
-                ("Show or hide the games", "G", games.toggle),
-                ("Find a game", "Ctrl+F", games.find_game),
-                ("Next game", "PgDown", partial(games.step, 1)),
-                ("Previous game", "PgUp", partial(games.step, -1)),
-            ],
-        ]
-        for group in groups:
-            for text, key, action in group:
-                self.addAction(item := menu.addAction(text, action))
-                item.setShortcut(QKeySequence(key))
-            menu.addSeparator()
-        opener = button("Game", lambda: None)
-        opener.setMenu(menu)
-        return opener
+                "Play on": ("", self._play_on),
+            },
+            {
+                "Show or hide the games": ("G", games.toggle),
+                "Find a game": ("Ctrl+F", games.find_game),
+                "Next game": ("PgDown", partial(games.step, 1)),
+                "Previous game": ("PgUp", partial(games.step, -1)),
+            },
+        )
 
     def take_up(self, subject: Record) -> None:
-        self._filing.take(lambda: GameTree(self._game, subject))
+        self._files.take(lambda: GameTree(self._game, subject))
 
     def open_file(self, path: Path) -> None:
-        self._filing.open(path)
+        self._files.open(path)
 
     def settle(self) -> None:
         self._cancel()
-        self._filing.worker.finish()
-        super().settle()
+        try:
+            self._files.settle()
+        finally:
+            super().settle()
+
+    def carry_on(self) -> None:
+        self._files.carry_on()
+        super().carry_on()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._go_on()
@@ -169,10 +167,9 @@ class AnalysisPage(EnginePage):
         return self.tree.record()
 
     def _take(self, tree: GameTree, is_new: bool) -> None:
-        self._keep()
         self._cancel()
         self.tree = self._graph.tree = tree
-        self._is_saved = not is_new
+        self._is_changed = is_new
         tree.step(2)
         self.view.setFocus()
         self._show_record()
@@ -180,22 +177,18 @@ class AnalysisPage(EnginePage):
         if notes := tree.header.notes:
             self._complain("; ".join(notes))
 
-    def _on_saved(self, record: Record, news: str) -> None:
-        self._is_saved |= record == self.tree.record()
-        self._tell(news)
-
     def _keep(self) -> None:
-        blank = Record(variant=self.tree.header.variant)
-        if not self._is_saved and (record := self.tree.record()) != blank:
-            self._is_saved = True
-            self._autosave(f"{self._game.name}-analysis", *autosave.as_file(self._game, record))
+        if self._is_changed:
+            self._is_changed, record = False, self.tree.record()
+            if record != Record(variant=record.variant) and not self._files.has_saved(record):
+                self._autosave(f"{self._game.name}-analysis", *autosave.as_file(self._game, record))
 
     def _start_afresh(self) -> None:
         self.take_up(Record(variant=self.tree.board.variant))
 
     def _paste(self) -> None:
         text, variant = QApplication.clipboard().text(), self.tree.board.variant
-        self._filing.take(lambda: reading.pasted(self._game, text, variant))
+        self._files.take(lambda: reading.pasted(self._game, text, variant))
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self.tree.board.position_text)
@@ -210,7 +203,7 @@ class AnalysisPage(EnginePage):
             return GameTree(self._game, Record.of(board))
 
         def use(board: Board) -> None:
-            self._filing.take(partial(tree_of, board), is_new=True)
+            self._files.take(partial(tree_of, board), is_new=True)
 
         setup, record = self.tree.setup, self.tree.record()
         PositionEditor(self, self._game, self._game.board(setup), use).open()
@@ -253,10 +246,10 @@ class AnalysisPage(EnginePage):
         self._on_edit()
 
     def _on_note(self) -> None:
-        self._is_saved = False
+        self._is_changed = True
 
     def _on_edit(self) -> None:
-        self._is_saved = False
+        self._is_changed = True
         self._show_record()
 
     def _flip(self) -> None:
@@ -280,18 +273,8 @@ class AnalysisPage(EnginePage):
         self._go_on()
 
     def _show_cursor(self) -> None:
-        tree, board, outcome = self.tree, self.tree.board, self.tree.board.outcome()
-        facts = [tree.header.tags.get(name, "")[:100].strip("?.") for name in ("Event", "Date")]
-        facts += [result_text(tree.result) * (tree.result is not None)]
-        facts += [board.variant.replace(",", " ")]
-        ending = self._look.describe(outcome) if outcome else ""
-        self._title.setText(f"{one_line(', '.join(filter(None, facts)))}\n{ending}".strip())
-        self._title.setVisible(bool(self._title.text()))
-        players, clocks = tree.header.players, [tree.clock(side) for side in (0, 1)]
-        for place, bar in enumerate(self._bars):
-            side = int(place == (self.view.flipped and board.TURNS_ROUND))
-            bar.show_player(side, one_line(players[side][:60]), clocks[side], outcome or board.side)
-            bar.setVisible(players != Record().players or clocks != [None, None])
+        tree = self.tree
+        self._header.show_cursor(tree)
         self._note.show_cursor(tree)
         self._card.allow(bool(tree.mistake(-1)), bool(tree.mistake(1)))
         self._graph.update()
@@ -330,9 +313,7 @@ class AnalysisPage(EnginePage):
 
         def analyse(task: Task) -> None:
             def report(analysis: Analysis) -> None:
-                lines = tuple(ranked(line for line in analysis.lines if line.moves))
-                written = [WrittenLine.of(board, line) for line in lines]
-                task.tell(self._show_analysis, dataclasses.replace(analysis, lines=lines), written)
+                task.tell(self._show_report, Report.of(board, analysis))
 
             if threats:
                 task.tell(show_threats, self._find_threats(setup))
@@ -344,26 +325,17 @@ class AnalysisPage(EnginePage):
 
     def _stop_analysis(self) -> None:
         self._cancel()
-        self._hints, self._found_threats = [], []
-        self._lines.show_lines(())
-        self._chances.show_chances(())
-        self._effort.clear()
+        self._found_threats = []
+        self._show_report(NO_REPORT)
         self._preview(())
 
-    def _show_analysis(self, analysis: Analysis, written: list[WrittenLine]) -> None:
-        if not written:
-            return
-        board, best = self.tree.board, analysis.best
-        self._lines.show_lines(written)
-        self._hints = [hint(board, line, self._hint.currentData()) for line in analysis.lines]
+    def _show_report(self, report: Report) -> None:
+        self._analysis.show_report(report)
+        kind = self._hint.currentData()
+        self._hints = [hint(self.tree.board, line, kind) for line in report.lines]
         self._mark_board()
-        self._chances.show_chances(rounded_chances(best, 100)[:: -1 if board.side else 1])
-        depth = f"depth {analysis.depth}, " * (analysis.method == "alphabeta")
-        effort = f"{depth}{count_text(analysis.nodes)} {nodes_name(analysis)}"
-        is_exact = all(line.proven and (line.mate or not line.score) for line in analysis.lines)
-        self._effort.setText("solved" if is_exact else effort)
-        if not self.tree.cursor.score:
-            self.tree.note_score(score_of(best))
+        if report.lines and not self.tree.cursor.score:
+            self.tree.note_score(score_of(report.lines[0]))
             self._graph.update()
 
     def _toggle_review(self) -> None:
@@ -387,8 +359,8 @@ class AnalysisPage(EnginePage):
 
         def judged(index: int, score: Score, finding: Finding | None) -> None:
             self.tree.annotate(nodes[index], score, finding)
-            self._is_saved = False
-            self._effort.setText(f"reviewing, {index} to go")
+            self._is_changed = True
+            self._analysis.effort.setText(f"reviewing, {index} to go")
             self._graph.update()
             if nodes[index] is self.tree.cursor:
                 self._show_cursor()
@@ -402,10 +374,11 @@ class AnalysisPage(EnginePage):
 
     def _end_review(self) -> None:
         self._cancel()
-        self._show_record()
         self._go_on()
 
     def _cancel(self) -> None:
         super()._cancel()
-        self._is_reviewing = False
-        self._card.switch.setText("Review")
+        if self._is_reviewing:
+            self._is_reviewing = False
+            self._card.switch.setText("Review")
+            self._show_record()

@@ -12,6 +12,7 @@ from pyengines.games.game import Game
 from pyengines.records.game_file import record_text
 from pyengines.records.record import Record
 from pyengines.storage.files import write_file
+from pyengines.storage.journal import raw
 
 
 def folder(name: str) -> Path:
@@ -24,7 +25,7 @@ def keep(game: str, suffix: str, text: str) -> Path:
     stems = itertools.chain([stem], (f"{stem}-{copy}" for copy in itertools.count(2)))
     path = next(each for name in stems if not (each := games / f"{name}.{suffix}").exists())
     games.mkdir(parents=True, exist_ok=True)
-    write_file(path, text.encode())
+    write_file(path, raw(text))
     return path
 
 

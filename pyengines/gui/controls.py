@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QSpinBox,
@@ -111,6 +112,20 @@ class Stepper(QHBoxLayout):
     def allow(self, back: bool, forward: bool) -> None:
         for reach, each in self._buttons.items():
             each.setEnabled(forward if reach > 0 else back)
+
+
+def menu_button(text: str, menu: QMenu, *groups: Mapping[str, tuple[str, Action]]) -> QPushButton:
+    """Adds the items, each with its key, which works wherever the menu's parent is shown."""
+    for group in groups:
+        for name, (key, action) in group.items():
+            item = menu.addAction(name, action)
+            item.setShortcut(QKeySequence(key))
+            if parent := menu.parentWidget():
+                parent.addAction(item)
+        menu.addSeparator()
+    made = button(text, lambda: None)
+    made.setMenu(menu)
+    return made
 
 
 def check_box(text: str, key: str, tip: str, changed: Action) -> QCheckBox:

@@ -61,6 +61,9 @@ class EnginePage(Page):
         self._settings = button("Engine…", self._ask_for_options, tip="Threads, memory and more")
 
     def carry_on(self) -> None:
+        self._end_configuring()
+
+    def _end_configuring(self) -> None:
         self._is_configuring = False
         self._go_on()
 
@@ -164,9 +167,9 @@ class EnginePage(Page):
             self._memory.put("engine", changed)
             self._options = accepted
             self._model.accept(str(accepted["Model"]))
-            self.carry_on()
+            self._end_configuring()
 
         self.acted.emit()
         self._cancel()
         self._is_configuring = True
-        self._worker.run(configure, configured, self.carry_on)
+        self._worker.run(configure, configured, self._end_configuring)

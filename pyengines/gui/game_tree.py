@@ -109,7 +109,7 @@ class GameTree:
     def mistake(self, way: int) -> Node | None:
         """The main line's next one, or with -1 the one before, from where the cursor left it."""
         main, here = [*self.root.onward()], self.cursor.path()
-        shared = sum(a is b for a, b in zip(main, here, strict=False))
+        shared = shared_plies(main, here)
         ahead = main[shared:] if way > 0 else reversed(main[: shared - (0 < shared == len(here))])
         return next((node for node in ahead if node.mark), None)
 
@@ -128,7 +128,7 @@ class GameTree:
 
     def go_to(self, node: Node) -> None:
         wanted, here = node.path(), self.cursor.path()
-        shared = sum(a is b for a, b in zip(wanted, here, strict=False))
+        shared = shared_plies(wanted, here)
         for _ in here[shared:]:
             self.board.undo()
         self.board.play_all(each.ply.move for each in wanted[shared:])
@@ -201,6 +201,10 @@ class GameTree:
             words = board.move_label, board.write_briefly(ply.move)
             node = Node(dataclasses.replace(ply, variations=[]), parent, board.side, *words)
             self._give_score(node, ply.score or markup_of(ply, board).score(node.side))
+        else:  # a variation that begins as another line does
+            node.ply.add_comment(f"{ply.comment_before} {ply.comment}".strip())
+            node.ply.glyphs = [*dict.fromkeys(node.ply.glyphs + ply.glyphs)]
+            node.ply.properties = ply.properties | node.ply.properties
         board.play(ply.move)
         if node not in parent.children:
             parent.children.append(node)
@@ -216,6 +220,11 @@ class GameTree:
             self.cursor = self.cursor.parent
             for line in ply.variations:
                 self._graft(line)
+
+
+def shared_plies(one: Sequence[Node], other: Sequence[Node]) -> int:
+    """Of two lines from the root."""
+    return sum(a is b for a, b in zip(one, other, strict=False))
 
 
 def _plies(line: Sequence[Node]) -> list[Ply]:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QContextMenuEvent, QTextBlockFormat, QTextCursor
 
 from pyengines.gui import theme
-from pyengines.gui.game_tree import GameTree, Node
+from pyengines.gui.game_tree import GameTree, Node, shared_plies
 from pyengines.gui.move_text import MoveText, style, unbroken
 from pyengines.records.markup import markup_of
 from pyengines.records.record import Ply, one_line
@@ -51,7 +51,7 @@ class MoveList(MoveText[Node]):
         pen.beginEditBlock()
         self._write_comment(pen, tree.root.ply.comment)
         main = list(tree.root.onward())
-        reached = sum(a is b for a, b in zip(main, tree.cursor.path(), strict=False))
+        reached = shared_plies(main, tree.cursor.path())
         first = max(0, min(reached - _MOST_PLIES // 2, len(main) - _MOST_PLIES))
         pen.insertText("… " * (first > 0), style(muted=True))
         self._write_line(pen, main[first : first + _MOST_PLIES], 0)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
 from pyengines.gui.controls import choice, row
-from pyengines.gui.game_tree import GameTree
+from pyengines.gui.game_tree import GameTree, Node
 from pyengines.records.record import JUDGEMENTS
 
 
@@ -16,6 +16,8 @@ class NoteEditor(QWidget):
     def __init__(self, tree: GameTree) -> None:
         super().__init__()
         self._tree = tree
+        #: The node and its comment, as they were when the box last agreed with them.
+        self._shown: tuple[Node, str] | None = None
         self.comment = QPlainTextEdit(tabChangesFocus=True)
         self.comment.setAccessibleName("Comment")
         self.comment.setAcceptDrops(False)
@@ -31,7 +33,8 @@ class NoteEditor(QWidget):
 
     def show_cursor(self, tree: GameTree) -> None:
         self._tree, node = tree, tree.cursor
-        if self.comment.toPlainText().strip() != tree.markup.words:
+        if self._shown != (node, node.ply.comment):
+            self._shown = node, node.ply.comment
             with QSignalBlocker(self.comment):
                 self.comment.setPlainText(tree.markup.words)
         subject = f"{node.label} {node.text}" if node.parent else "the game"
@@ -41,6 +44,7 @@ class NoteEditor(QWidget):
 
     def _on_text(self) -> None:
         self._tree.markup.words = self.comment.toPlainText()
+        self._shown = self._tree.cursor, self._tree.cursor.ply.comment
         self.edited.emit()
 
     def _on_mark(self) -> None:

@@ -31,7 +31,8 @@ class Problem(NamedTuple):
     @property
     def goal(self) -> str:
         """For people."""
-        best, avoided = (" or ".join(map(self.board.write_move, each)) for each in self[2:4])
+        write = self.board.write_move
+        best, avoided = (" or ".join(map(write, each)) for each in (self.best, self.avoided))
         parts = best, avoided and f"not {avoided}", self.mate and f"mate in {self.mate}"
         return ", ".join(str(part) for part in parts if part)
 

@@ -38,7 +38,7 @@ _LARGEST_GAME_MIB = 16
 _BYTES_IN_MEMORY = 8 << 20
 #: An SGF file's first games may be bad ones, which do not say what was played.
 _GAMES_TO_GUESS_FROM = 20
-_GAMES_FOR_A_CHARSET = 300
+GAMES_FOR_A_CHARSET = 300
 
 
 class GameFile:
@@ -149,7 +149,7 @@ class GameFile:
     def _files_charset(self, index: int) -> str:
         """That of the other games. One game's few letters are too little to go on."""
         if not self.guessed_charset:
-            games = map(self.source, filter(self.has, range(index, index + _GAMES_FOR_A_CHARSET)))
+            games = map(self.source, filter(self.has, range(index, index + GAMES_FOR_A_CHARSET)))
             sample = b"".join(game for game in games if not self._own_charset(game))
             self.guessed_charset = detect_charset(sample)
         return self.guessed_charset

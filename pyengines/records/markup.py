@@ -169,7 +169,7 @@ class SgfMarkup(Markup):
         self._ply.properties = properties
 
     def _escaped(self, words: str) -> str:
-        return " " * bool(self._COMMAND.match(words)) + words
+        return "\N{ZERO WIDTH NON-JOINER}" * bool(self._COMMAND.match(words)) + words
 
 
 def markup_of(ply: Ply, board: Board) -> Markup:

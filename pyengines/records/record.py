@@ -12,6 +12,8 @@ from pyengines.records.board import Board, Point, Setup, StoneBoard
 
 #: How deeply a file's variations may nest.
 DEEPEST_VARIATION = 100
+#: Persian, Indic scripts and emoji are spelled with these.
+_JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 _SCALE, _KNEE = 182, 0.95
 
 
@@ -176,7 +178,9 @@ def printable(text: str) -> str:
     """Text from outside that can no longer start a line, steer a terminal or fail to encode."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
+    return "".join(
+        c if c.isprintable() or c in _JOINERS else " " if c.isspace() else "?" for c in text
+    )
 
 
 def one_line(text: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import itertools
 import os
 import shutil
 from pathlib import Path
@@ -10,7 +11,8 @@ from typing import NamedTuple
 
 from pyengines.errors import InputError
 from pyengines.games.game import Game
-from pyengines.records.game_file import FORMATS, GameFile, record_text
+from pyengines.records.charsets import detect_charset
+from pyengines.records.game_file import FORMATS, GAMES_FOR_A_CHARSET, GameFile, record_text
 from pyengines.records.record import Record
 from pyengines.records.text_file import check_text_name
 from pyengines.storage.files import staged
@@ -44,12 +46,14 @@ def save_game(
     check_record_name(path, game)
     sources = _sources(path, game)
     index = len(sources)
-    if origin and path.resolve() == origin.path.resolve():
+    if origin:
         places = (at for at, source in enumerate(sources) if source.strip() == origin.source)
         index = min(places, key=lambda at: abs(at - origin.position), default=index)
     if index and not sources[index - 1].endswith(b"\n\n"):
         sources[index - 1] = sources[index - 1].rstrip() + b"\n\n"
-    sources[index : index + 1] = [record_text(game, record).encode()]
+    names_charset = game.board_class().RECORD_FORMAT == "sgf"
+    text = record_text(game, record)
+    sources[index : index + 1] = [text.encode() if names_charset else _encoded_like(sources, text)]
     _rewrite(path.resolve(), b"".join(sources))
     return GameFile(path, game), index
 
@@ -66,6 +70,15 @@ def _sources(path: Path, game: Game) -> list[bytes]:
     return [*others, last.removesuffix(b"\n")]  # which reading has added
 
 
+def _encoded_like(sources: list[bytes], text: str) -> bytes:
+    """Other programs read a whole file in one charset. UTF-8 is for a text that this lacks."""
+    sample = itertools.islice((each for each in sources if not each.isascii()), GAMES_FOR_A_CHARSET)
+    try:
+        return text.encode(detect_charset(b"".join(sample)))
+    except UnicodeEncodeError:
+        return text.encode()
+
+
 def _rewrite(path: Path, content: bytes) -> None:
     """It keeps the file's line endings, its byte order mark and its permissions."""
     with staged(path) as partial:
@@ -75,5 +88,7 @@ def _rewrite(path: Path, content: bytes) -> None:
             with path.open("rb") as file:
                 first_line = file.readline(1 << 16)
             content = content.replace(b"\n", b"\r\n") if b"\r" in first_line else content
+            if first_line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                content = content.decode().encode("utf-16")
             content = codecs.BOM_UTF8 * first_line.startswith(codecs.BOM_UTF8) + content
         partial.write_bytes(content)

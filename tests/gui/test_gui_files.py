@@ -148,3 +148,33 @@ def test_settings_are_remembered(open_desk):
     desk.press("Play")
     assert desk.field("Level").currentText() == "2"
     assert desk.page.contest.board.rule == "renju"
+
+
+@pytest.mark.parametrize("charset", ["cp1252", "utf-8-sig", "utf-16"])
+def test_a_save_just_before_closing_is_done_in_the_files_charset(
+    open_desk, tmp_path, kept, charset
+):
+    first = GAME.format(1).replace("e5", "(1. e4 $1 {mine} c5) e5\n% for another program\n")
+    (source := tmp_path / "club.pgn").write_text(first + GAME.format(2), charset)
+    desk = open_desk("chess", "Analyse")
+    desk.open(source)
+    desk.wait_until(lambda: desk.says("Player 1"))
+    desk.drag("g1", "f3")
+    desk.press("Save")
+    desk.window.close()
+    text = source.read_text(charset)
+    assert (text.count("Müller"), text.endswith(GAME.format(2))) == (2, True)
+    assert [word for word in ("Nf3", "mine", "$1") if word not in text] == []
+    assert [b"% for another" in path.read_bytes() for path in kept()] == [True]
+
+
+def test_a_game_that_was_just_saved_comes_back_as_saved(open_desk, tmp_path):
+    (source := tmp_path / "club.pgn").write_text("".join(map(GAME.format, range(9000))), "utf-8")
+    desk = open_desk("chess", "Analyse")
+    desk.open(source)
+    desk.wait_until(lambda: desk.says(",000 games"))
+    desk.drag("g1", "f3")
+    tree = desk.page.tree
+    desk.keys("Ctrl+S", "PgDown", "PgUp")
+    desk.wait_until(lambda: desk.page.tree is not tree and desk.says("Player 0"))
+    assert desk.page.tree.board.moves == ["e2e4", "e7e5", "g1f3"]

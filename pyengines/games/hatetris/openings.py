@@ -14,7 +14,7 @@ TRAINING_PIECES = 4
 
 def random_opening(geometry: core.Geometry, seed: int, pieces: int = TRAINING_PIECES) -> Hatetris:
     """Each piece takes the lowest of three random landings."""
-    game, chance = Hatetris(geometry), random.Random(seed)
+    game, chance = Hatetris(geometry), random.Random(f"{pieces} {seed}")
     for _ in range(pieces):
         assert game.piece is not None
         if alive := [landing for landing in game.landings(game.piece) if not landing.lost]:
@@ -27,7 +27,8 @@ def unseen_openings(geometry: core.Geometry, count: int) -> list[Hatetris]:
     """Distinct ones, for measuring; fewer if there are not so many."""
     found: dict[tuple[int, ...], Hatetris] = {}
     for seed in range(20 * count):
+        if len(found) == count:
+            break
         game = random_opening(geometry, seed, UNSEEN_PIECES)
-        if len(found) < count:
-            found.setdefault(tuple(game.now.well), game)
+        found.setdefault(tuple(game.now.well), game)
     return list(found.values())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -30,35 +31,63 @@ _ENTRIES_PER_JOB = 2000
 
 @dataclass
 class _Home:
-    """Where one game can be saved without asking. Each save moves it on for the next in line."""
+    """What the files have of one game. Each save moves it on for the next in line."""
 
+    #: Where it can be saved without asking.
     origin: Origin | None
+    #: As it was last saved.
+    record: Record | None = None
 
 
-class Filing(QObject):
+@dataclass
+class _Listing:
+    """A save replaces the file, so that a read in line behind it finds the new game."""
+
+    file: GameFile
+
+
+class GameFiles(QObject):
     """It has a worker of its own, so that neither a search nor a file waits for the other. Only
     that touches the files. If a game cannot be read, the one on the board stays."""
 
     #: The user has asked for something.
     began = Signal()
+    #: Before `loaded`, while `has_saved` is still about the earlier game.
+    replacing = Signal()
     #: A tree, and whether it is one that no file has.
     loaded = Signal(object, bool)
-    #: The record, and news for the user.
-    saved = Signal(object, str)
+    #: News for the user.
+    saved = Signal(str)
 
     def __init__(
         self, page: QWidget, game: Game, memory: Memory, complain: Callable[[str], None]
     ) -> None:
         super().__init__(page)
         self._page, self._game, self._memory = page, game, memory
-        self.worker = Worker(self, complain)
+        self._suffix = game.board_class().RECORD_FORMAT
+        self._worker = Worker(self, complain)
         self.games = GameList()
         self.games.chosen.connect(self._read)
         self.recent = QMenu("Recent files", page)
         self._show_recent()
-        self._listed: GameFile | None = None
+        self._listing: _Listing | None = None
         self._home = _Home(None)
         self._loading: Task | None = None
+        self._indexing: Task | None = None
+        self._waiting_writes = deque[Callable[[], tuple[GameFile, int, bool]]]()
+
+    def settle(self) -> None:
+        """Stops reading, and does the saves that were asked for."""
+        self._worker.finish()
+        while self._waiting_writes:
+            self._waiting_writes.popleft()()
+
+    def carry_on(self) -> None:
+        if self._listing:
+            self._list(self._listing.file, True)
+
+    def has_saved(self, record: Record) -> bool:
+        return record == self._home.record
 
     def ask_and_open(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self._page, "Open", str(self._folder()), _FILES)
@@ -68,7 +97,7 @@ class Filing(QObject):
     def open(self, path: Path) -> None:
         def read(task: Task) -> None:
             index, record = reading.first_good_game(file := GameFile(path, self._game))
-            self._hand_in(task, file, index, record)
+            self._post_game(task, file, index, record)
             task.tell(self._list, file, False)
 
         self._load(read)
@@ -79,62 +108,72 @@ class Filing(QObject):
 
     def save(self, record: Callable[[], Record]) -> None:
         if origin := self._home.origin:
-            self._write(origin.path, record())
+            self._write(origin.path, record(), in_place=True)
         else:
             self.save_as(record)
 
     def save_as(self, record: Callable[[], Record]) -> None:
-        suffix = self._game.board_class().RECORD_FORMAT
-        usual = self._folder() / f"{self._game.name}.{suffix}"
-        dialog = QFileDialog(
-            self._page, "Save, or add to a file of games", str(usual), f"*.{suffix}"
-        )
+        usual = self._folder() / f"{self._game.name}.{self._suffix}"
+        title = "Save, or add to a file of games"
+        dialog = QFileDialog(self._page, title, str(usual), f"*.{self._suffix}")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
-        dialog.setDefaultSuffix(suffix)
-        dialog.fileSelected.connect(lambda name: self._write(Path(name), record()))
+        dialog.setDefaultSuffix(self._suffix)
+        dialog.fileSelected.connect(lambda name: self._write(Path(name), record(), in_place=False))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
     def _read(self, index: int) -> None:
-        if file := self._listed:
-            self._load(lambda task: self._hand_in(task, file, index, file.read(index)))
+        def read(task: Task) -> None:
+            if listing and listing.file.has(index):
+                self._post_game(task, listing.file, index, listing.file.read(index))
+
+        listing = self._listing
+        self._load(read)
 
     def _load(self, job: Callable[[Task], None]) -> None:
         self.began.emit()
         if self._loading:
             self._loading.cancel()
-        self._loading = self.worker.run(job)
+        self._loading = self._worker.run(job)
 
-    def _hand_in(self, task: Task, file: GameFile, index: int, record: Record) -> None:
+    def _post_game(self, task: Task, file: GameFile, index: int, record: Record) -> None:
         """For the worker."""
-        is_ours = file.format == self._game.board_class().RECORD_FORMAT and is_text_name(file.path)
+        is_ours = file.format == self._suffix and is_text_name(file.path)
         origin = Origin.of(file, index) if is_ours else None
         task.tell(self._show, GameTree(self._game, record), origin, index, False)
 
     def _show(self, tree: GameTree, origin: Origin | None, index: int, is_new: bool) -> None:
+        self.replacing.emit()
         self._home = _Home(origin)
         self.games.select(index)
         self.loaded.emit(tree, is_new)
 
-    def _write(self, path: Path, record: Record) -> None:
-        def write(_: Task) -> tuple[GameFile, int, bool]:
-            file, index = save_game(path, self._game, record, home.origin)
-            home.origin = Origin.of(file, index)
+    def _write(self, path: Path, record: Record, *, in_place: bool) -> None:
+        def write() -> tuple[GameFile, int, bool]:
+            origin = home.origin if in_place else None
+            if origin and not home.record:  # it may have what no reader keeps, such as its layout
+                original = origin.source.decode(errors="surrogateescape")
+                autosave.keep(f"{self._game.name}-original", self._suffix, f"{original}\n")
+            file, index = save_game(origin.path if origin else path, self._game, record, origin)
+            home.origin, home.record = Origin.of(file, index), record
+            if listing and file.path.resolve() == listing.file.path.resolve():
+                listing.file = file
             return file, index, file.has(1)
 
         def written(result: tuple[GameFile, int, bool]) -> None:
             file, index, has_others = result
-            self._remember(path)
-            if self._listed is None or path.resolve() == self._listed.path.resolve():
+            self._remember(file.path)
+            if self._listing is None or self._listing.file is file:
                 self._list(file, True)
                 if home is self._home:
                     self.games.select(index)
-            self.saved.emit(record, f"saved as {f'game {index + 1:,} of ' * has_others}{path}")
+            self.saved.emit(f"saved as {f'game {index + 1:,} of ' * has_others}{file.path}")
 
-        home = self._home
+        home, listing = self._home, self._listing
         self.began.emit()
-        self.worker.run(write, written)
+        self._waiting_writes.append(write)
+        self._worker.run(lambda _: self._waiting_writes.popleft()(), written)
 
     def _list(self, file: GameFile, is_same: bool) -> None:
         def entries(first: int) -> list[Entry]:
@@ -142,15 +181,16 @@ class Filing(QObject):
             return [Entry.of(index, file.heading(index)) for index in indices]
 
         def go_on(first: int) -> None:
-            self.worker.run(lambda _: entries(first), lambda more: add(first, more))
+            self._indexing = self._worker.run(lambda _: entries(first), partial(add, first))
 
         def add(first: int, more: list[Entry]) -> None:
-            if file is self._listed:
-                self.games.add(more, is_last=len(more) < _ENTRIES_PER_JOB)
-                if len(more) == _ENTRIES_PER_JOB:
-                    go_on(first + len(more))
+            self.games.add(more, is_last=len(more) < _ENTRIES_PER_JOB)
+            if len(more) == _ENTRIES_PER_JOB:
+                go_on(first + len(more))
 
-        self._listed = file
+        if self._indexing:
+            self._indexing.cancel()
+        self._listing = self._listing if is_same and self._listing else _Listing(file)
         self._remember(file.path)
         self.games.begin(keep_search=is_same)
         go_on(0)
