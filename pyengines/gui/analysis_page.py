@@ -8,8 +8,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QSignalBlocker, QTimer
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 from pyengines import Analysis, InputError, Limits
@@ -48,19 +48,18 @@ class AnalysisPage(EnginePage):
         solves = game.is_solved_exactly
         lines = len(game.board_class()().legal_moves()) if solves else _USUAL_LINES
         super().__init__(game, memory, {"MultiPV": lines, "Move Overhead": 0}, threats=threats)
-        self._is_changed = False
         self._is_reviewing = self._is_previewing = False
         #: What the engine has to show on the board at the cursor.
         self._hints: list[Hint] = []
         self._found_threats: list[Threat] = []
-        self._files = GameFiles(self, game, memory, self._complain)
+        self._files = GameFiles(self, game, self.tree, memory, self._complain)
         self._files.began.connect(self.acted)
         self._files.loaded.connect(self._take)
         self._files.replacing.connect(self._keep)
-        self._files.saved.connect(self._tell)
+        self._files.saved.connect(self._on_saved)
         self._build_stage()
         self._build_panel()
-        self._take(self.tree, False)
+        self._take(self.tree)
         self._recall_options()
 
     def _build_stage(self) -> None:
@@ -73,7 +72,8 @@ class AnalysisPage(EnginePage):
         board = column(self._header.upper, self.view, self._header.lower)
         board.setSpacing(2)
         self._stage = column(row(self._files.games, board), row(self._graph, self._card))
-        self._stage.setStretch(0, 1)
+        self._stage.setStretch(0, 7)
+        self._stage.setStretch(1, 1)
 
     def _build_panel(self) -> None:
         self._searching = check_box("Search", "Space", "Analyse this position", self._go_on)
@@ -85,7 +85,8 @@ class AnalysisPage(EnginePage):
         self._moves.menu_wanted.connect(self._show_menu)
         self._moves.setPlaceholderText("Play a move, open a file, or paste")
         self._note, typing = NoteEditor(self.tree), QTimer(self, singleShot=True)
-        self._note.edited.connect(self._on_note)
+        self._note.edited.connect(self.acted)
+        self._note.edited.connect(self._files.note_change)
         self._note.edited.connect(partial(typing.start, _TYPING_MILLISECONDS))
         typing.timeout.connect(self._show_record)
         self._hint = choice({name: name for name in HINTS})
@@ -105,7 +106,7 @@ class AnalysisPage(EnginePage):
             self._stepper,
             row(
                 button("Open…", self._files.ask_and_open, "Ctrl+O"),
-                button("Save", partial(self._files.save, self._record), "Ctrl+S"),
+                button("Save", self._files.save, "Ctrl+S"),
                 self._game_menu(),
                 self._settings,
             ),
@@ -119,7 +120,7 @@ class AnalysisPage(EnginePage):
         return menu_button(
             "Game",
             menu,
-            {"Save as…": ("Ctrl+Shift+S", partial(self._files.save_as, self._record))},
+            {"Save as…": ("Ctrl+Shift+S", self._files.save_as)},
             {
                 "New": ("Ctrl+N", self._start_afresh),
                 "Paste": ("Ctrl+V", self._paste),
@@ -159,17 +160,20 @@ class AnalysisPage(EnginePage):
     def showEvent(self, event: QShowEvent) -> None:
         self._go_on()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:  # out of a text field
+            self.view.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._files.games.fit(event.size().width())
+
     def hideEvent(self, event: QHideEvent) -> None:
         if not self._is_reviewing:
             self._cancel()
 
-    def _record(self) -> Record:
-        return self.tree.record()
-
-    def _take(self, tree: GameTree, is_new: bool) -> None:
+    def _take(self, tree: GameTree) -> None:
         self._cancel()
         self.tree = self._graph.tree = tree
-        self._is_changed = is_new
         tree.step(2)
         self.view.setFocus()
         self._show_record()
@@ -177,11 +181,13 @@ class AnalysisPage(EnginePage):
         if notes := tree.header.notes:
             self._complain("; ".join(notes))
 
+    def _on_saved(self, news: str) -> None:
+        self._tell(news)
+        self._show_cursor()
+
     def _keep(self) -> None:
-        if self._is_changed:
-            self._is_changed, record = False, self.tree.record()
-            if record != Record(variant=record.variant) and not self._files.has_saved(record):
-                self._autosave(f"{self._game.name}-analysis", *autosave.as_file(self._game, record))
+        if record := self._files.to_keep():
+            self._autosave(f"{self._game.name}-analysis", *autosave.as_file(self._game, record))
 
     def _start_afresh(self) -> None:
         self.take_up(Record(variant=self.tree.board.variant))
@@ -206,7 +212,9 @@ class AnalysisPage(EnginePage):
             self._files.take(partial(tree_of, board), is_new=True)
 
         setup, record = self.tree.setup, self.tree.record()
-        PositionEditor(self, self._game, self._game.board(setup), use).open()
+        editor = PositionEditor(self, self._game, self._game.board(setup), use)
+        editor.view.flipped = self.view.flipped
+        editor.open()
 
     def _play_on(self) -> None:
         if self.tree.board.outcome():
@@ -221,7 +229,7 @@ class AnalysisPage(EnginePage):
         if known := self.tree.cursor.after(moves):
             self._go_to(known)
         else:
-            self._edit(lambda: [self.tree.play(move) for move in moves])
+            self._edit(partial(self.tree.play, moves))
 
     def _show_menu(self, node: Node, place: QPoint) -> None:
         menu = QMenu(self)
@@ -234,8 +242,10 @@ class AnalysisPage(EnginePage):
 
     def _edit(self, change: Callable[[], object]) -> None:
         """One that changes the moves."""
-        main = [*self.tree.root.onward()]
+        main, result = [*self.tree.root.onward()], self.tree.result
         self._attempt(change)
+        if result is not None and self.tree.result is None:
+            self._tell("the main line is no longer the game that was played, so it has no result")
         if main != [*self.tree.root.onward()][: len(main)]:
             self._cancel()
         self._on_edit()
@@ -245,11 +255,8 @@ class AnalysisPage(EnginePage):
         self.tree.markup.toggle(route, kind)
         self._on_edit()
 
-    def _on_note(self) -> None:
-        self._is_changed = True
-
     def _on_edit(self) -> None:
-        self._is_changed = True
+        self._files.note_change()
         self._show_record()
 
     def _flip(self) -> None:
@@ -274,7 +281,7 @@ class AnalysisPage(EnginePage):
 
     def _show_cursor(self) -> None:
         tree = self.tree
-        self._header.show_cursor(tree)
+        self._header.show_cursor(tree, self._files.state)
         self._note.show_cursor(tree)
         self._card.allow(bool(tree.mistake(-1)), bool(tree.mistake(1)))
         self._graph.update()
@@ -359,7 +366,7 @@ class AnalysisPage(EnginePage):
 
         def judged(index: int, score: Score, finding: Finding | None) -> None:
             self.tree.annotate(nodes[index], score, finding)
-            self._is_changed = True
+            self._files.note_change()
             self._analysis.effort.setText(f"reviewing, {index} to go")
             self._graph.update()
             if nodes[index] is self.tree.cursor:

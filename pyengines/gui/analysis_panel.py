@@ -15,6 +15,9 @@ from pyengines.gui.line_list import LineList, WrittenLine
 from pyengines.gui.look import Look
 from pyengines.records.board import Board
 
+#: Against the list of moves, which has 4.
+_STRETCH = 7
+
 
 class Report(NamedTuple):
     """Writing the lines is slow enough for the worker."""
@@ -29,7 +32,8 @@ class Report(NamedTuple):
     def of(cls, board: Board, analysis: Analysis) -> Report:
         lines = ranked(line for line in analysis.lines if line.moves)
         depth = f"depth {analysis.depth}, " * (analysis.method == "alphabeta")
-        effort = f"{depth}{count_text(analysis.nodes)} {nodes_name(analysis)}"
+        work = f"{depth}{count_text(analysis.nodes)} {nodes_name(analysis)}"
+        effort = work if analysis.nodes else "solving…"
         is_exact = all(line.proven and (line.mate or not line.score) for line in lines)
         chances = rounded_chances(lines[0], 100)[:: -1 if board.side else 1] if lines else ()
         written = [WrittenLine.of(board, line) for line in lines]
@@ -44,7 +48,9 @@ class AnalysisPanel(QWidget):
         super().__init__()
         self._chances, self.lines, self.effort = ChanceBar(look), LineList(), label(style="muted")
         self.setLayout(column(self._chances, self.lines, self.effort))
-        self.setSizePolicy(self.lines.sizePolicy())
+        policy = self.lines.sizePolicy()
+        policy.setVerticalStretch(_STRETCH)
+        self.setSizePolicy(policy)
 
     def show_report(self, report: Report) -> None:
         self._chances.show_chances(report.chances)

@@ -64,7 +64,7 @@ class EvaluationGraph(QWidget):
             ):
                 write(painter, edge, name, 11, colours.muted, align, bold=False)
             if len(known) < 2:
-                text = "Review the game to see its graph"
+                text = "Not reviewed yet"
                 write(painter, plot, text, 12, colours.muted, bold=False)
                 return
             line, middle = list(known.values()), plot.center().y()

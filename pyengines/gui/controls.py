@@ -203,6 +203,7 @@ class FolderField(QWidget):
         browse = button("…", self.browse, tip="Choose a folder")
         browse.setAccessibleName("Choose a folder")
         self.setLayout(row(self.line, browse))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     @property
     def path(self) -> str:

@@ -85,10 +85,12 @@ class EnginePage(Page):
         raise NotImplementedError
 
     def _go_to(self, node: Node) -> None:
+        self.acted.emit()
         self.tree.go_to(node)
         self._show_position()
 
     def _step(self, reach: int) -> None:
+        self.acted.emit()
         self.tree.step(reach)
         self._show_position()
 
@@ -152,21 +154,22 @@ class EnginePage(Page):
         """What the engine refuses stays as it was."""
 
         def configure(task: Task) -> dict[str, OptionValue]:
+            accepted = {}
             for name, value in options.items():
                 try:
                     notes = self._engine.set_option(name, value)
+                    accepted[name] = self._engine.options.get(name, value)
                 except InputError as error:
                     notes = [str(error)]
                 for note in notes:
                     task.tell(self._complain, note)
-            return dict(self._engine.options)
+            return accepted
 
         def configured(accepted: dict[str, OptionValue]) -> None:
-            chosen = self._memory.get("engine", dict[str, OptionValue]()).keys() | options.keys()
-            changed = {n: v for n, v in accepted.items() if n in chosen and v != self._usual[n]}
-            self._memory.put("engine", changed)
-            self._options = accepted
-            self._model.accept(str(accepted["Model"]))
+            chosen = self._memory.get("engine", dict[str, OptionValue]()) | accepted
+            self._memory.put("engine", {n: v for n, v in chosen.items() if v != self._usual.get(n)})
+            self._options = self._options | accepted
+            self._model.accept(str(self._options["Model"]))
             self._end_configuring()
 
         self.acted.emit()

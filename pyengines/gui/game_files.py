@@ -33,10 +33,14 @@ _ENTRIES_PER_JOB = 2000
 class _Home:
     """What the files have of one game. Each save moves it on for the next in line."""
 
-    #: Where it can be saved without asking.
-    origin: Origin | None
-    #: As it was last saved.
-    record: Record | None = None
+    tree: GameTree
+    origin: Origin | None = None
+    #: Whether it can be written back there.
+    is_writable: bool = False
+    #: As it was last saved, and as it was last kept without being asked for.
+    saved: Record | None = None
+    kept: Record | None = None
+    is_changed: bool = False
 
 
 @dataclass
@@ -52,15 +56,20 @@ class GameFiles(QObject):
 
     #: The user has asked for something.
     began = Signal()
-    #: Before `loaded`, while `has_saved` is still about the earlier game.
+    #: While `to_keep` is still about the earlier game.
     replacing = Signal()
-    #: A tree, and whether it is one that no file has.
-    loaded = Signal(object, bool)
+    #: A tree.
+    loaded = Signal(object)
     #: News for the user.
     saved = Signal(str)
 
     def __init__(
-        self, page: QWidget, game: Game, memory: Memory, complain: Callable[[str], None]
+        self,
+        page: QWidget,
+        game: Game,
+        tree: GameTree,
+        memory: Memory,
+        complain: Callable[[str], None],
     ) -> None:
         super().__init__(page)
         self._page, self._game, self._memory = page, game, memory
@@ -71,7 +80,9 @@ class GameFiles(QObject):
         self.recent = QMenu("Recent files", page)
         self._show_recent()
         self._listing: _Listing | None = None
-        self._home = _Home(None)
+        self._home = _Home(tree)
+        #: Changed games that the user has left, and may come back to.
+        self._left: dict[Origin, _Home] = {}
         self._loading: Task | None = None
         self._indexing: Task | None = None
         self._waiting_writes = deque[Callable[[], tuple[GameFile, int, bool]]]()
@@ -86,8 +97,24 @@ class GameFiles(QObject):
         if self._listing:
             self._list(self._listing.file, True)
 
-    def has_saved(self, record: Record) -> bool:
-        return record == self._home.record
+    @property
+    def state(self) -> str:
+        """For the user."""
+        home = self._home
+        name = home.origin.path.name if home.origin else ""
+        return ", ".join(filter(None, [name, "not saved" * home.is_changed]))
+
+    def note_change(self) -> None:
+        self._home.is_changed = True
+
+    def to_keep(self) -> Record | None:
+        """The game, if it has changes that are in no file. It gives them only once."""
+        home = self._home
+        if not home.is_changed:
+            return None
+        record, earlier = home.tree.record(), home.kept
+        home.kept = record
+        return None if record in (home.saved, earlier, Record(variant=record.variant)) else record
 
     def ask_and_open(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self._page, "Open", str(self._folder()), _FILES)
@@ -104,22 +131,22 @@ class GameFiles(QObject):
 
     def take(self, make: Callable[[], GameTree], *, is_new: bool = False) -> None:
         """A game that is not from a file."""
-        self._load(lambda task: task.tell(self._show, make(), None, -1, is_new))
+        self._load(lambda task: task.tell(self._show, _Home(make(), is_changed=is_new)))
 
-    def save(self, record: Callable[[], Record]) -> None:
-        if origin := self._home.origin:
-            self._write(origin.path, record(), in_place=True)
+    def save(self) -> None:
+        if self._home.origin and self._home.is_writable:
+            self._write(self._home.origin.path, in_place=True)
         else:
-            self.save_as(record)
+            self.save_as()
 
-    def save_as(self, record: Callable[[], Record]) -> None:
+    def save_as(self) -> None:
         usual = self._folder() / f"{self._game.name}.{self._suffix}"
         title = "Save, or add to a file of games"
         dialog = QFileDialog(self._page, title, str(usual), f"*.{self._suffix}")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.setDefaultSuffix(self._suffix)
-        dialog.fileSelected.connect(lambda name: self._write(Path(name), record(), in_place=False))
+        dialog.fileSelected.connect(lambda name: self._write(Path(name), in_place=False))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
@@ -139,24 +166,26 @@ class GameFiles(QObject):
 
     def _post_game(self, task: Task, file: GameFile, index: int, record: Record) -> None:
         """For the worker."""
-        is_ours = file.format == self._suffix and is_text_name(file.path)
-        origin = Origin.of(file, index) if is_ours else None
-        task.tell(self._show, GameTree(self._game, record), origin, index, False)
+        is_writable = file.format == self._suffix and is_text_name(file.path)
+        home = _Home(GameTree(self._game, record), Origin.of(file, index), is_writable)
+        task.tell(self._show, home)
 
-    def _show(self, tree: GameTree, origin: Origin | None, index: int, is_new: bool) -> None:
+    def _show(self, home: _Home) -> None:
         self.replacing.emit()
-        self._home = _Home(origin)
-        self.games.select(index)
-        self.loaded.emit(tree, is_new)
+        if self._home.origin and self._home.is_changed:
+            self._left[self._home.origin] = self._home
+        self._home = self._left.pop(home.origin, home) if home.origin else home
+        self.games.select(home.origin.position if home.origin else -1)
+        self.loaded.emit(self._home.tree)
 
-    def _write(self, path: Path, record: Record, *, in_place: bool) -> None:
+    def _write(self, path: Path, *, in_place: bool) -> None:
         def write() -> tuple[GameFile, int, bool]:
             origin = home.origin if in_place else None
-            if origin and not home.record:  # it may have what no reader keeps, such as its layout
+            if origin and not home.saved:  # it may have what no reader keeps, such as its layout
                 original = origin.source.decode(errors="surrogateescape")
                 autosave.keep(f"{self._game.name}-original", self._suffix, f"{original}\n")
             file, index = save_game(origin.path if origin else path, self._game, record, origin)
-            home.origin, home.record = Origin.of(file, index), record
+            home.origin, home.saved, home.is_writable = Origin.of(file, index), record, True
             if listing and file.path.resolve() == listing.file.path.resolve():
                 listing.file = file
             return file, index, file.has(1)
@@ -164,13 +193,14 @@ class GameFiles(QObject):
         def written(result: tuple[GameFile, int, bool]) -> None:
             file, index, has_others = result
             self._remember(file.path)
+            home.is_changed = home.tree.record() != record
             if self._listing is None or self._listing.file is file:
                 self._list(file, True)
                 if home is self._home:
                     self.games.select(index)
             self.saved.emit(f"saved as {f'game {index + 1:,} of ' * has_others}{file.path}")
 
-        home, listing = self._home, self._listing
+        home, listing, record = self._home, self._listing, self._home.tree.record()
         self.began.emit()
         self._waiting_writes.append(write)
         self._worker.run(lambda _: self._waiting_writes.popleft()(), written)

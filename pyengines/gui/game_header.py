@@ -16,13 +16,14 @@ class GameHeader:
         self.upper, self.lower = PlayerBar(look, view), PlayerBar(look, view)
         self.title = label(style="status", wraps=True)
 
-    def show_cursor(self, tree: GameTree) -> None:
+    def show_cursor(self, tree: GameTree, file_state: str) -> None:
         board, outcome = tree.board, tree.board.outcome()
         facts = [tree.header.tags.get(name, "")[:100].strip("?.") for name in ("Event", "Date")]
         facts += [result_text(tree.result) * (tree.result is not None)]
         facts += [board.variant.replace(",", " ")]
         ending = self._look.describe(outcome) if outcome else ""
-        self.title.setText(f"{one_line(', '.join(filter(None, facts)))}\n{ending}".strip())
+        described = "  ·  ".join(filter(None, [", ".join(filter(None, facts)), file_state]))
+        self.title.setText(f"{one_line(described)}\n{ending}".strip())
         self.title.setVisible(bool(self.title.text()))
         players, clocks = tree.header.players, [tree.clock(side) for side in (0, 1)]
         below = int(self._view.flipped and board.TURNS_ROUND)

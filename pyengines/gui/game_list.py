@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,6 +25,9 @@ _TOP = QModelIndex()
 _Index = QModelIndex | QPersistentModelIndex
 #: In lines of text, so that it grows with the font.
 _WIDTH = 17
+#: A page that is narrower than so many lists leaves too little for the board.
+_LISTS_IN_A_PAGE = 4
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 class Entry(NamedTuple):
@@ -35,7 +40,12 @@ class Entry(NamedTuple):
         first, second, *facts = (one_line(field[:80]).strip("?.*") for field in heading)
         players = f"{first or '?'} \N{EN DASH} {second or '?'}" * bool(first or second)
         text = f"{index + 1}. {players}\n{'  ·  '.join(filter(None, facts))}"
-        return cls(text, text.casefold())
+        return cls(text, _folded(text))
+
+
+def _folded(text: str) -> str:
+    """Without case or accents."""
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
 
 
 class _Model(QAbstractListModel):
@@ -55,7 +65,7 @@ class _Model(QAbstractListModel):
 
     def search(self, entries: list[Entry], text: str) -> None:
         self.beginResetModel()
-        self.entries, self._words = entries, text.casefold().replace(",", " ").split()
+        self.entries, self._words = entries, _folded(text).replace(",", " ").split()
         self.found = self._matches(0)
         self.endResetModel()
 
@@ -74,7 +84,7 @@ class _Model(QAbstractListModel):
 
 
 class GameList(QFrame):
-    """It shows itself for a file of several games."""
+    """It shows itself for a file of several games, if there is room."""
 
     #: An index in the file.
     chosen = Signal(int)
@@ -84,6 +94,7 @@ class GameList(QFrame):
         self.setObjectName("panel")
         self.setFixedWidth(_WIDTH * self.fontMetrics().height())
         self._model, self._current, self._is_whole = _Model(), -1, True
+        self._fits = True
         self._search = QLineEdit(
             placeholderText="Player, event, date or result", clearButtonEnabled=True
         )
@@ -96,6 +107,7 @@ class GameList(QFrame):
         table.setAccessibleName("Games")
         table.setModel(self._model)
         table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().lineSpacing() + 10)
@@ -118,7 +130,7 @@ class GameList(QFrame):
         self._model.add(entries)
         self._show_count()
         if first == 0:
-            self.setVisible(len(entries) > 1)
+            self.setVisible(len(entries) > 1 and self._fits)
         if self._current >= first:
             self.select(self._current)
 
@@ -132,6 +144,11 @@ class GameList(QFrame):
     def step(self, way: int) -> None:
         """To the next game that is listed, or with -1 to the one before."""
         self._choose_row(bisect_left(self._model.found, self._current + (way > 0)) - (way < 0))
+
+    def fit(self, page_width: int) -> None:
+        fitted, self._fits = self._fits, page_width >= _LISTS_IN_A_PAGE * self.width()
+        if fitted != self._fits:
+            self.setVisible(self._fits and len(self._model.entries) > 1)
 
     def toggle(self) -> None:
         self.setVisible(not self.isVisible() and bool(self._model.entries))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 
 from pyengines import InputError
 from pyengines.engine.accuracy import Performance, performances
@@ -31,16 +31,18 @@ class Node:
     children: list[Node] = field(default_factory=list, repr=False)
     #: The mover's, from the file or from a review.
     score: Score | None = None
+    #: By the scores, in a file that judges no move itself.
+    implied_mark: Mark | None = None
     #: The first side's expected points, where they are known.
     points: float | None = None
 
     @property
     def glyph(self) -> str:
-        return JUDGEMENTS.get(self.ply.judgement or 0, "")
+        return JUDGEMENTS.get(self.ply.judgement or self.implied_mark or 0, "")
 
     @property
     def mark(self) -> Mark | None:
-        return next((mark for mark in Mark if mark == self.ply.judgement), None)
+        return next((mark for mark in Mark if JUDGEMENTS[mark] == self.glyph), None)
 
     def path(self) -> list[Node]:
         """From the first move to this one."""
@@ -74,6 +76,8 @@ class GameTree:
         self.board = game.board(Setup(record.start, (), record.variant))
         self._graft(record.plies)
         self._given_line = list(self.root.onward())
+        if not any(ply.judgement for ply in record.plies):
+            self._imply_marks()
 
     @property
     def setup(self) -> Setup:
@@ -97,9 +101,12 @@ class GameTree:
         return next((seconds for seconds in clocks if seconds is not None), None)
 
     def performances(self) -> list[Performance | None]:
-        """In the main line, once it has scores from its start."""
+        """In the main line, once nearly every move has a score."""
         main = [*self.root.onward()]
-        if not (main and main[0].score):
+        if (
+            not (main and main[0].score)
+            or sum(not node.score for node in main[:-1]) > len(main) // 10
+        ):
             return [None, None]
         plies = [Ply("", score=node.score) for node in main]
         plies[0].variations = [[Ply("", score=node.score)] for node in self.root.children]
@@ -142,17 +149,24 @@ class GameTree:
             ahead = [self.cursor, *self.cursor.onward()]
             self.go_to(ahead[:2][-1] if reach == 1 else ahead[-1])
 
-    def play(self, move: str) -> Node:
-        """A new move starts a variation if the line already goes on."""
-        parent = self.cursor
-        if parent.children and not parent.after([move]):
-            depth = sum(
-                node is not node.parent.children[0] for node in parent.path() if node.parent
-            )
-            if depth + 1 >= DEEPEST_VARIATION:
+    def play(self, moves: Sequence[str]) -> None:
+        """A new move starts a variation if the line already goes on. So it does after a game's
+        result, where a record can have one only by repeating the last move."""
+        end = self.cursor
+        is_after_result = self.header.points is not None and [end] == self._given_line[-1:]
+        if end.parent and is_after_result and not end.children:
+            twins = [each for each in end.parent.children[1:] if each.ply.move == end.ply.move]
+            self.go_to(twins[0] if twins else end.parent)
+            if not twins:
+                self._add(Ply(end.ply.move))
+        for move in moves:
+            if known := self.cursor.after([move]):
+                self.go_to(known)
+                continue
+            depth = sum(n is not n.parent.children[0] for n in self.cursor.path() if n.parent)
+            if self.cursor.children and depth + 1 >= DEEPEST_VARIATION:
                 raise InputError(f"variations may nest at most {DEEPEST_VARIATION} deep")
-        self._enter(Ply(move))
-        return self.cursor
+            self._add(Ply(move))
 
     def annotate(self, node: Node, score: Score, finding: Finding | None) -> None:
         """Takes a review's view of that move."""
@@ -191,29 +205,27 @@ class GameTree:
         return header
 
     def _give_score(self, node: Node, score: Score | None) -> None:
-        node.score = score
+        node.score, node.implied_mark = score, None
         node.points = score and abs(node.side - self._extension.review_points(score))
 
-    def _enter(self, ply: Ply) -> None:
+    def _imply_marks(self) -> None:
+        for before, node in pairwise(self._given_line):
+            if before.score and node.score:
+                node.implied_mark = self._extension.mark(before.score.for_opponent, node.score)
+
+    def _add(self, ply: Ply) -> None:
         parent, board = self.cursor, self.board
-        node = parent.after([ply.move])
-        if node is None:
-            words = board.move_label, board.write_briefly(ply.move)
-            node = Node(dataclasses.replace(ply, variations=[]), parent, board.side, *words)
-            self._give_score(node, ply.score or markup_of(ply, board).score(node.side))
-        else:  # a variation that begins as another line does
-            node.ply.add_comment(f"{ply.comment_before} {ply.comment}".strip())
-            node.ply.glyphs = [*dict.fromkeys(node.ply.glyphs + ply.glyphs)]
-            node.ply.properties = ply.properties | node.ply.properties
+        words = board.move_label, board.write_briefly(ply.move)
+        node = Node(dataclasses.replace(ply, variations=[]), parent, board.side, *words)
+        self._give_score(node, ply.score or markup_of(ply, board).score(node.side))
         board.play(ply.move)
-        if node not in parent.children:
-            parent.children.append(node)
+        parent.children.append(node)
         self.cursor = node
 
     def _graft(self, plies: Sequence[Ply]) -> None:
         """Adds a line at the cursor, and comes back."""
         for ply in plies:
-            self._enter(ply)
+            self._add(ply)
         for ply in reversed(plies):
             assert self.cursor.parent
             self.board.undo()

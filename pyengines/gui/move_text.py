@@ -27,6 +27,9 @@ class MoveText(QTextEdit, Generic[T]):
         self.setUndoRedoEnabled(False)
         self.setAcceptDrops(False)
         self.setMinimumHeight(56)
+        policy = self.sizePolicy()
+        policy.setVerticalStretch(4)
+        self.setSizePolicy(policy)
         self.document().setDocumentMargin(0)
         #: Where each move stands in the text.
         self.spans: dict[T, range] = {}

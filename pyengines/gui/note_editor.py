@@ -39,7 +39,9 @@ class NoteEditor(QWidget):
                 self.comment.setPlainText(tree.markup.words)
         subject = f"{node.label} {node.text}" if node.parent else "the game"
         self.comment.setPlaceholderText(f"Comment on {subject}")
-        self._mark.setCurrentIndex(self._mark.findData(int(node.ply.judgement or 0)))
+        self._mark.setCurrentIndex(
+            self._mark.findData(int(node.ply.judgement or node.implied_mark or 0))
+        )
         self._mark.setEnabled(bool(node.parent))
 
     def _on_text(self) -> None:
@@ -48,7 +50,7 @@ class NoteEditor(QWidget):
         self.edited.emit()
 
     def _on_mark(self) -> None:
-        ply = self._tree.cursor.ply
+        ply, self._tree.cursor.implied_mark = self._tree.cursor.ply, None
         others = [glyph for glyph in ply.glyphs if glyph not in JUDGEMENTS]
         ply.glyphs = [*filter(None, [self._mark.currentData()]), *others]
         self.edited.emit()

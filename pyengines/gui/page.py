@@ -63,7 +63,7 @@ class Page(QWidget):
 
     def _flush(self) -> None:
         while self._unsaved_files:
-            self._tell(f"saved as {autosave.keep(*self._unsaved_files[0])}")
+            self._tell(f"kept a copy as {autosave.keep(*self._unsaved_files[0])}")
             del self._unsaved_files[0]
 
     def _lay_out(self, stage: QLayout, *parts: Part, grows: bool = False) -> None:

@@ -116,15 +116,20 @@ class PositionEditor(QDialog):
         self._show({at: pieces[at] for at in [*sorted(pieces.keys() - played), *played]})
 
     def _follow_rules(self) -> bool:
-        """Whether the fields make sense. The pieces that still fit stay."""
+        """Whether the fields make sense. The pieces that still fit stay around the centre."""
         try:
             self._board = self._game.board(Setup(variant=self._rules.variant))
         except InputError as error:
             self._problem.setText(sentence(str(error)))
             return False
-        pieces, self._diagram = self.view.scene.diagram.pieces, self._board.diagram()
-        width, height = len(self._diagram.columns), len(self._diagram.rows)
-        self._show({(x, y): each for (x, y), each in pieces.items() if x < width and y < height})
+        earlier, self._diagram = self.view.scene.diagram, self._board.diagram()
+        columns, rows = range(len(self._diagram.columns)), range(len(self._diagram.rows))
+        across, down = (
+            len(columns) // 2 - len(earlier.columns) // 2,
+            len(rows) // 2 - len(earlier.rows) // 2,
+        )
+        moved = (((x + across, y + down), each) for (x, y), each in earlier.pieces.items())
+        self._show({(x, y): each for (x, y), each in moved if x in columns and y in rows})
         return True
 
     def _restart(self) -> None:

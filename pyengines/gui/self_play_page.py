@@ -32,7 +32,7 @@ from pyengines.records.board import Setup
 from pyengines.records.record import result_text
 
 _MOST_SHOWN = 16
-_PAUSES = {"A move a second": 1.0, "Three moves a second": 0.33, "Full speed": 0.0}
+_PAUSES = {"A move a second": 1.0, "Three a second": 0.33, "Full speed": 0.0}
 _VIEW_SECONDS = 0.15
 
 

@@ -37,7 +37,10 @@ def ask_for_tags(parent: QWidget, look: Look, tree: GameTree, done: Action) -> N
             name: f.text().strip() for name, f in tags.items() if f.isModified()
         }
         if new_name.hasAcceptableInput():
-            values[new_name.text()] = new_value.text().strip()
+            spellings = {name.lower(): name for name in names}
+            values[spellings.get(new_name.text().lower(), new_name.text())] = (
+                new_value.text().strip()
+            )
         first, second = (field.text().strip() or "?" for field in players)
         kept = {name: text for name, text in values.items() if text or header.tags.get(name) == ""}
         tree.set_tags((first, second), result.currentData(), kept)

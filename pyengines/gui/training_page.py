@@ -105,7 +105,7 @@ class TrainingPage(Page):
         self._log = QTextEdit(readOnly=True)
         self._log.setAccessibleName("Log")
         self._log.setMinimumHeight(60)
-        self._log.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._log.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._log.document().setMaximumBlockCount(_LOG_LINES)
         self._log.document().setDocumentMargin(0)
         self._charts = _Charts()

@@ -51,6 +51,7 @@ _GLYPHS = {1: "TE1", 2: "BM1", 3: "TE2", 4: "BM2", 5: "IT", 6: "DO"}
 #: As a review writes it. A match's has the depth or the time after it.
 _SCORE = re.compile(r"^[-+](?:[0-9]+\.[0-9]{2}|M[0-9]+)(?:$| (?![0-9.]+s\b))")
 _GO_RULES = re.compile(r"(?i)\b(japanese|chinese|korean|aga|nz|goe|ing|tromp)\b")
+_MARKUP = {"AR", "CR", "LB", "LN", "MA", "SQ", "TR"}
 _LETTERS = string.ascii_lowercase
 
 #: Values keep their escapes, so that those which mean nothing here are written back as they were.
@@ -251,6 +252,8 @@ def _set_up(root: _Node, board: StoneBoard, height: int) -> StoneBoard:
                 for value in node.properties.pop(name, []):
                     stones |= dict.fromkeys(_rectangle(value, board, height), side)
         mover = node.take("PL").strip().upper() or mover
+        if node is not root and not node.colour:
+            _move_markup(node, root.properties)
         if node.colour or len(node.children) > 1:
             break
     mover = mover or next((node.colour for node in root.main_line() if node.colour), "")
@@ -295,10 +298,17 @@ def _read_line(first: _Node, board: StoneBoard, height: int, depth: int) -> list
             others, waiting = [], ""
         elif plies:
             plies[-1].add_comment(node.take("C"))
+            _move_markup(node, plies[-1].properties)
         else:
             waiting += f" {node.take('C')}"
         nodes = node.children
     return plies
+
+
+def _move_markup(node: _Node, properties: Properties) -> None:
+    """A node without a move draws on the same position as the one before it."""
+    for name in sorted(_MARKUP & node.properties.keys()):
+        properties[name] = [*dict.fromkeys(properties.get(name, []) + node.properties.pop(name))]
 
 
 def _take_move(node: _Node, board: StoneBoard, height: int) -> str | None:

@@ -116,9 +116,10 @@ def test_a_puzzle_opens_again_with_its_variations_and_notes(open_desk, tmp_path,
 
 def test_a_new_result_replaces_the_one_in_an_sgf_file(open_desk, tmp_path):
     desk, source = open_desk("gomoku", "Analyse"), tmp_path / "game.sgf"
-    source.write_text("(;SZ[15]PB[Ann]RE[B+R];B[hh]BL[61.5];W[aa])")
+    source.write_text("(;SZ[15]PB[Ann]RE[B+R];B[hh]BL[61.5];W[aa];TR[hh])")
     desk.open(source)
     desk.wait_until(lambda: desk.says("1:01"))
+    assert [shape.kind for shape in desk.field("Board").scene.shapes] == ["TR"]
     desk.press("Tags…")
     desk.choose("Result", "1/2-1/2")
     desk.press("Apply")
@@ -178,3 +179,34 @@ def test_a_game_that_was_just_saved_comes_back_as_saved(open_desk, tmp_path):
     desk.keys("Ctrl+S", "PgDown", "PgUp")
     desk.wait_until(lambda: desk.page.tree is not tree and desk.says("Player 0"))
     assert desk.page.tree.board.moves == ["e2e4", "e7e5", "g1f3"]
+
+
+def test_moves_after_a_result_are_a_variation_and_wait_while_another_game_is_shown(
+    open_desk, tmp_path
+):
+    source = tmp_path / "club.pgn"
+    source.write_text(GAME.format(1).replace("*", "1-0") + GAME.format(2), "utf-8")
+    desk = open_desk("chess", "Analyse")
+    desk.open(source)
+    desk.wait_until(lambda: desk.says("2 games"))
+    desk.drag("g1", "f3")
+    for key, row, words in (("PgDown", 1, "Player 2"), ("PgUp", 0, "club.pgn, not saved")):
+        desk.keys(key)
+        desk.wait_until(lambda: desk.says(words))  # noqa: B023
+        assert [index.row() for index in desk.field("Games").selectedIndexes()] == [row]
+    desk.press("Save")
+    desk.wait_until(lambda: not desk.says("not saved"))
+    assert "e5 ( 1... e5 2. Nf3 ) 1-0" in source.read_text("utf-8")
+    desk.keys("PgDown", "PgUp")
+    desk.wait(0.1)
+    assert desk.page.tree.record().moves == ["e2e4", "e7e5"]
+
+
+def test_a_files_evaluations_give_a_summary_only_if_they_cover_the_game(open_desk):
+    desk = open_desk("chess", "Analyse")
+    moves = "1. e4 {[%eval 0.2]} e5 {[%eval 0.2]} 2. Qh5 {[%eval 0.0]} Ke7 {[%eval #1]} 3. Qxe5#"
+    desk.paste(moves)
+    desk.wait_until(lambda: desk.field("Black ??").text() == "1")
+    assert desk.page.tree.record().plies[3].glyphs == []
+    desk.paste(moves.replace("{[%eval #1]}", ""))
+    desk.wait_until(lambda: desk.field("Black Accuracy").text() == "\N{EN DASH}")

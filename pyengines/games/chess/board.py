@@ -272,7 +272,7 @@ def _readings(move: str) -> list[str]:
 
 def _plain_fen(text: str) -> str:
     """Drops EPD's operations, after taking the move counters from them."""
-    fields = re.split(r'[;#"]', text, maxsplit=1)[0].split()[:6]
+    fields = re.split(r'[;#"]', re.sub("[\u2013\u2014]", "-", text), maxsplit=1)[0].split()[:6]
     fields[1:2] = [side.lower() for side in fields[1:2]]
     if len(fields) > 4 and not fields[4].lstrip("-").isdigit():
         counters = {
