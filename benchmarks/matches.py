@@ -10,7 +10,7 @@ from peers import find
 def match(game: str, first: list[str], second: list[str], *flags: str) -> str:
     command = [find("pyengines"), "match", game, "--engine", *first, "--engine", *second, *flags]
     if game == "chess":
-        command += ["--resign", "movecount=5", "score=900", "twosided"]
+        command += ["--resign", "movecount=5", "score=500", "twosided"]
     with tempfile.TemporaryDirectory() as folder:
         done = subprocess.run([*command, "--out", folder, "--json"], capture_output=True, text=True)
     if done.returncode:

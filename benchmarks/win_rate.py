@@ -16,13 +16,11 @@ from tasks import TaskParser
 
 from pyengines import _core
 from pyengines.games import GAMES
-from pyengines.games.chess.win_rate import Curve, curve_at, phase
+from pyengines.games.chess.win_rate import DECISIVE, Curve, curve_at, phase
 from pyengines.records.game_file import GameFile
 
 Floats = NDArray[np.float64]
 
-#: Larger scores nearly all win, and say nothing of the curve's middle.
-_MOST_PAWNS = 4
 _SCORE = re.compile(r"([+-]?\d+\.\d+)/")
 _THREE_PAWNS = 300
 
@@ -76,7 +74,7 @@ def _games(path: Path) -> Iterator[list[tuple[float, float, float]]]:
         board, _ = _core.games["chess"].parse(record.start, record.variant)
         for ply in record.plies:
             score = _SCORE.match(ply.comment)
-            if score and abs(float(score[1])) <= _MOST_PAWNS and record.points is not None:
+            if score and 100 * abs(float(score[1])) <= DECISIVE and record.points is not None:
                 material = _core.chess.material(board)
                 lead = float(score[1]) * curve_at(material).middle
                 samples.append((lead, phase(material), abs(board.side() - record.points)))

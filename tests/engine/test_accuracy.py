@@ -4,7 +4,7 @@ import pytest
 
 from pyengines.engine.accuracy import performances
 from pyengines.engine.extension import extension_of
-from pyengines.records.record import Ply, Record, Score
+from pyengines.records.record import Mark, Ply, Record, Score
 
 
 def sides(*whites_scores):
@@ -31,3 +31,22 @@ def test_a_game_is_the_mean_of_a_weighted_and_a_harmonic_mean():
 def test_no_lead_counts_for_more_than_ten_pawns():
     _, black = sides(15, 5000)
     assert black.average_loss == 985
+
+
+@pytest.mark.parametrize(
+    ("best", "played", "mark"),
+    [
+        (Score(0), Score(-50), None),
+        (Score(0), Score(-60), Mark.INACCURACY),
+        (Score(0), Score(-120), Mark.MISTAKE),
+        (Score(0), Score(-170), Mark.BLUNDER),
+        (Score(mate=9), Score(650), Mark.BLUNDER),
+        (Score(mate=9), Score(900), None),
+        (Score(mate=2), Score(900), Mark.INACCURACY),
+        (Score(mate=2), Score(mate=7), None),
+        (Score(-650), Score(mate=-9), Mark.BLUNDER),
+        (Score(mate=-9), Score(mate=-1), None),
+    ],
+)
+def test_chess_marks(best, played, mark):
+    assert extension_of("chess").mark(best, played) == mark

@@ -19,6 +19,8 @@ _WON_CENTIPAWNS = 20_000
 _LOGITS_PER_CENTIPAWN = 0.00368208
 #: Lichess counts no lead past this, nor a mate as more.
 _GREATEST_LEAD = 1000
+#: Short of this lead, it is a blunder to miss a mate or to allow one, as on Lichess.
+_WON_ANYWAY = 700
 
 
 class ChessExtension(Extension):
@@ -53,11 +55,16 @@ class ChessExtension(Extension):
         lead, curve = log_odds(line.score), curve_at(_core.chess.material(board))
         win, loss = curve.win_chance(lead), curve.win_chance(-lead)
         progress = math.copysign(max(0, abs(line.score) - 1), line.score)
-        centipawns = round(100 * lead / curve.middle)
-        return Assessment(win - loss + progress, centipawns, win, max(0, 1 - win - loss), loss)
+        draw = max(0, 1 - win - loss)
+        return Assessment(win - loss + progress, curve.centipawns(lead), win, draw, loss)
 
     def review_points(self, score: Score) -> float:
         return (1 + math.tanh(_LOGITS_PER_CENTIPAWN * self.lead(score) / 2)) / 2
+
+    def mark(self, best: Score, played: Score) -> Mark | None:
+        missed = (best.mate or 0) > 0 and played.value <= _WON_ANYWAY
+        allowed = (played.mate or 0) < 0 and best.value >= -_WON_ANYWAY
+        return Mark.BLUNDER if missed or allowed else super().mark(best, played)
 
     def lead(self, score: Score) -> float:
         return max(-_GREATEST_LEAD, min(score.value, _GREATEST_LEAD))

@@ -11,12 +11,19 @@ from typing import NamedTuple
 
 #: In pawns, for both sides together. Past these the curve stays as it is.
 LEAST_MATERIAL, MOST_MATERIAL = 14, 78
+#: Past these centipawns nearly every game is won, so results give no scale. At this slope the
+#: scores stay with Stockfish 15.1's.
+DECISIVE, _SLOPE = 350, 0.3
 
 
 class Curve(NamedTuple):
     #: The lead that wins half of all games.
     middle: float
     spread: float
+
+    def centipawns(self, lead: float) -> int:
+        size = 100 * abs(lead) / self.middle
+        return round(math.copysign(min(size, DECISIVE + _SLOPE * (size - DECISIVE)), lead))
 
     def win_chance(self, lead: float) -> float:
         """Rounded, since the last bits of `tanh` differ between systems."""
