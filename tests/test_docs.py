@@ -5,6 +5,7 @@ import os
 import re
 import runpy
 import subprocess
+import sys
 
 import chess.engine
 import pytest
@@ -12,8 +13,12 @@ from command_line import PYENGINES
 from conftest import ROOT
 
 
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
 def example(page, language):
-    (text,) = re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    (text,) = examples(page, language)
     return text
 
 
@@ -48,10 +53,33 @@ def test_every_link_leads_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_python_examples_print_a_move(page, capsys):
-    exec(example(page, "python"), {})
-    assert re.search(r"\b[a-h][12][a-h][34]\b", capsys.readouterr().out)
+MOVE = r"\b[a-h][12][a-h][34]\b"
+PRINTED = {
+    "README.md": [MOVE],
+    "docs/python.md": [
+        MOVE,
+        r"\['4', '4', '1', .*\] \[",
+        "'e8e7', 'blunder'",
+        r"^[1-9][0-9] [0-9A-F]{4}",
+    ],
+    "docs/own-nets.md": [r"^[1-7]\n\(64, 6, 7, 3\) \(64, 7\) \(64, 3\)"],
+}
+
+
+@pytest.mark.parametrize("page", PRINTED)
+def test_the_python_examples_print_what_they_should(page, capsys):
+    for code, printed in zip(examples(page, "python"), PRINTED[page], strict=True):
+        exec(code, {})
+        assert re.search(printed, capsys.readouterr().out)
+
+
+@pytest.mark.slow
+def test_the_example_of_training_learns():
+    pytest.importorskip("keras")
+    flags = ["--generations=2", "--games=250", "--playouts=8", "--filters=16"]
+    command = [sys.executable, ROOT / "examples" / "connect4_zero.py", *flags]
+    first, *_, last = map(int, re.findall(r"(\d+)%", subprocess.check_output(command, text=True)))
+    assert last > first + 5
 
 
 @pytest.mark.parametrize("page", ["options.md", "training-settings.md"])

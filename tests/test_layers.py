@@ -24,6 +24,7 @@ PACKAGE = [
 #: A part of a game's folder is in the layer of its name, or of this table, or else in `records`.
 PARTS = {
     "beam_search": "engine",
+    "api": "engine",
     "timed_search": "engine",
     "swap2": "engine",
     "lookups": "match",
@@ -139,7 +140,7 @@ def test_each_heavy_library_is_imported_by_one_layer():
     assert users <= LIBRARIES.items()
 
 
-def test_only_the_registry_and_the_protocols_import_a_game_from_outside_it():
+def test_only_the_registry_the_api_and_the_protocols_import_a_game_from_outside_it():
     outsiders = {
         module
         for module in MODULES
@@ -147,7 +148,10 @@ def test_only_the_registry_and_the_protocols_import_a_game_from_outside_it():
         if imported.startswith(("pyengines.games.", "pyengines._core."))
         and game_of(imported) not in (None, game_of(module))
     }
-    assert {m for m in outsiders if layer_of(m) != "protocols"} == {"pyengines.games.__init__"}
+    assert {m for m in outsiders if layer_of(m) != "protocols"} == {
+        "pyengines.games.__init__",
+        "pyengines.__init__",
+    }
 
 
 def test_the_package_has_no_circle_of_imports():

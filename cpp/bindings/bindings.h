@@ -10,6 +10,8 @@ void bind_shared(py::module_& module);
 void bind_sparse_layers(py::module_& module);
 /// One submodule for each game. Those for two players are listed in `module.games`.
 void bind_games(py::module_& module);
+/// Adds to those submodules what users' nets and arrays need.
+void bind_planes(py::module_& module);
 
 /// A SavedModel's inputs, by name.
 py::dict batch_arrays(const Batch& batch);

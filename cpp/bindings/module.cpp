@@ -7,4 +7,5 @@ PYBIND11_MODULE(_core, module) {
     pyengines::bindings::bind_shared(module);
     pyengines::bindings::bind_sparse_layers(module);
     pyengines::bindings::bind_games(module);
+    pyengines::bindings::bind_planes(module);
 }

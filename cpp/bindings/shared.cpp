@@ -70,12 +70,15 @@ void bind_nets(py::module_& module) {
             },
             py::arg(), py::arg() = 0)
         .def("take_packed",
-             [](EvalQueue& queue, int positions) -> std::optional<py::array> {
+             [](EvalQueue& queue, int positions) -> std::optional<py::dict> {
+                 using namespace py::literals;
                  const auto batch = take(queue, positions);
                  if (!batch) return std::nullopt;
                  const py::ssize_t count = batch->size();
-                 return py::array_t<std::uint8_t>({count, std::ssize(batch->packed) / count},
-                                                  batch->packed.data());
+                 const py::array_t<std::uint8_t> packed({count, std::ssize(batch->packed) / count},
+                                                        batch->packed.data());
+                 return py::dict("packed"_a = packed, "codes"_a = as_array(batch->codes),
+                                 "move_owners"_a = as_array(batch->move_owners));
              })
         .def("answer",
              [](EvalQueue& queue, const Array<float>& values, const Array<float>& moves) {

@@ -19,14 +19,15 @@ struct Batch {
     std::vector<std::int32_t> move_owners;
     /// For a net with cells: each one's slot and region.
     std::vector<std::int32_t> cells;
-    /// The positions themselves, for a net with other inputs.
+    /// The positions and the moves themselves, for a net with other inputs.
     std::vector<std::uint8_t> packed;
+    std::vector<std::int32_t> codes;
 
     int size() const { return static_cast<int>(buckets.size()); }
     int move_count() const { return static_cast<int>(move_owners.size()); }
 
     void clear() {
-        for (auto* list : {&inputs, &input_owners, &buckets, &moves, &move_owners, &cells})
+        for (auto* list : {&inputs, &input_owners, &buckets, &moves, &move_owners, &cells, &codes})
             list->clear();
         packed.clear();
     }
@@ -49,6 +50,7 @@ struct Batch {
         buckets.push_back(Features<G>::bucket(position));
         const typename G::Packed bytes = position.pack();
         packed.insert(packed.end(), bytes.begin(), bytes.end());
+        codes.insert(codes.end(), legal.begin(), legal.end());
     }
 
     void append(const Batch& other) {
@@ -59,6 +61,7 @@ struct Batch {
         buckets.insert(buckets.end(), other.buckets.begin(), other.buckets.end());
         cells.insert(cells.end(), other.cells.begin(), other.cells.end());
         packed.insert(packed.end(), other.packed.begin(), other.packed.end());
+        codes.insert(codes.end(), other.codes.begin(), other.codes.end());
     }
 
 private:

@@ -69,15 +69,18 @@ struct Player {
         return {};
     }
 
+    /// A game may have a second net for values.
+    template <Game G>
+    EvalQueue* value_queue() const {
+        if constexpr (requires { Tactics<G>::value_queue(*this); }) {
+            return Tactics<G>::value_queue(*this);
+        }
+        return queue.get();
+    }
+
     template <Game G>
     std::unique_ptr<Evaluator<G>> make_evaluator() const {
-        if (queue) {
-            EvalQueue* values = queue.get();
-            if constexpr (requires { Tactics<G>::value_queue(*this); }) {
-                values = Tactics<G>::value_queue(*this);
-            }
-            return std::make_unique<QueuedEvaluator<G>>(*queue, *values);
-        }
+        if (queue) return std::make_unique<QueuedEvaluator<G>>(*queue, *value_queue<G>());
         if constexpr (HasCells<G>) {
             if (cell_network)
                 return std::make_unique<nnue::CellEvaluator<G>>(cell_network, *kernels);

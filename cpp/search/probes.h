@@ -17,6 +17,27 @@ std::pair<Value, std::vector<float>> evaluate_once(const Player& player, TreeBoa
     return {evaluator->value(board), logits};
 }
 
+/// The same for many boards, whose logits follow one another. A queue gets them as one request.
+template <Game G>
+EvalQueue::Request evaluate_all(const Player& player, std::span<TreeBoard<G>* const> boards,
+                                bool with_policy) {
+    EvalQueue::Request all;
+    if (player.queue && player.value_queue<G>() == player.queue.get()) {
+        for (TreeBoard<G>* board : boards) all.batch.add(board->position(), board->legal_moves());
+        player.queue->evaluate(all);
+        return all;
+    }
+    const auto evaluator = player.make_evaluator<G>();
+    for (TreeBoard<G>* board : boards) {
+        all.values.push_back(evaluator->value(*board));
+        if (!with_policy) continue;
+        const auto legal = board->legal_moves();
+        all.logits.resize(all.logits.size() + legal.size());
+        evaluator->policy(*board, legal, std::span(all.logits).last(legal.size()).data());
+    }
+    return all;
+}
+
 /// Plays a fixed random game, and at each turn evaluates the position after every legal move,
 /// until it has evaluated `positions`. Returns a hash of all the values.
 template <Game G>

@@ -16,6 +16,7 @@ from pyengines.cli.engine_pool import EnginePool, add_concurrency
 from pyengines.cli.progress import progress_bar
 from pyengines.cli.resuming import resumable
 from pyengines.cli.review_copy import ReviewCopy, Summary
+from pyengines.engine.limits import REVIEW_SECONDS
 from pyengines.engine.review import Finding, Reviewer
 from pyengines.games import GAMES
 from pyengines.nets.model import find_model
@@ -43,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--player", metavar="NAME", help="only the games of this player")
     parser.add_argument("--game", choices=GAMES, help="for a file that does not say")
     shared.add_variant(parser)
-    shared.add_engine(parser, "each move", 0.25)
+    shared.add_engine(parser, "each move", REVIEW_SECONDS)
     add_concurrency(parser, "games")
     shared.add_json(parser)
 

@@ -5,12 +5,13 @@ import warnings
 from collections.abc import Iterable, Mapping
 from itertools import chain
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self, overload
 
 from pyengines import _core
 from pyengines.engine.analysis import Analysis, Trap
+from pyengines.engine.board import setup_of
 from pyengines.engine.extension import extension_of
-from pyengines.engine.limits import Limits, check_moves
+from pyengines.engine.limits import REVIEW_SECONDS, Limits, check_moves
 from pyengines.engine.options import OptionValue, find_option, options_of
 from pyengines.engine.replayer import Replayer, play
 from pyengines.engine.search import Search
@@ -18,10 +19,16 @@ from pyengines.engine.strength import PRIOR_VISITS, handicap
 from pyengines.errors import InputError
 from pyengines.games import find_game
 from pyengines.nets.model import BUILTIN, Model
-from pyengines.records.board import Setup, encoded
+from pyengines.nets.serving import ModelFunction
+from pyengines.records.board import encoded
 
 if TYPE_CHECKING:
     import chess
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from pyengines.engine.board import Board, Position
+    from pyengines.engine.game_review import Review
 
 #: A searcher is made with these, and with the game's own.
 _SEARCHER_OPTIONS = ("Threads", "Hash", "Tactics", "BatchSize", "Kernel")
@@ -35,19 +42,31 @@ class Engine:
     A call that raises InputError changes neither the position nor the options.
     """
 
-    def __init__(self, game: str = "chess", options: Mapping[str, object] | None = None) -> None:
+    def __init__(
+        self,
+        game: str = "chess",
+        options: Mapping[str, object] | None = None,
+        *,
+        model: ModelFunction | str | os.PathLike[str] | None = None,
+    ) -> None:
         self._game = find_game(game)
         self._extension = extension_of(game)
         self._options = {option.name: option.default for option in options_of(self._game)}
         self._board, _ = self._game.core.parse("", "")
         self._replayer = Replayer(self._game)
         self._model: Model | None = None
+        #: While there is one, it stands in for the option `Model`.
+        self._function = model if callable(model) else None
         self._searcher: _core.Searcher | None = None
         self._searcher_uses_model = True
         self._search: Search | None = None
         self._game_seed = _fresh_seed()
         if not isinstance(options, Mapping | None):
             raise InputError(f"options must map names to values, not be {options!r:.100}")
+        if model is not None and "model" in map(str.lower, map(str, options or {})):
+            raise InputError("give either model= or the option Model")
+        if model is not None and not callable(model):
+            self.set_option("Model", model)
         for name, value in (options or {}).items():
             _warn(self.set_option(name, value))
 
@@ -65,7 +84,7 @@ class Engine:
         if option.name == "Model":  # even the same path: training may have replaced the file
             model = Model(self._game, str(parsed))
             self.close()
-            self._model = model
+            self._model, self._function = model, None
         elif shapes_searcher and options != self._options:
             self._drop_searcher()
             if option.name in ("Hash", "Threads"):  # only taking the memory shows that it is there
@@ -88,17 +107,12 @@ class Engine:
         self.set_position()
 
     def set_position(
-        self, position: str | chess.Board = "", moves: Iterable[object] = (), *, variant: str = ""
+        self, position: Position = "", moves: Iterable[object] = (), *, variant: str = ""
     ) -> list[str]:
-        """Takes the game's text for a position (empty for the start) or a `chess.Board` with its
-        history, then plays `moves`. Returns a note for each thing that had to be repaired."""
-        setup = (
-            Setup(position, (), variant)
-            if isinstance(position, str)
-            else self._game.read_board(position)
-        )
-        if setup is None:
-            raise InputError(f"{position!r:.100} is not a {self._game.name} position")
+        """Takes the game's text for a position (empty for the start) or a board with its history,
+        then plays `moves`. Returns a note for each thing that had to be repaired."""
+        setup = setup_of(self._game, position)
+        setup = setup._replace(variant=variant) if isinstance(position, str) else setup
         check_moves(moves)
         variant = ",".join(filter(None, (self._game.variant(self._options), str(setup.variant))))
         self._board, notes = self._replayer.replay(setup.start, variant, chain(setup.moves, moves))
@@ -130,13 +144,9 @@ class Engine:
     def undo(self) -> None:
         self._board.undo()
 
-    def search(
-        self, limits: Limits | None = None, position: str | chess.Board | None = None
-    ) -> Analysis:
+    def search(self, limits: Limits | None = None, position: Position | None = None) -> Analysis:
         """Searches `position`, or else the engine's own, and waits for the result."""
-        limits, board = _checked(limits), self._board
-        if limits.infinite or limits.ponder:
-            raise InputError("this search would never end; use Engine.start")
+        limits, board = _finite(limits), self._board
         try:
             if position is not None:
                 _warn(self.set_position(position))
@@ -154,12 +164,44 @@ class Engine:
     def start(self, limits: Limits | None = None) -> Search:
         """Starts a search in the background, after ending any earlier one."""
         core_limits = self._core_limits(_checked(limits))
-        self._ready_model().check_serves(self._board)
+        (model := self._ready_model()).check_serves(self._board)
         self._end_search()
         searcher, board = self._ready_searcher(), self._board.copy()
         searcher.start(board, core_limits)
-        self._search = Search(searcher, board, self._ready_model(), core_limits, self._extension)
+        self._search = Search(searcher, board, model, core_limits, self._extension)
         return self._search
+
+    @overload
+    def evaluate(
+        self, positions: Iterable[Position], *, policy: Literal[False] = False
+    ) -> NDArray[np.float32]: ...
+    @overload
+    def evaluate(
+        self, positions: Iterable[Position], *, policy: Literal[True]
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]: ...
+    def evaluate(self, positions: Iterable[Position], *, policy: bool = False) -> object:
+        """The net's own opinion of each position, without a search: its chance of a win less that
+        of a loss, for the side to move. With `policy`, also each action's probability."""
+        from pyengines.engine.evaluation import evaluate
+
+        model, variant = self._ready_model(), self._game.variant(self._options)
+        player = model.player()
+        player.kernel = str(self._options["Kernel"])
+        values, policies = evaluate(self._game, model, player, positions, variant, policy)
+        return (values, policies) if policy else values
+
+    def review(self, game: Board | chess.Board, limits: Limits | None = None) -> Review:
+        """Judges each move that has led to a board, within limits for each.
+        It forgets earlier searches, and keeps its position."""
+        from pyengines.engine.game_review import review_game
+
+        limits, board = _finite(limits or Limits(time=REVIEW_SECONDS)), self._board
+        if isinstance(game, str):
+            raise InputError("a review needs a board with its moves, not a position's text")
+        try:
+            return review_game(self, setup_of(self._game, game), limits)
+        finally:
+            self._board = board
 
     def traps(self) -> list[Trap]:
         """Those that the side to move can set, the best first."""
@@ -188,8 +230,9 @@ class Engine:
     def _static_eval(self) -> int:
         """In centipawns. Only a game with alpha-beta has one."""
         self._end_search()
+        model = self._ready_model()
         line = self._game.core.static_eval(self._player(self._options), self._board)
-        self._ready_model().check()
+        model.check()
         return self._extension.assess(line, self._board).centipawns
 
     def _core_limits(self, limits: Limits) -> _core.SearchLimits:
@@ -260,7 +303,11 @@ class Engine:
         return int(self._options[option])
 
     def _ready_model(self) -> Model:
-        self._model = self._model or Model(self._game, str(self._options["Model"]))
+        if self._model and self._model.has_failed:  # which its search reports
+            self.close()
+        self._model = self._model or Model(
+            self._game, self._function or str(self._options["Model"])
+        )
         return self._model
 
     def _ready_searcher(self) -> _core.Searcher:
@@ -310,6 +357,13 @@ def _checked(limits: object) -> Limits:
     if limits is not None and not isinstance(limits, Limits):
         raise InputError(f"limits must be a pyengines.Limits, not {type(limits).__name__}")
     return limits or Limits()
+
+
+def _finite(limits: object) -> Limits:
+    checked = _checked(limits)
+    if checked.infinite or checked.ponder:
+        raise InputError("this search would never end; use Engine.start")
+    return checked
 
 
 def _within(number: float, low: int, high: int) -> int:

@@ -9,6 +9,9 @@ from pyengines.errors import InputError
 
 _COUNTS = ("moves_to_go", "nodes", "depth", "mate")
 
+#: A review's for each move, unless the user gives limits.
+REVIEW_SECONDS = 0.25
+
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:

@@ -50,6 +50,8 @@ class Search:
             left = deadline - time.perf_counter()
             if searcher.wait(max(0, min(left, _WAIT_SLICE))):
                 break
+            if self._model.has_failed:
+                searcher.stop()
             if left <= _WAIT_SLICE:
                 return False
         return True

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 from pyengines import Analysis, InputError, Limits
 from pyengines.engine.analysis import score_of
 from pyengines.engine.extension import extension_of
+from pyengines.engine.limits import REVIEW_SECONDS
 from pyengines.engine.review import Finding, Reviewer
 from pyengines.games.game import Game
 from pyengines.gui import autosave, reading
@@ -37,7 +38,6 @@ from pyengines.gui.worker import Task
 from pyengines.records.board import Board, Route
 from pyengines.records.record import Record, Score
 
-_REVIEW_SECONDS = 0.25
 _USUAL_LINES = 4
 #: The list of moves shows a comment once its typing has paused for so long.
 _TYPING_MILLISECONDS = 150
@@ -353,7 +353,7 @@ class AnalysisPage(EnginePage):
         nodes, record = [*self.tree.root.onward()], self.tree.record()
 
         def judge(task: Task) -> None:
-            reviewer = Reviewer(self._engine, Limits(time=_REVIEW_SECONDS), task.cancelled.is_set)
+            reviewer = Reviewer(self._engine, Limits(time=REVIEW_SECONDS), task.cancelled.is_set)
             lines = self._engine.options["MultiPV"]
             self._engine.set_option("MultiPV", 1)
             try:

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Self
 
 from pyengines import _core
-from pyengines.errors import InputError
+from pyengines.errors import InputError, summary
 from pyengines.games import has_part, load_part, weights_folder
 from pyengines.games.game import Game
 from pyengines.nets.net_file import read_net, shipped_net
-from pyengines.nets.serving import Server
+from pyengines.nets.serving import ModelFunction, Server
 from pyengines.storage.files import user_path
 
 BUILTIN = "builtin"
@@ -54,17 +54,27 @@ def _attach(player: _core.Player, server: Server) -> None:
 
 
 class Model:
-    """A `.nnue` file, a folder, a shipped model's name, `builtin`, or "" for the default."""
+    """A `.nnue` file, a folder, a shipped model's name, `builtin`, "" for the default, or a
+    function of planes."""
 
-    def __init__(self, game: Game, source: str | Path = "") -> None:
+    def __init__(self, game: Game, source: str | Path | ModelFunction = "") -> None:
         self._game = game
-        self._network = None
+        self._network: _core.Network | _core.CellNetwork | None = None
         #: The kind of position that it is for; None for any.
         self._kind: str | None = None
         self._is_default = source in ("", SHIPPED)
         self._servers: list[Server] = []
         self._attach: Callable[..., None] = _attach
-        path = find_model(game.name, source)
+        self._noun = "model function" if callable(source) else "SavedModel"
+        if callable(source):
+            from pyengines.nets import function_model
+
+            self._servers = [function_model.serve(source, game)]
+        else:
+            self._open(find_model(game.name, source))
+
+    def _open(self, path: Path | None) -> None:
+        game = self._game
         if path and is_split(path):
             if not has_part(game.name, "nets.split_model"):
                 raise InputError(
@@ -110,11 +120,15 @@ class Model:
     def is_batched(self) -> bool:
         return bool(self._servers)
 
+    @property
+    def has_failed(self) -> bool:
+        return any(server.failure is not None for server in self._servers)
+
     def check(self) -> None:
         """Raises if the model has stopped answering, since results are then worthless."""
         for server in self._servers:
-            if server.failure:
-                raise InputError(f"the SavedModel failed: {server.failure}")
+            if (error := server.failure) is not None:
+                raise InputError(f"the {self._noun} failed: {summary(error)}") from error
 
     def close(self) -> None:
         for server in self._servers:

@@ -13,14 +13,13 @@ from pyengines.games.game import Game
 from pyengines.nets.keras_model import NamedModel
 from pyengines.nets.net_file import check_identity, identity, known_inputs
 from pyengines.nets.quantise import Weights
-from pyengines.nets.serving import Server
+from pyengines.nets.serving import LARGEST_BATCH, Server
 from pyengines.nets.tensorflow_setup import Tensor, keras, tf
 from pyengines.storage import migrations
 from pyengines.storage.envelope import Format, Header
 
 LABEL = Format("model label", b"PYENGMOD", 2, (migrations.model_label_1_to_2,))
 LABEL_NAME = "pyengines.label"
-LARGEST_BATCH = 1024
 
 
 def save(net: NamedModel, label: Header, folder: Path) -> None:

@@ -5,9 +5,13 @@ from __future__ import annotations
 import atexit
 import threading
 from collections.abc import Callable
+from typing import Any
 
 from pyengines import _core
-from pyengines.errors import summary
+
+LARGEST_BATCH = 1024
+#: From a batch of planes to the policy's logits and those of a win, a draw and a loss.
+ModelFunction = Callable[[Any], tuple[Any, Any]]
 
 
 class Server:
@@ -15,7 +19,7 @@ class Server:
 
     def __init__(self, answer: Callable[[_core.EvalQueue], bool]) -> None:
         self.queue = _core.EvalQueue()
-        self.failure: str | None = None
+        self.failure: BaseException | None = None
         self._answer = answer
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
@@ -30,6 +34,6 @@ class Server:
         try:
             while self._answer(self.queue):
                 pass
-        except Exception as error:  # whatever it is, searches must not wait for ever
-            self.failure = summary(error)
+        except BaseException as error:  # whatever it is, searches must not wait for ever
+            self.failure = error
             self.queue.close()

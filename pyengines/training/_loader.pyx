@@ -14,7 +14,8 @@ from pyengines.errors import InputError
 
 cdef extern from "training/examples.h" namespace "pyengines" nogil:
     cdef cppclass Batch:
-        vector[int32_t] inputs, input_owners, buckets, moves, move_owners, cells
+        vector[int32_t] inputs, input_owners, buckets, moves, move_owners, cells, codes
+        vector[uint8_t] packed
 
     cdef cppclass Examples:
         Batch batch
@@ -76,11 +77,13 @@ cdef class Loader:
     """Records in memory, numbered in the order in which they were added."""
 
     cdef unique_ptr[RecordReader] reader
+    cdef bint holds_out
     cdef list buffers  # keeps alive what the pointers below point into
     cdef vector[const uint8_t*] training
     cdef vector[const uint8_t*] held_out
 
-    def __cinit__(self, str game):
+    def __cinit__(self, str game, bint holds_out=True):
+        self.holds_out = holds_out
         self.reader = RecordReader.for_game(game.encode())
         self.buffers = []
 
@@ -93,7 +96,7 @@ cdef class Loader:
             index = self.reader.get().index(&records[0], records.shape[0])
         self.buffers.append(records)
         for i in range(index.held_out.size()):
-            if index.held_out[i]:
+            if index.held_out[i] and self.holds_out:
                 self.held_out.push_back(&records[index.starts[i]])
             else:
                 self.training.push_back(&records[index.starts[i]])
@@ -101,8 +104,9 @@ cdef class Loader:
     def count(self, bint held_out):
         return self.held_out.size() if held_out else self.training.size()
 
-    def batch(self, const uint32_t[::1] picks, uint64_t seed, bint held_out):
-        """Any number of threads may ask at once. The seed picks the symmetries."""
+    def batch(self, const uint32_t[::1] picks, uint64_t seed, bint held_out, bint packed=False):
+        """Any number of threads may ask at once. The seed picks the symmetries. `packed` gives
+        the positions and the moves themselves, in place of a net's inputs."""
         cdef vector[const uint8_t*]* records = &self.held_out if held_out else &self.training
         cdef vector[const uint8_t*] picked
         cdef Examples* examples = scratch_examples()
@@ -116,13 +120,22 @@ cdef class Loader:
                 self.reader.get().read(picked, seed, examples[0])
         except ValueError as error:
             raise InputError(f"one of the run's shards is damaged: {error}") from None
-        return {
-            "inputs": integers(examples.batch.inputs),
-            "input_owners": integers(examples.batch.input_owners),
-            "buckets": integers(examples.batch.buckets),
-            "moves": integers(examples.batch.moves).reshape(-1, 5),
+        if packed:
+            positions = copied(examples.batch.packed.const_data(), examples.batch.packed.size(), np.uint8)
+            inputs = {
+                "packed": positions.reshape(picks.shape[0], -1),
+                "codes": integers(examples.batch.codes),
+            }
+        else:
+            inputs = {
+                "inputs": integers(examples.batch.inputs),
+                "input_owners": integers(examples.batch.input_owners),
+                "buckets": integers(examples.batch.buckets),
+                "moves": integers(examples.batch.moves).reshape(-1, 5),
+                "cells": integers(examples.batch.cells).reshape(-1, 2),
+            }
+        return inputs | {
             "move_owners": integers(examples.batch.move_owners),
-            "cells": integers(examples.batch.cells).reshape(-1, 2),
             "searched": floats(examples.searched).reshape(-1, 3),
             "outlook": floats(examples.outlook).reshape(-1, 3),
             "result": floats(examples.result).reshape(-1, 3),

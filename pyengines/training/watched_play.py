@@ -17,6 +17,7 @@ from pyengines.engine.options import usable_cores
 from pyengines.errors import InputError
 from pyengines.games import find_game
 from pyengines.nets.model import SHIPPED, Model
+from pyengines.nets.serving import ModelFunction
 from pyengines.records.game_file import record_text
 from pyengines.records.record import Ply, Record
 from pyengines.storage.files import locked, user_path, write_file
@@ -56,17 +57,20 @@ class SelfPlay:
         game: str,
         folder: str | os.PathLike[str],
         *,
-        model: str | os.PathLike[str] = "",
+        model: str | os.PathLike[str] | ModelFunction = "",
         parallel_games: int = 1,
         playouts: int = 64,
         variant: str = "",
     ) -> None:
         self._game, self._folder = find_game(game), user_path(folder)
+        if callable(model):  # whose planes are of one shape, so no rule is left to chance
+            variant = self._game.board_class()("", variant).variant
         given = {"parallel_games": parallel_games, "playouts": playouts, "variant": variant}
         settings = Settings(**{**self._game.training_defaults, **checked(Settings, given)})
         #: Seconds between a game's moves. It may be changed at any time.
         self.pause = 0.0
-        self._teacher = os.fspath(model) or SHIPPED
+        source = model if callable(model) else os.fspath(model) or SHIPPED
+        self._teacher = source if isinstance(source, str) else "a function"
         self._moves_per_view = max(1, _PLAYOUTS_PER_VIEW // settings.playouts)
         self._unsaved: list[tuple[Played, str]] = []
         self._saved_at = time.monotonic()
@@ -75,7 +79,7 @@ class SelfPlay:
         self._stopped, self._cancel = threading.Event(), _core.Flag()
         self._failure: Exception | None = None
         with ExitStack() as stack:
-            self._model = stack.enter_context(Model(self._game, self._teacher))
+            self._model = stack.enter_context(Model(self._game, source))
             start, _ = self._game.core.parse("", self._game.board_class().read_variant(variant))
             self._model.check_serves(start)
             if not self._model.serves(start):
@@ -97,7 +101,7 @@ class SelfPlay:
         if not self._tables:
             raise InputError("this self-play has been closed")
         self._stopped, self._cancel = threading.Event(), _core.Flag()
-        # A thread that waits for TensorFlow uses no core, and many of them fill a batch.
+        # A thread that waits for a net uses no core, and many of them fill a batch.
         count = min(len(self._tables), 1024 if self._model.is_batched else usable_cores())
         self._threads = [
             threading.Thread(target=self._play, args=[self._tables[first::count]], daemon=True)

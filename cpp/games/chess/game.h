@@ -2,6 +2,7 @@
 #pragma once
 
 #include "game/bindings_hook.h"
+#include "games/chess/nnue/planes.h"
 #include "games/chess/search/tactics.h"
 
 namespace pyengines::chess {

@@ -95,6 +95,9 @@ public:
 
     int side() const { return side_; }
     bool has_castling_rights() const { return castling_rooks_ != 0; }
+    Bitboard castling_rooks() const { return castling_rooks_; }
+    /// Empty unless a capture there is legal.
+    Bitboard en_passant_target() const { return en_passant_ == kNoSquare ? 0 : bit(en_passant_); }
     bool in_check() const { return checkers_ != 0; }
     Piece piece_on(Square square) const { return board_[square]; }
     Bitboard occupied() const { return by_colour_[kWhite] | by_colour_[kBlack]; }

@@ -1,6 +1,6 @@
 #include "base/python.h"
 #include "games/connect4/game.h"
-#include "games/connect4/nnue/planes.h"
+#include "games/connect4/nnue/alpha4_planes.h"
 #include "games/connect4/search/book_entry.h"
 #include "games/connect4/search/opponents.h"
 #include "games/connect4/search/prover.h"

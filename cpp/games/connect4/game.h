@@ -2,6 +2,7 @@
 #pragma once
 
 #include "game/bindings_hook.h"
+#include "games/connect4/nnue/planes.h"
 #include "games/connect4/search/tactics.h"
 
 namespace pyengines::connect4 {

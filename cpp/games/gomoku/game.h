@@ -2,6 +2,7 @@
 #pragma once
 
 #include "game/bindings_hook.h"
+#include "games/gomoku/nnue/planes.h"
 #include "games/gomoku/search/tactics.h"
 
 namespace pyengines::gomoku {

@@ -38,9 +38,16 @@ class Window:
     of one group at a time. So a pass serves each position once, and each buffer has many games."""
 
     def __init__(
-        self, store: ShardStore, shards: Sequence[Shard], random: np.random.Generator, threads: int
+        self,
+        store: ShardStore,
+        shards: Sequence[Shard],
+        random: np.random.Generator,
+        threads: int,
+        *,
+        holds_out: bool = True,
     ) -> None:
         self._store, self._shards, self._random, self._threads = store, shards, random, threads
+        self._holds_out = holds_out
         self.positions = sum(shard.positions for shard in shards)
         buffers = max(1, math.ceil(self.positions / BUFFER_POSITIONS))
         self._stripes = min(_MOST_STRIPES, buffers)
@@ -69,6 +76,13 @@ class Window:
                 self._refill()
         raise InputError("the run's shards went missing while it trained")
 
+    def one_pass(self) -> Iterator[Loader]:
+        """Of a new window: the buffer, each time that it has been filled."""
+        yield self._loader
+        while self._upcoming:
+            self._fill(*self._upcoming.pop())
+            yield self._loader
+
     def _refill(self) -> None:
         """Passes over groups whose shards have all been lost."""
         for _ in range(2 * self._groups):
@@ -81,7 +95,7 @@ class Window:
                 return
 
     def _fill(self, stripe: int, group: NDArray[Any]) -> None:
-        self._loader = Loader(self._store.game_name)
+        self._loader = Loader(self._store.game_name, self._holds_out)
         with ThreadPoolExecutor(self._threads) as pool:
             for records in pool.map(
                 lambda index: self._store.stripe(self._shards[index], stripe, self._stripes), group

@@ -1,35 +1,31 @@
-// The inputs of Connect4's convolutional nets. Nets are stored, so a change needs a new version.
+// Connect4 for users' nets. The top row is the first.
 #pragma once
 
-#include "games/connect4/position.h"
+#include "games/connect4/nnue/features.h"
+#include "nnue/planes.h"
 
-namespace pyengines::connect4 {
+namespace pyengines {
 
-inline constexpr int kPlanesVersion = 1;
-inline constexpr int kPlanes = 12;
-inline constexpr int kPlayablePlane = 3;
+template <>
+struct Planes<connect4::Position> {
+    static PlaneShape shape(const connect4::Position& /*position*/) {
+        return {connect4::kRows, connect4::kColumns, 3, connect4::kColumns};
+    }
 
-/// Writes rows from the bottom, then columns, then planes.
-inline void write_planes(const Position& position, float* out) {
-    const int side = position.side();
-    const std::array<Cells, kPlanes> planes{position.stones(side),
-                                            position.stones(side ^ 1),
-                                            ~position.occupied(),
-                                            position.playable(),
-                                            position.threats(side),
-                                            position.threats(side ^ 1),
-                                            position.threatening_moves(side),
-                                            position.threatening_moves(side ^ 1),
-                                            position.threats(side) >> 1,
-                                            position.threats(side ^ 1) >> 1,
-                                            side == 0 ? kOddRows : kEvenRows,
-                                            kAllCells};
-    for (int row = 0; row < kRows; ++row) {
-        for (int column = 0; column < kColumns; ++column) {
-            const int cell = kStride * column + row;
-            for (const Cells plane : planes) *out++ = static_cast<float>(plane >> cell & 1);
+    static void write(const connect4::Position& position, float* out) {
+        using namespace connect4;
+        const int side = position.side();
+        for (int row = kRows - 1; row >= 0; --row) {
+            for (int column = 0; column < kColumns; ++column) {
+                for (const Cells plane :
+                     {position.stones(side), position.stones(side ^ 1), kAllCells}) {
+                    *out++ = static_cast<float>(plane >> (kStride * column + row) & 1);
+                }
+            }
         }
     }
-}
 
-}  // namespace pyengines::connect4
+    static int action(const connect4::Position& /*position*/, Move move) { return move; }
+};
+
+}  // namespace pyengines

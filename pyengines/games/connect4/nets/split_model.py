@@ -16,7 +16,7 @@ from pyengines.games.game import Game
 from pyengines.nets import saved_model
 from pyengines.nets.keras_model import Inputs, NamedModel
 from pyengines.nets.net_file import check_identity
-from pyengines.nets.serving import Server
+from pyengines.nets.serving import LARGEST_BATCH, Server
 from pyengines.nets.tensorflow_setup import Tensor, keras, tf
 from pyengines.storage.envelope import Header
 
@@ -106,9 +106,9 @@ def attach(player: _core.Player, priors: Server, values: Server, rollouts: Serve
 
 def _answer(net: Callable[..., Tensor], queue: _core.EvalQueue) -> bool:
     """The half of the answer that this net does not give is zeros."""
-    if (positions := queue.take_packed(saved_model.LARGEST_BATCH)) is None:
+    if (positions := queue.take_packed(LARGEST_BATCH)) is None:
         return False
-    planes = core.planes(positions)
+    planes = core.planes(positions["packed"])
     outputs = {"value": np.zeros((len(planes), 3)), "policy": np.zeros((len(planes), 7))}
     outputs |= {name: logits.numpy() for name, logits in net(planes=planes).items()}
     queue.answer(outputs["value"], outputs["policy"][legal_columns(planes)])
