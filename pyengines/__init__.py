@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from pyengines.engine.game_review import Review, ReviewedMove
     from pyengines.games.hatetris.api import Hatetris, Landing
     from pyengines.training.dense_batches import Batch, batches
+    from pyengines.training.self_play_records import LiveGame
     from pyengines.training.status import run_progress
-    from pyengines.training.watched_play import LiveGame, SelfPlay
+    from pyengines.training.watched_play import SelfPlay
 
 __version__ = "0.1.0"
 __all__ = [
@@ -44,7 +45,7 @@ _LATE = {
     "batches": "training.dense_batches",
     "Hatetris": "games.hatetris.api",
     "Landing": "games.hatetris.api",
-    "LiveGame": "training.watched_play",
+    "LiveGame": "training.self_play_records",
     "Review": "engine.game_review",
     "ReviewedMove": "engine.game_review",
     "run_progress": "training.status",

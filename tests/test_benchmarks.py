@@ -18,6 +18,9 @@ FILES = {
 #: The arguments, the peers that they need, and a part of the output.
 RUNS = [
     ("all.py --only chess --data nothing --list", "", "endings.py"),
+    ("api.py evaluate --seconds 0.01 --rounds 1", "", "gomoku"),
+    ("api.py queue --seconds 0.2 --games 8", "", "batches of"),
+    ("api.py gil --seconds 0.1", "", "gomoku"),
     ("cluster.py workers connect4 --seconds 1 --rounds 1 --threads 1", "", "bytes"),
     ("connect4.py transpositions --games 2", "", "Elo"),
     (

@@ -13,7 +13,7 @@ void bind_games(py::module_& module);
 /// Adds to those submodules what users' nets and arrays need.
 void bind_planes(py::module_& module);
 
-/// A SavedModel's inputs, by name.
+/// What any kind of net needs of the positions, by name.
 py::dict batch_arrays(const Batch& batch);
 
 }  // namespace pyengines::bindings

@@ -16,7 +16,7 @@ py::array_t<T> zeros(std::vector<py::ssize_t> shape) {
     return array;
 }
 
-/// One for each row.
+/// They follow one another.
 template <Game G>
 std::vector<G> unpacked(const Array<std::uint8_t>& packed) {
     std::vector<G> positions;

@@ -6,7 +6,7 @@
 namespace pyengines::bindings {
 namespace {
 
-std::optional<Batch> take(EvalQueue& queue, int positions, double patience = 0) {
+std::optional<Batch> take(EvalQueue& queue, int positions, double patience) {
     const py::gil_scoped_release released;
     Batch batch;
     const bool open = queue.take(batch, positions, std::chrono::duration<double>(patience));
@@ -69,17 +69,6 @@ void bind_nets(py::module_& module) {
                 return batch ? std::optional(batch_arrays(*batch)) : std::nullopt;
             },
             py::arg(), py::arg() = 0)
-        .def("take_packed",
-             [](EvalQueue& queue, int positions) -> std::optional<py::dict> {
-                 using namespace py::literals;
-                 const auto batch = take(queue, positions);
-                 if (!batch) return std::nullopt;
-                 const py::ssize_t count = batch->size();
-                 const py::array_t<std::uint8_t> packed({count, std::ssize(batch->packed) / count},
-                                                        batch->packed.data());
-                 return py::dict("packed"_a = packed, "codes"_a = as_array(batch->codes),
-                                 "move_owners"_a = as_array(batch->move_owners));
-             })
         .def("answer",
              [](EvalQueue& queue, const Array<float>& values, const Array<float>& moves) {
                  queue.answer(as_span(values), as_span(moves));
@@ -212,7 +201,8 @@ py::dict batch_arrays(const Batch& batch) {
         "inputs"_a = as_array(batch.inputs), "input_owners"_a = as_array(batch.input_owners),
         "buckets"_a = as_array(batch.buckets),
         "moves"_a = as_array(batch.moves).reshape({batch.move_count(), Batch::kMoveColumns}),
-        "move_owners"_a = as_array(batch.move_owners),
+        "move_owners"_a = as_array(batch.move_owners), "codes"_a = as_array(batch.codes),
+        "packed"_a = py::array_t<std::uint8_t>(std::ssize(batch.packed), batch.packed.data()),
         "cells"_a =
             as_array(batch.cells).reshape({std::ssize(batch.cells) / 2, std::ptrdiff_t{2}}));
 }

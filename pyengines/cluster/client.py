@@ -22,19 +22,29 @@ _LANES = 2
 _PATIENCE_SECONDS = 0.003
 _URGENT_PATIENCE_SECONDS = 0.0002
 _RETRY_SECONDS = 0.2
+#: A net takes either the engine's features, or planes that are made from the positions.
+_FEATURES, _POSITIONS = ("inputs", "input_owners", "moves", "cells"), ("packed", "codes")
 
 
 class RemoteModel(Model):
     """Each lane has one request under way, and repeats it until some server has answered."""
 
     def __init__(
-        self, game: Game, model: Parcel, server: str, games: int, batch: int, urgent: bool = False
+        self,
+        game: Game,
+        model: Parcel,
+        server: str,
+        games: int,
+        batch: int,
+        urgent: bool = False,
+        takes_planes: bool = False,
     ) -> None:
         """A match is `urgent`: its few games cannot fill batches, and the trainer waits for it."""
         super().__init__(game, BUILTIN)
         self._model = model
         self._server_name = server
         self._urgent = urgent
+        self._unused = _FEATURES if takes_planes else _POSITIONS
         self._server: Any = None
         self._closed = threading.Event()
         lanes = 1 if urgent else _LANES
@@ -61,7 +71,7 @@ class RemoteModel(Model):
 
     def _ask(self, positions: Positions) -> Answer | None:
         """None once the model is closed."""
-        request = wire.write_positions(positions)
+        request = wire.write_positions({**positions, **{n: positions[n][:0] for n in self._unused}})
         while not self._closed.is_set():
             try:
                 server = self._server = self._server or ray.get_actor(self._server_name)

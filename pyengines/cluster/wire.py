@@ -7,7 +7,7 @@ import numpy as np
 from pyengines.cluster.batcher import OWNERS, Answer, Positions
 
 #: Every number in them fits 16 bits. Each list of owners travels as the lengths of its runs.
-_PLAIN = ("inputs", "buckets", "moves", "cells")
+_PLAIN = ("inputs", "buckets", "moves", "cells", "packed", "codes")
 _COLUMNS = {"moves": 5, "cells": 2}
 
 

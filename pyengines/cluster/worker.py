@@ -33,7 +33,8 @@ class ModelOrder(NamedTuple):
             return Model(GAMES[game], BUILTIN)
         if self.server:
             sizes = settings.parallel_games, settings.server_batch
-            return RemoteModel(GAMES[game], self.files, self.server, *sizes, urgent)
+            takes_planes = settings.takes_planes(GAMES[game])
+            return RemoteModel(GAMES[game], self.files, self.server, *sizes, urgent, takes_planes)
         with self.files.unpacked() as path:
             return Model(GAMES[game], path)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 from pyengines.engine.limits import check_moves
 from pyengines.engine.replayer import Replayer
@@ -94,13 +94,13 @@ class Board:
     def move_to_action(self, move: object) -> int:
         return self._core.action_of(encoded(move))
 
-    def action_to_move(self, action: int) -> str:
+    def action_to_move(self, action: SupportsIndex) -> str:
         try:
             return self._core.move_of(operator.index(action))
         except TypeError:
             raise _no_action(action) from None
 
-    def play_action(self, action: int) -> None:
+    def play_action(self, action: SupportsIndex) -> None:
         try:
             self._core.play_action(operator.index(action))
         except TypeError:

@@ -37,7 +37,7 @@ def evaluate(
         boards = [_board(game, each, variant, at) for at, each in enumerate(listed[part], first)]
         for index, board in enumerate(boards if game.rule_parts else (), first):
             if not model.serves(board):
-                raise InputError(f"position {index}: the net is not for {game.kind_of(board)}")
+                raise InputError(f"position {index}: the net is not for its rules")
             if (with_policy or model.is_batched) and board.plane_shape() != shape:
                 raise InputError(f"position {index}: its board is not of the first one's size")
         game.core.evaluate_into(player, boards, values[part], policies[part])

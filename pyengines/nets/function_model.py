@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -18,18 +19,25 @@ _LOWEST_LOGIT = -40
 
 def serve(function: ModelFunction, game: Game) -> Server:
     def answer(queue: _core.EvalQueue) -> bool:
-        if (batch := queue.take_packed(LARGEST_BATCH)) is None:
+        if (batch := queue.take(LARGEST_BATCH)) is None:
             return False
-        packed, owners = batch["packed"], batch["move_owners"]
-        actions = game.core.action_masks(packed[:1]).shape[1]
-        policy, wdl = _checked(function, game.core.dense_planes(packed), actions)
-        logits = policy[owners, game.core.actions(packed, batch["codes"], owners)]
-        with np.errstate(invalid="ignore"):
-            wdl = np.maximum(wdl - wdl.max(1, keepdims=True), _LOWEST_LOGIT)
-        queue.answer(wdl, np.maximum(logits, np.finfo(np.float32).min / 4))
+        queue.answer(*logits_of(function, game, batch))
         return True
 
     return Server(answer)
+
+
+def logits_of(
+    function: ModelFunction, game: Game, batch: Mapping[str, NDArray[Any]]
+) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """As the queue takes them: three for each position, and one for each of the batch's moves."""
+    packed, owners = batch["packed"].reshape(len(batch["buckets"]), -1), batch["move_owners"]
+    actions = game.core.action_masks(packed[:1]).shape[1]
+    policy, wdl = _checked(function, game.core.dense_planes(packed), actions)
+    logits = policy[owners, game.core.actions(packed, batch["codes"], owners)]
+    with np.errstate(invalid="ignore"):
+        wdl = np.maximum(wdl - wdl.max(1, keepdims=True), _LOWEST_LOGIT)
+    return wdl, np.maximum(logits, np.finfo(np.float32).min / 4)
 
 
 def _checked(

@@ -37,6 +37,8 @@ class NamedModel(keras.Model):  # type: ignore[misc]
 
     tables: Sequence[SparseTable] = ()
     input_specs: Mapping[str, Tensor] = {n: s for n, s in INPUT_SPECS.items() if n != "cells"}
+    #: What it takes of a training batch.
+    sample_specs: Mapping[str, Tensor] = INPUT_SPECS
 
     def add_arrays(self, arrays: Sequence[WeightArray], starts: Mapping[str, object]) -> None:
         """Each array of a `.nnue` file becomes an attribute, held within its limit."""

@@ -62,6 +62,8 @@ class Model:
         self._network: _core.Network | _core.CellNetwork | None = None
         #: The kind of position that it is for; None for any.
         self._kind: str | None = None
+        #: The shape of its planes, if it takes those of one size of board.
+        self._planes: list[int] | None = None
         self._is_default = source in ("", SHIPPED)
         self._servers: list[Server] = []
         self._attach: Callable[..., None] = _attach
@@ -86,19 +88,25 @@ class Model:
             from pyengines.nets import saved_model
 
             self._servers = [saved_model.serve(path, game)]
-            self._kind = saved_model.read_label(path).get("kind")
+            label = saved_model.read_label(path)
+            self._kind, self._planes = label.get("kind"), label.get("planes")
         elif path:
             net = read_net(path, game)
             self._network, self._kind = net.network, net.header.get("kind")
 
     def serves(self, board: _core.Board) -> bool:
-        return self._kind in (None, self._game.kind_of(board))
+        fits = self._planes is None or self._planes == [*board.plane_shape()[:3]]
+        return fits and self._kind in (None, self._game.kind_of(board))
 
     def check_serves(self, board: _core.Board) -> None:
         """The built-in evaluator stands in for the shipped net, but not for one that was chosen."""
-        if not (self._is_default or self.serves(board)):
-            wanted = self._game.kind_of(board)
-            raise InputError(f"this Model is for {str(self._kind)[:100]}, not for {wanted}")
+        if self._is_default or self.serves(board):
+            return
+        if self._planes and self._kind in (None, self._game.kind_of(board)):
+            own, wanted = (f"{size[1]}x{size[0]}" for size in (self._planes, board.plane_shape()))
+        else:
+            own, wanted = str(self._kind)[:100], self._game.kind_of(board)
+        raise InputError(f"this Model is for {own}, not for {wanted}")
 
     def player(self) -> _core.Player:
         player = self._plain_player()

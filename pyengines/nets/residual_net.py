@@ -17,24 +17,11 @@ class ResidualNet(NamedModel):
             name="trait_biases", shape=(shape.move_features,), initializer="zeros"
         )
 
-        def convolve(x: Tensor, name: str, gain: str = "ones") -> Tensor:
-            x = keras.layers.Conv2D(filters, 3, padding="same", use_bias=False, name=name)(x)
-            normalise = keras.layers.BatchNormalization(
-                momentum=0.9, gamma_initializer=gain, name=f"{name}_norm"
-            )
-            return normalise(x)
-
-        relu = keras.activations.relu
         planes = keras.Input((shape.height, shape.width, shape.input_planes + 1))
-        x = relu(convolve(planes, "stem"))
-        for block in range(blocks):
-            inner = relu(convolve(x, f"block{block}_in"))
-            x = relu(x + convolve(inner, f"block{block}_out", gain="zeros"))
+        x = _tower(planes, blocks, filters)
         moves = keras.layers.Conv2D(shape.move_planes, 1, name="moves")(x)
         moves = keras.layers.Flatten()(keras.layers.Permute((3, 1, 2))(moves))
-        value = keras.layers.Conv2D(8, 1, activation="relu", name="value_planes")(x)
-        value = keras.layers.Dense(128, "relu", name="value_units")(keras.layers.Flatten()(value))
-        value = keras.layers.Dense(3 * shape.buckets, name="value")(value)
+        value = _value_head(x, 3 * shape.buckets)
         self.tower = keras.Model(planes, (value, moves), name="tower")
         self.built = True
 
@@ -52,3 +39,34 @@ class ResidualNet(NamedModel):
             "value": of_bucket(value, inputs["buckets"]),
             "policy": move_sums(moves, self.trait_biases, inputs),
         }
+
+
+def residual_model(
+    planes: tuple[int, int, int], actions: int, blocks: int, filters: int
+) -> keras.Model:
+    """The same over the planes that users' nets get, for a game whose actions are at points."""
+    x = _tower(inputs := keras.Input(planes), blocks, filters)
+    moves = keras.layers.Conv2D(actions // (planes[0] * planes[1]), 1, name="moves")(x)
+    return keras.Model(inputs, (keras.layers.Flatten()(moves), _value_head(x, 3)), name="tower")
+
+
+def _tower(planes: Tensor, blocks: int, filters: int) -> Tensor:
+    def convolve(x: Tensor, name: str, gain: str = "ones") -> Tensor:
+        x = keras.layers.Conv2D(filters, 3, padding="same", use_bias=False, name=name)(x)
+        normalise = keras.layers.BatchNormalization(
+            momentum=0.9, gamma_initializer=gain, name=f"{name}_norm"
+        )
+        return normalise(x)
+
+    relu = keras.activations.relu
+    x = relu(convolve(planes, "stem"))
+    for block in range(blocks):
+        inner = relu(convolve(x, f"block{block}_in"))
+        x = relu(x + convolve(inner, f"block{block}_out", gain="zeros"))
+    return x
+
+
+def _value_head(x: Tensor, logits: int) -> Tensor:
+    x = keras.layers.Conv2D(8, 1, activation="relu", name="value_planes")(x)
+    x = keras.layers.Dense(128, "relu", name="value_units")(keras.layers.Flatten()(x))
+    return keras.layers.Dense(logits, name="value")(x)

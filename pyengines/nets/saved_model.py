@@ -10,6 +10,7 @@ from pathlib import Path
 from pyengines import _core
 from pyengines.errors import InputError, summary
 from pyengines.games.game import Game
+from pyengines.nets.function_model import logits_of
 from pyengines.nets.keras_model import NamedModel
 from pyengines.nets.net_file import check_identity, identity, known_inputs
 from pyengines.nets.quantise import Weights
@@ -66,6 +67,8 @@ def signature(folder: Path, example: Mapping[str, object]) -> Callable[..., Tens
 def load(folder: Path, game: Game) -> Callable[..., Tensor]:
     label, shape = read_label(folder), game.core.shape
     check_identity(label, identity(game), folder)
+    if "planes" in label:
+        return _load_plane_net(folder, game, label["planes"])
     known = known_inputs(label, shape)
 
     def only_known(batch: Mapping[str, Tensor]) -> Mapping[str, Tensor]:
@@ -78,6 +81,20 @@ def load(folder: Path, game: Game) -> Callable[..., Tensor]:
 
     net = signature(folder, only_known(game.core.parse("", "")[0].model_inputs()))
     return lambda **batch: net(**only_known(batch))
+
+
+def _load_plane_net(folder: Path, game: Game, shape: list[int]) -> Callable[..., Tensor]:
+    net = signature(folder, {"planes": tf.zeros([1, *shape])})
+
+    def function(planes: Tensor) -> tuple[Tensor, Tensor]:
+        outputs = net(planes=planes)
+        return outputs["policy"], outputs["value"]
+
+    def call(**batch: Tensor) -> Tensor:
+        logits = map(tf.constant, logits_of(function, game, batch))
+        return dict(zip(("value", "policy"), logits, strict=True))
+
+    return call
 
 
 def serve(folder: Path, game: Game) -> Server:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from pyengines.errors import InputError
 from pyengines.games import find_game
 from pyengines.games.game import Game
 from pyengines.storage.files import user_path
+from pyengines.training.learning.plane_loader import PlaneLoader
 from pyengines.training.learning.window import Window
 from pyengines.training.run_folder import RunFolder
 from pyengines.training.shards import SHARD, ShardStore
@@ -47,8 +49,9 @@ def batches(
     start, _ = game.core.parse("", game.board_class().read_variant(variant))
     store = ShardStore(path, game, warnings.warn, variant)
     random = np.random.default_rng(seed)
-    window = Window(store, [*store.shards], random, 1, holds_out=False)
-    return _of_size(_parts(game, window, random, size, start.plane_shape()[0]), size, folder)
+    new_loader = partial(PlaneLoader, game, start.plane_shape()[0], holds_out=False, masks=True)
+    window = Window(store, [*store.shards], random, 1, new_loader)
+    return _of_size(_parts(window, random, size), size, folder)
 
 
 def _game_of(shards: Path, folder: object) -> Game:
@@ -61,26 +64,16 @@ def _game_of(shards: Path, folder: object) -> Game:
     raise problem
 
 
-def _parts(
-    game: Game, window: Window, random: np.random.Generator, size: int, height: int
-) -> Iterator[Batch]:
+def _parts(window: Window, random: np.random.Generator, size: int) -> Iterator[Batch]:
     for loader in window.one_pass():
         order = random.permutation(np.arange(loader.count(False), dtype=np.uint32))
         for first in range(0, len(order), size):
             seed = int(random.integers(2**62))
-            records = loader.batch(order[first : first + size], seed, False, True)
-            if (kept := game.core.heights(records["packed"]) == height).any():
-                yield _dense(game, records, kept)
-
-
-def _dense(game: Game, records: dict[str, NDArray[Any]], kept: NDArray[np.bool_]) -> Batch:
-    packed, owners = records["packed"], records["move_owners"]
-    actions = game.core.actions(packed, records["codes"], owners)
-    mask, moves = game.core.action_masks(packed[kept]), kept[owners]
-    policy = np.zeros(mask.shape, np.float32)
-    policy[(np.cumsum(kept) - 1)[owners[moves]], actions[moves]] = records["policy"][moves]
-    planes = game.core.dense_planes(packed[kept])
-    return Batch(planes, mask, policy, records["result"][kept], records["searched"][kept])
+            if part := loader.batch(order[first : first + size], seed, False):
+                mask = part["action_mask"]
+                policy = np.zeros(mask.shape, np.float32)
+                policy[part["move_owners"], part["actions"]] = part["policy"]
+                yield Batch(part["planes"], mask, policy, part["result"], part["searched"])
 
 
 def _of_size(parts: Iterator[Batch], size: int, folder: object) -> Iterator[Batch]:

@@ -55,9 +55,11 @@ class SelfPlayPlan(TrainingPlan):
 
     def defaults(self, given: Values) -> Values:
         self._game.board_class().read_variant(given.get("variant", ""))
-        if self._game.core.shape.has_cells and given.get("architecture", "nnue") != "nnue":
-            raise InputError(f"{self.game} has only the nnue architecture, which fits any board")
-        return self._game.training_defaults
+        if not (model := given.get("keras_model")):
+            return self._game.training_defaults
+        if not (user_path(model).suffix == ".keras" and user_path(model).is_file()):
+            raise InputError(f"keras_model must be a .keras file, which {model} is not")
+        return {**self._game.training_defaults, "architecture": "keras"}
 
     def settle(self, settings: Values, given: Values) -> Values:
         from pyengines.training.shards import ShardStore
@@ -74,6 +76,8 @@ class SelfPlayPlan(TrainingPlan):
 
     def _check_abilities(self, settings: Settings) -> None:
         core, is_native = self._game.core, settings.architecture == "nnue"
+        if (settings.architecture == "keras") != bool(settings.keras_model):
+            raise InputError("the architecture keras and a keras_model go together")
         if settings.alphabeta_share and not core.has_alpha_beta:
             raise InputError(f"alphabeta_share must be 0: {self.game} has no alpha-beta search")
         if settings.alphabeta_share and (settings.uses_server or not is_native):
@@ -90,7 +94,7 @@ class SelfPlayPlan(TrainingPlan):
     def read_start(self, net: Path, given: Values) -> tuple[Header, Values, Weights]:
         from pyengines.nets.quantise import float_weights
 
-        if given.get("architecture", "nnue") != "nnue":
+        if given.get("architecture", "nnue") != "nnue" or given.get("keras_model"):
             raise InputError("only the nnue architecture can start from a .nnue file")
         start = read_net(net, self._game)
         widths = checked_widths(start.architecture.settings(), given)

@@ -5,11 +5,14 @@ from __future__ import annotations
 import dataclasses
 import math
 import time
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from pyengines.errors import InputError
 from pyengines.games.game import Game
 from pyengines.match.results.statistics import PairScores, Sprt
 from pyengines.nets import saved_model
@@ -19,11 +22,13 @@ from pyengines.nets.keras_model import Nnue
 from pyengines.nets.model import BUILTIN
 from pyengines.nets.net_file import identity
 from pyengines.nets.perspective_net import PerspectiveNet
+from pyengines.nets.plane_net import PlaneNet, read_keras_model
 from pyengines.nets.quantise import Weights, write_nnue
-from pyengines.nets.residual_net import ResidualNet
-from pyengines.storage.files import staged
+from pyengines.nets.residual_net import ResidualNet, residual_model
+from pyengines.storage.files import staged, user_path, write_file
 from pyengines.training import health, schedule
 from pyengines.training.learning.learner import Learner
+from pyengines.training.learning.plane_loader import PlaneLoader
 from pyengines.training.learning.window import Window
 from pyengines.training.players import TICK_SECONDS, Teacher
 from pyengines.training.progress import write_strength
@@ -56,15 +61,42 @@ def untrained_net(game: Game, settings: Settings) -> Nnue | ResidualNet:
     return net(shape, Architecture.for_game(shape, *widths))
 
 
+def _plane_net(game: Game, settings: Settings, own_model: Path) -> PlaneNet:
+    """The run keeps its own copy of the user's model."""
+    rows, columns, count, actions = game.core.parse("", settings.variant)[0].plane_shape()
+    planes = rows, columns, count
+    if not settings.keras_model:
+        return PlaneNet(residual_model(planes, actions, settings.blocks, settings.filters), planes)
+    source = own_model if own_model.exists() else user_path(settings.keras_model)
+    model = read_keras_model(source, planes, actions)
+    if source != own_model:
+        write_file(own_model, source.read_bytes())
+    return PlaneNet(model, planes)
+
+
 class SelfPlayRecipe(Recipe[Settings]):
     def __init__(self, game: Game, settings: Settings, context: RunContext) -> None:
+        if settings.takes_planes(game):  # which are of one size, so no rule is left to chance
+            whole = game.board_class()("", settings.variant).variant
+            settings = dataclasses.replace(settings, variant=whole)
         super().__init__(settings, context, splits_steps=settings.architecture == "nnue")
         self._game = game
         self._shards = ShardStore(self._folder.shards, game, self._display.warn, settings.variant)
         self._shard_writer: ShardWriter | None = None
         #: Whether training has found nothing to learn from, as when all games were held out.
         self._lacks_games = False
-        self._net = untrained_net(game, settings)
+        self._label = identity(game, settings.variant)
+        self._new_loader: Callable[[], PlaneLoader] | None = None
+        self._net: Nnue | ResidualNet | PlaneNet
+        if settings.takes_planes(game):
+            own_model = self._folder.path / "model.keras"
+            if self._state.stage == "start":
+                own_model.unlink(missing_ok=True)
+            self._net = _plane_net(game, settings, own_model)
+            self._label["planes"] = planes = [*self._net.input_specs["planes"].shape[1:]]
+            self._new_loader = partial(PlaneLoader, game, planes[0])
+        else:
+            self._net = untrained_net(game, settings)
         self._learner = Learner(self._net, settings)
 
     def _grow_from(self, weights: Weights) -> None:
@@ -168,7 +200,7 @@ class SelfPlayRecipe(Recipe[Settings]):
         new, total = self._new_positions(), self._total_positions()
         chosen = shards.newest(schedule.window_positions(settings, new, total), state.generation)
         random = np.random.default_rng((settings.seed, state.generation))
-        window = Window(shards, chosen, random, settings.thread_count)
+        window = Window(shards, chosen, random, settings.thread_count, self._new_loader)
         # Without the shards that the window has found damaged.
         played, new = shards.of_generation(state.generation), self._new_positions()
         self._lacks_games = not (new and window.count(False))
@@ -183,6 +215,8 @@ class SelfPlayRecipe(Recipe[Settings]):
         )
         measured = min(_MOST_MEASURED, max(settings.batch_size, round(samples / 40)))
         training = window.sample(False, measured, settings.batch_size)
+        if not training:
+            raise InputError("the run's games are on boards of another size than its net's")
         validation = window.sample(True, measured, settings.batch_size)
         held_out = window.count(True)
         if state.current["is_last"]:
@@ -281,13 +315,15 @@ class SelfPlayRecipe(Recipe[Settings]):
         folder, net = self._folder.net_folder(self._state.generation), self._net
         folder.parent.mkdir(exist_ok=True)
         weights, variant = net.export_weights(), self._settings.variant
-        with staged(folder) as partial:
-            partial.mkdir()
-            write_checkpoint(partial, weights)
-            saved_model.save(net, identity(self._game, variant), partial / "saved_model")
+        with staged(folder) as new:
+            new.mkdir()
+            write_checkpoint(new, weights)
+            saved_model.save(net, self._label, new / "saved_model")
             if isinstance(net, Nnue):
-                file = partial / "net.nnue"
+                file = new / "net.nnue"
                 write_nnue(file, self._game, net.architecture, weights, self._provenance(), variant)
+            elif isinstance(net, PlaneNet):
+                net.model.save(new / "net.keras")
 
     def _new_positions(self) -> int:
         return self._shards.positions(self._state.generation)

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+from pyengines.games.game import Game
 from pyengines.training.settings import RunSettings, setting
 
 
 @dataclass(frozen=True)
 class Settings(RunSettings):
-    architecture: str = setting("nnue", "the kind of net", choices=("nnue", "resnet"), fixed=True)
+    architecture: str = setting(
+        "nnue", "the kind of net", choices=("nnue", "resnet", "keras"), fixed=True
+    )
     hidden: int = setting(256, "nnue: accumulator width", 32, 2048, multiple_of=32, fixed=True)
     policy_hidden: int = setting(64, "nnue: policy width", 32, 2048, multiple_of=32, fixed=True)
     value_hidden: int = setting(
@@ -23,12 +26,15 @@ class Settings(RunSettings):
     )
     blocks: int = setting(5, "resnet: residual blocks", 1, 64, fixed=True)
     filters: int = setting(64, "resnet: filters", 4, 1024, fixed=True)
+    keras_model: str = setting(
+        "", "your own net, as a .keras file; it implies that architecture", fixed=True
+    )
     parallel_games: int = setting(
         64, "games at once for a SavedModel, in each worker", 1, 1024, local=True
     )
     inference: str = setting(
         "auto",
-        "cluster: who runs the net; auto is the workers for nnue, the server for resnet",
+        "cluster: who runs the net; auto is the workers for nnue, the server for the others",
         choices=("auto", "workers", "server"),
         local=True,
     )
@@ -88,5 +94,11 @@ class Settings(RunSettings):
     @property
     def uses_server(self) -> bool:
         if self.inference == "auto":
-            return self.architecture == "resnet"
+            return self.architecture != "nnue"
         return self.inference == "server"
+
+    def takes_planes(self, game: Game) -> bool:
+        """In place of the engine's features. Those of cells do not lie on a grid to convolve."""
+        return self.architecture == "keras" or (
+            self.architecture == "resnet" and game.core.shape.has_cells
+        )

@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -18,11 +17,10 @@ from pyengines.errors import InputError
 from pyengines.games import find_game
 from pyengines.nets.model import SHIPPED, Model
 from pyengines.nets.serving import ModelFunction
-from pyengines.records.game_file import record_text
-from pyengines.records.record import Ply, Record
 from pyengines.storage.files import locked, user_path, write_file
 from pyengines.training.players import Played, self_play_rules
 from pyengines.training.run_folder import RunFolder
+from pyengines.training.self_play_records import LiveGame, RecordWriter, live_game
 from pyengines.training.self_play_settings import Settings
 from pyengines.training.settings import checked
 from pyengines.training.shards import ShardStore
@@ -31,16 +29,6 @@ from pyengines.training.shards import ShardStore
 _SAVE_SECONDS = 30
 #: At full speed, a game is shown again after about this much work.
 _PLAYOUTS_PER_VIEW = 2000
-
-
-@dataclass(frozen=True, kw_only=True)
-class LiveGame:
-    #: As `Engine.set_position` takes them.
-    start: str
-    moves: tuple[str, ...]
-    variant: str
-    #: The first side's, once the game has ended or been adjudicated.
-    points: float | None
 
 
 class _Table:
@@ -71,6 +59,7 @@ class SelfPlay:
         self.pause = 0.0
         source = model if callable(model) else os.fspath(model) or SHIPPED
         self._teacher = source if isinstance(source, str) else "a function"
+        self._records = RecordWriter(self._game, Path(self._teacher).name)
         self._moves_per_view = max(1, _PLAYOUTS_PER_VIEW // settings.playouts)
         self._unsaved: list[tuple[Played, str]] = []
         self._saved_at = time.monotonic()
@@ -118,7 +107,7 @@ class SelfPlay:
     def watch(self, index: int) -> LiveGame | None:
         """One of the parallel games as it stands; None before its first move."""
         view = self._tables[index].view
-        return view and self._describe(*view)
+        return view and live_game(self._game, *view)
 
     def stop(self) -> None:
         """Saves the finished games. The others go on at the next `start`."""
@@ -175,34 +164,21 @@ class SelfPlay:
     def _advance(self, table: _Table) -> None:
         games = table.player.advance(1 if self.pause else self._moves_per_view, self._cancel)
         self._model.check()
+        if not (board := table.player.board()):
+            return
+        points = (games.results[0] + 1) / 2 if games.positions else None
         if games.playouts or games.positions:
-            board = table.player.board()
-            assert board
-            table.view = board, (games.results[0] + 1) / 2 if games.positions else None
+            table.view = board, points
         # One thread at a time, or together they would keep the GIL from the caller's.
         with self._filing:
-            if games.positions:
-                assert table.view
-                self._unsaved.append((Played.of(self._teacher, games), self._record(*table.view)))
+            if points is not None:
+                self._unsaved.append(
+                    (Played.of(self._teacher, games), self._records.text(board, points))
+                )
                 self.games += 1
                 self.positions += games.positions
             if time.monotonic() - self._saved_at > _SAVE_SECONDS:
                 self._save()
-
-    def _describe(self, now: _core.Board, points: float | None) -> LiveGame:
-        first = now.copy()
-        played = first.rewind()
-        opening = self._game.board_class().of_start(first.text())
-        moves = (*opening.moves, *first.format_line(played))
-        return LiveGame(start=opening.start, moves=moves, variant=opening.variant, points=points)
-
-    def _record(self, end: _core.Board, points: float | None) -> str:
-        game = self._describe(end, points)
-        record = Record(game.start, game.variant, [Ply(move) for move in game.moves])
-        record.players, record.points = (Path(self._teacher).name,) * 2, points
-        ending = "adjudication" if end.result() is None else "normal"
-        record.tags = {"Event": "Self-play", "Termination": ending}
-        return record_text(self._game, record)
 
     def _save(self) -> None:
         self._saved_at = time.monotonic()

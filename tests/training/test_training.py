@@ -174,7 +174,9 @@ def test_a_bad_setting_is_named_before_anything_is_written(tmp_path, toml, cause
 @pytest.mark.parametrize(
     ("game", "flags", "cause"),
     [
-        ("gomoku", "--alphabeta-share 0.5", "no alpha-beta"),
+        ("connect4", "--alphabeta-share 0.5", "no alpha-beta"),
+        ("connect4", "--keras-model nowhere.keras", "must be a .keras file"),
+        ("connect4", "--architecture keras", "go together"),
         ("chess", "--alphabeta-share 0.5 --architecture resnet", "alphabeta_share must be 0"),
         ("connect4", "--ending-share 0.1", "no such starts"),
         ("gomoku", "--value-hidden 32", "value_hidden must be 0"),

@@ -2,6 +2,7 @@
 
 #include "base/python.h"
 #include "games/chess/game.h"
+#include "games/chess/pgn.h"
 #include "search/player.h"
 
 namespace pyengines::chess {
@@ -13,6 +14,8 @@ void bind_own(py::module_& game, std::type_identity<Position>) {
     game.def("material", [](Board& board) {
         return material(board.position(), kWhite) + material(board.position(), kBlack);
     });
+
+    game.def("movetext", &pgn_movetext, WithoutGil());
 
     game.def("in_check", [](Board& board) { return board.position().in_check(); });
 

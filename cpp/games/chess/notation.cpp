@@ -182,7 +182,7 @@ std::string Position::text() const {
     }
     return fen + (side_ == kWhite ? "w " : "b ") + castling_text() + ' ' +
            (en_passant_ == kNoSquare ? "-" : square_name(en_passant_)) + ' ' +
-           std::to_string(clock_) + ' ' + std::to_string(plies_played_ / 2 + 1);
+           std::to_string(clock_) + ' ' + std::to_string(move_number());
 }
 
 std::string Position::format_move(Move move) const {

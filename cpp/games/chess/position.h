@@ -94,6 +94,7 @@ public:
     }
 
     int side() const { return side_; }
+    int move_number() const { return plies_played_ / 2 + 1; }
     bool has_castling_rights() const { return castling_rooks_ != 0; }
     Bitboard castling_rooks() const { return castling_rooks_; }
     /// Empty unless a capture there is legal.

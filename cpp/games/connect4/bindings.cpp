@@ -1,4 +1,5 @@
 #include "base/python.h"
+#include "game/movetext.h"
 #include "games/connect4/game.h"
 #include "games/connect4/nnue/alpha4_planes.h"
 #include "games/connect4/search/book_entry.h"
@@ -71,6 +72,12 @@ auto bounds_by(bool (Prover::*narrow)(const SolverPosition&, Bounds&)) {
 }  // namespace
 
 void bind_own(py::module_& game, std::type_identity<Position>) {
+    game.def("movetext", [](const TreeBoard<Position>& board) {
+        return movetext(board, [](const Position& position, Move move) {
+            // Its records are square, with the top row unused.
+            return sgf_node(position.side(), move, kRows - position.landing_cell(move) % kStride);
+        });
+    });
     py::class_<Settings>(game, "Settings")
         .def_readwrite("value_queue", &Settings::value_queue)
         .def_readwrite("rollout_queue", &Settings::rollout_queue)

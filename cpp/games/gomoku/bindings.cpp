@@ -1,4 +1,5 @@
 #include "base/python.h"
+#include "game/movetext.h"
 #include "game/perft.h"
 #include "game/tree_board.h"
 #include "games/gomoku/game.h"
@@ -8,6 +9,11 @@ namespace pyengines::gomoku {
 
 void bind_own(py::module_& game, std::type_identity<Position>) {
     using Board = TreeBoard<Position>;
+    game.def("movetext", [](const Board& board) {
+        return movetext(board, [](const Position& position, Move move) {
+            return sgf_node(position.side(), x_of(move), position.rules().size - 1 - y_of(move));
+        });
+    });
     py::class_<Settings>(game, "Settings").def_readwrite("move_shares", &Settings::move_shares);
     game.def("settings", &Player::edit_own<Settings>, py::return_value_policy::reference_internal);
 

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from pyengines.nets.keras_model import INPUT_SPECS, Inputs, NamedModel, Nnue
+from pyengines.nets.keras_model import Inputs, NamedModel, Nnue
 from pyengines.nets.tensorflow_setup import Tensor, has_gpu, tf
 from pyengines.training.learning.losses import VALUE_SPECS, policy_loss_and_entropy, value_loss
 from pyengines.training.learning.nnue_passes import Layers, NnuePasses
@@ -17,7 +17,7 @@ from pyengines.training.learning.window import Picks, Window
 from pyengines.training.self_play_settings import Settings
 
 _METRICS = ("value_loss", "policy_loss", "policy_entropy")
-_SAMPLE_SPECS = INPUT_SPECS | VALUE_SPECS | {"policy": tf.TensorSpec([None])}
+_TARGET_SPECS = VALUE_SPECS | {"policy": tf.TensorSpec([None])}
 _OUTPUT_SPECS = {"value": tf.TensorSpec([None, 3]), "policy": tf.TensorSpec([None])}
 #: Relative to the learning rate. More would hold weights too near zero to say anything.
 _MOST_DECAY = 0.5
@@ -31,8 +31,9 @@ class Learner:
     def __init__(self, net: NamedModel, settings: Settings) -> None:
         self._net, self._settings = net, settings
         self._parts = max(1, min(settings.thread_count, settings.batch_size // _LEAST_PART))
-        self._measure = tf.function(self._metrics, input_signature=[_OUTPUT_SPECS, _SAMPLE_SPECS])
-        self._call = tf.function(net.call, input_signature=[_SAMPLE_SPECS])
+        specs = {**net.sample_specs, **_TARGET_SPECS}
+        self._measure = tf.function(self._metrics, input_signature=[_OUTPUT_SPECS, specs])
+        self._call = tf.function(net.call, input_signature=[specs])
         self._passes = (
             NnuePasses(net, settings) if isinstance(net, Nnue) and not has_gpu() else None
         )
@@ -40,7 +41,7 @@ class Learner:
         self._optimiser: Optimiser = (
             SparseOptimiser(net, self._backpropagate, floor, self._parts, settings.factorise)
             if self._passes
-            else GraphOptimiser(net.trainable_weights, self._loss, _SAMPLE_SPECS)
+            else GraphOptimiser(net.trainable_weights, self._loss, specs)
         )
 
     def fit(
@@ -58,7 +59,7 @@ class Learner:
         peak_decay = min(_MOST_DECAY * peak_rate, decay_per_pass * share_of_window)
         picks = window.batches(self._settings.batch_size)
         # On a CPU each thread unpacks its own share.
-        sample = partial(next, picks if self._passes else map(Picks.unpack, picks))
+        sample = partial(next, picks if self._passes else filter(None, map(Picks.unpack, picks)))
         return self._optimiser.run(sample, steps, peak_rate, peak_decay, deadline, on_progress)
 
     def measure(self, batches: Sequence[Inputs]) -> dict[str, float]:

@@ -75,6 +75,6 @@ class GraphOptimiser(Optimiser):
     def _descend(self, batch: Inputs, rate: Tensor, decay: Tensor) -> None:
         with tf.GradientTape() as tape:
             loss = self._loss(batch)
-        gradients = tape.gradient(loss, self._weights)
+        gradients = tape.gradient(loss, self._weights, unconnected_gradients="zero")
         dense = [tf.convert_to_tensor(each) for each in gradients]
         tf.function(self._apply, jit_compile=True)(dense, rate, decay)

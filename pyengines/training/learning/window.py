@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from pyengines.errors import InputError
 from pyengines.training._loader import Loader
+from pyengines.training.learning.plane_loader import PlaneLoader
 from pyengines.training.shards import Shard, ShardStore
 
 BUFFER_POSITIONS = 2_000_000
@@ -22,7 +24,7 @@ _MOST_STRIPES = 8
 class Picks(NamedTuple):
     """Records of the buffer, which have yet to be unpacked."""
 
-    loader: Loader
+    loader: Loader | PlaneLoader
     numbers: NDArray[np.uint32]
     seed: int
     held_out: bool = False
@@ -43,11 +45,10 @@ class Window:
         shards: Sequence[Shard],
         random: np.random.Generator,
         threads: int,
-        *,
-        holds_out: bool = True,
+        new_loader: Callable[[], Loader | PlaneLoader] | None = None,
     ) -> None:
         self._store, self._shards, self._random, self._threads = store, shards, random, threads
-        self._holds_out = holds_out
+        self._new_loader = new_loader or partial(Loader, store.game_name)
         self.positions = sum(shard.positions for shard in shards)
         buffers = max(1, math.ceil(self.positions / BUFFER_POSITIONS))
         self._stripes = min(_MOST_STRIPES, buffers)
@@ -64,7 +65,8 @@ class Window:
         count = self.count(held_out)
         numbers = self._random.choice(count, min(count, most), replace=False).astype(np.uint32)
         parts = np.array_split(numbers, 1 + len(numbers) // batch_size)
-        return [Picks(self._loader, part, 0, held_out).unpack() for part in parts if len(part)]
+        batches = (Picks(self._loader, part, 0, held_out).unpack() for part in parts if len(part))
+        return [*filter(None, batches)]
 
     def batches(self, size: int) -> Iterator[Picks]:
         """For ever."""
@@ -76,7 +78,7 @@ class Window:
                 self._refill()
         raise InputError("the run's shards went missing while it trained")
 
-    def one_pass(self) -> Iterator[Loader]:
+    def one_pass(self) -> Iterator[Loader | PlaneLoader]:
         """Of a new window: the buffer, each time that it has been filled."""
         yield self._loader
         while self._upcoming:
@@ -95,7 +97,7 @@ class Window:
                 return
 
     def _fill(self, stripe: int, group: NDArray[Any]) -> None:
-        self._loader = Loader(self._store.game_name, self._holds_out)
+        self._loader = self._new_loader()
         with ThreadPoolExecutor(self._threads) as pool:
             for records in pool.map(
                 lambda index: self._store.stripe(self._shards[index], stripe, self._stripes), group

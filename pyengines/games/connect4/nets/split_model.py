@@ -106,9 +106,9 @@ def attach(player: _core.Player, priors: Server, values: Server, rollouts: Serve
 
 def _answer(net: Callable[..., Tensor], queue: _core.EvalQueue) -> bool:
     """The half of the answer that this net does not give is zeros."""
-    if (positions := queue.take_packed(LARGEST_BATCH)) is None:
+    if (positions := queue.take(LARGEST_BATCH)) is None:
         return False
-    planes = core.planes(positions["packed"])
+    planes = core.planes(positions["packed"].reshape(len(positions["buckets"]), -1))
     outputs = {"value": np.zeros((len(planes), 3)), "policy": np.zeros((len(planes), 7))}
     outputs |= {name: logits.numpy() for name, logits in net(planes=planes).items()}
     queue.answer(outputs["value"], outputs["policy"][legal_columns(planes)])

@@ -1,0 +1,27 @@
+// A game's bare moves as a record has them. Self-play has too many games for Python to write.
+#pragma once
+
+#include "game/tree_board.h"
+
+namespace pyengines {
+
+/// What `write(position, move)` gives for each move that has led to the board, one after another.
+template <Game G, class Write>
+std::string movetext(TreeBoard<G> board, Write write) {
+    std::vector<Move> moves(board.ply());
+    for (; board.ply() > 0; board.pop()) moves[board.ply() - 1] = board.recent_move(0);
+    std::string text;
+    for (G position = board.position(); const Move move : moves) {
+        text += write(position, move);
+        position.make(move);
+    }
+    return text;
+}
+
+/// On a line of its own. The row is counted from the top.
+inline std::string sgf_node(int side, int column, int row) {
+    const auto letter = [](int place) { return static_cast<char>('a' + place); };
+    return {'\n', ';', "BW"[side], '[', letter(column), letter(row), ']'};
+}
+
+}  // namespace pyengines
