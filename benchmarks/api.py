@@ -6,6 +6,8 @@ import tempfile
 import time
 from collections.abc import Callable
 from importlib import import_module
+from itertools import pairwise
+from types import SimpleNamespace
 from typing import Any
 
 import chess
@@ -123,9 +125,7 @@ def alphazero(arguments: argparse.Namespace) -> None:
     )
     game, chance = pyspiel.load_game("connect_four"), np.random.default_rng(0)
     sizes = [Board("connect4").planes().size, *[_WIDTH] * _DEPTH]
-    trunk = [
-        chance.normal(0, 0.1, shape).astype("f") for shape in zip(sizes, sizes[1:], strict=False)
-    ]
+    trunk = [chance.normal(0, 0.1, shape).astype("f") for shape in pairwise(sizes)]
     heads = [
         [chance.normal(0, 0.1, (_WIDTH, n)).astype("f") for n in (_WIDTH, out)] for out in (7, 3)
     ]
@@ -181,34 +181,39 @@ def queue(arguments: argparse.Namespace) -> None:
             time.sleep(0.02)
             return np.zeros((len(planes), actions), "f"), np.zeros((len(planes), 3), "f")
 
+        started = time.perf_counter()
         _played(arguments, name, model)
-        busy = 0.02 * len(sizes) / arguments.seconds
+        busy = 0.02 * len(sizes) / (time.perf_counter() - started)
         print(f"{name}: busy {busy:.0%} of the time, with batches of {np.mean(sizes):.0f}")
 
 
 def gil(arguments: argparse.Namespace) -> None:
-    """The share of self-play's time, with the shipped net, that is not in the core's search."""
+    """The share of self-play's time, with the shipped net, that holds the GIL."""
+    free = 0.0
 
-    class Timed:
-        def __init__(self, player: Any) -> None:
-            self.player, self.board, self.seconds = player, player.board, 0.0
+    def without_gil(function: Callable[..., Any]) -> Callable[..., Any]:
+        def timed(*more: Any) -> Any:
+            nonlocal free
+            started, result = time.thread_time(), function(*more)
+            free += time.thread_time() - started
+            return result
 
-        def advance(self, *more: Any) -> Any:
-            started = time.thread_time()
-            games = self.player.advance(*more)
-            self.seconds += time.thread_time() - started
-            return games
+        return timed
 
+    chess_core: Any = GAMES["chess"].core
+    chess_core.movetext = without_gil(chess_core.movetext)
     for name in GAMES:
         with tempfile.TemporaryDirectory() as folder, SelfPlay(name, folder) as play:
             table: Any = play._tables[0]
-            table.player = timed = Timed(table.player)
-            play._advance(table)
-            started, timed.seconds = time.thread_time(), 0
+            player = table.player
+            table.player = SimpleNamespace(board=player.board, advance=without_gil(player.advance))
+            while not play.games:
+                play._advance(table)
+            started, free = time.thread_time(), 0.0
             while time.thread_time() - started < arguments.seconds:
                 play._advance(table)
             play._save()
-            print(f"{name}: {1 - timed.seconds / (time.thread_time() - started):.1%}")
+            print(f"{name}: {1 - free / (time.thread_time() - started):.1%}")
 
 
 def main() -> None:

@@ -67,8 +67,9 @@ py::array_t<bool> masks_of(std::span<const G> positions) {
 
 template <Game G>
 Move move_of(TreeBoard<G>& board, int action) {
+    const G& position = board.position();
     for (const Move move : board.legal_moves()) {
-        if (Planes<G>::action(board.position(), move) == action) return move;
+        if (Planes<G>::action(position, move) == action) return move;
     }
     throw InputError("the action " + std::to_string(action) + " is not legal here");
 }
@@ -116,9 +117,11 @@ void bind_for_boards(py::module_& game) {
         .def("legal_actions",
              [](Board& board) {
                  const auto legal = board.legal_moves();
+                 const G& position = board.position();
                  py::list actions(legal.size());
                  for (int i = 0; i < legal.size(); ++i) {
-                     actions[i] = Planes<G>::action(board.position(), legal[i]);
+                     const int action = Planes<G>::action(position, legal[i]);
+                     PyList_SET_ITEM(actions.ptr(), i, py::int_(action).release().ptr());
                  }
                  return actions;
              })

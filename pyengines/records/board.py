@@ -282,12 +282,9 @@ class StoneBoard(Board):
     def _from_diagram(self, rows: str, side: int | None) -> Self: ...
 
     def stones(self) -> dict[Point, Piece]:
-        return {
-            (column, row): self.STONES["xo".index(letter)]
-            for row, letters in enumerate(self._core.text().split()[0].split("/"))
-            for column, letter in enumerate(letters)
-            if letter != "."
-        }
+        found = re.finditer("[xo]", self._core.text().partition(" ")[0])
+        places = ((divmod(stone.start(), self.width + 1), stone[0]) for stone in found)
+        return {(column, row): self.STONES[letter == "o"] for (row, column), letter in places}
 
     @abstractmethod
     def point_of(self, move: str) -> Point:

@@ -54,7 +54,7 @@ class GomokuBoard(StoneBoard):
     @classmethod
     def of_start(cls, text: str) -> Self:
         board = cls(text)
-        return board.arranged(board.diagram().pieces, board.side)
+        return board.arranged(board.stones(), board.side)
 
     @classmethod
     def of_size(cls, width: int, height: int, rules: str, variant: str) -> Self | None:
