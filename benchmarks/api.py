@@ -204,14 +204,14 @@ def gil(arguments: argparse.Namespace) -> None:
     chess_core.movetext = without_gil(chess_core.movetext)
     for name in GAMES:
         with tempfile.TemporaryDirectory() as folder, SelfPlay(name, folder) as play:
-            table: Any = play._tables[0]
-            player = table.player
-            table.player = SimpleNamespace(board=player.board, advance=without_gil(player.advance))
+            slot: Any = play._slots[0]
+            player = slot.player
+            slot.player = SimpleNamespace(board=player.board, advance=without_gil(player.advance))
             while not play.games:
-                play._advance(table)
+                play._advance(slot)
             started, free = time.thread_time(), 0.0
             while time.thread_time() - started < arguments.seconds:
-                play._advance(table)
+                play._advance(slot)
             play._save()
             print(f"{name}: {1 - free / (time.thread_time() - started):.1%}")
 

@@ -15,12 +15,13 @@ import psutil
 from learner import learning_rate
 from rounds import print_medians
 
-from pyengines.cluster.batcher import Positions, merge
+from pyengines.cluster.batcher import merge
 from pyengines.cluster.connection import connected
 from pyengines.games import GAMES
 from pyengines.games.game import Game
 from pyengines.nets import saved_model
 from pyengines.nets.net_file import identity, read_net, shipped_net
+from pyengines.nets.serving import Positions
 from pyengines.nets.tensorflow_setup import use_threads
 from pyengines.training.plan import plan_of
 from pyengines.training.players import Teacher
@@ -141,10 +142,10 @@ def server(game: Game, settings: Settings, folder: Path, seconds: float) -> Figu
     net, batch = saved_model.load(folder, game), random_positions(game, settings.server_batch)
 
     def alone() -> Figures:
-        net(**batch)
+        net(batch)
         judged, started, cpu_started = 0, time.monotonic(), time.process_time()
         while time.monotonic() < started + seconds / 3:
-            judged += len(net(**batch)["value"].numpy())
+            judged += len(net(batch))
         cost = (time.process_time() - cpu_started) / judged
         return {"positions": judged / (time.monotonic() - started), "cost": cost}
 

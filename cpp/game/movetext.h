@@ -5,9 +5,13 @@
 
 namespace pyengines {
 
+/// The text of the position that a record starts from, and that of its moves.
+using Movetext = std::pair<std::string, std::string>;
+
 /// What `write(position, move)` gives for each move that has led to the board, one after another.
+/// The board is left at its start.
 template <Game G, class Write>
-std::string movetext(TreeBoard<G> board, Write write) {
+Movetext movetext(TreeBoard<G>& board, Write write) {
     std::vector<Move> moves(board.ply());
     for (; board.ply() > 0; board.pop()) moves[board.ply() - 1] = board.recent_move(0);
     std::string text;
@@ -15,7 +19,7 @@ std::string movetext(TreeBoard<G> board, Write write) {
         text += write(position, move);
         position.make(move);
     }
-    return text;
+    return {board.position().text(), text};
 }
 
 /// On a line of its own. The row is counted from the top.

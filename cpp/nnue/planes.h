@@ -20,6 +20,7 @@ struct PlaneShape {
 template <Game G>
 struct Planes {
     static constexpr FeatureShape kOwn = Features<G>::kShape;
+    static_assert(!kOwn.has_cells, "such inputs are not laid out in planes");
 
     static PlaneShape shape(const G& /*position*/) {
         return {kOwn.height, kOwn.width, kOwn.input_planes, kOwn.move_outputs()};

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-#: A SavedModel's inputs.
-Positions = Mapping[str, NDArray[Any]]
-#: Its value logits and its move logits.
-Answer = tuple[NDArray[Any], NDArray[Any]]
+from pyengines.nets.serving import Answer, Positions
+
 Net = Callable[[Positions], Answer]
 #: How many owners each position is, in each array of owners.
 OWNERS = {"input_owners": 2, "move_owners": 1}

@@ -9,12 +9,11 @@ from typing import Any
 
 from pyengines import _core
 from pyengines.cluster import wire
-from pyengines.cluster.batcher import Answer, Positions
 from pyengines.cluster.parcels import Parcel
 from pyengines.cluster.ray_setup import ray
 from pyengines.games.game import Game
 from pyengines.nets.model import BUILTIN, Model
-from pyengines.nets.serving import Server
+from pyengines.nets.serving import Answer, Positions, Server
 
 #: While one lane's games wait for the server, the other's search.
 _LANES = 2

@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 
 from pyengines import __version__
 from pyengines.cluster import wire
-from pyengines.cluster.batcher import Answer, Batcher, Load, Net, Positions
+from pyengines.cluster.batcher import Batcher, Load, Net
 from pyengines.cluster.machine import INFERENCE
 from pyengines.cluster.parcels import Parcel
 from pyengines.cluster.pool import MOST_FALSE_STARTS, Node, check_version, last_line, on_node
@@ -83,13 +83,8 @@ class InferenceServer:
         from pyengines.nets.tensorflow_setup import has_gpu
 
         with model.unpacked() as folder:
-            signature = saved_model.load(folder, GAMES[game])
+            net = saved_model.load(folder, GAMES[game])
         self._device = "GPU" if has_gpu() else "CPU"
-
-        def net(positions: Positions) -> Answer:
-            outputs = signature(**positions)
-            return outputs["value"].numpy(), outputs["policy"].numpy()
-
         return net
 
 

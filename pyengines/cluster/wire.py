@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from pyengines.cluster.batcher import OWNERS, Answer, Positions
+from pyengines.cluster.batcher import OWNERS
+from pyengines.nets.serving import Answer, Positions
 
 #: Every number in them fits 16 bits. Each list of owners travels as the lengths of its runs.
 _PLAIN = ("inputs", "buckets", "moves", "cells", "packed", "codes")

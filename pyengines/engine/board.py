@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 from pyengines.engine.limits import check_moves
-from pyengines.engine.replayer import Replayer
+from pyengines.engine.replayer import Replayer, history
 from pyengines.errors import InputError
 from pyengines.games import find_game
 from pyengines.games.game import Game
@@ -33,9 +33,8 @@ class Board:
         variant: str = "",
     ) -> None:
         self._game = find_game(game)
-        start, earlier, own = setup_of(self._game, position)
+        start, earlier, self._variant = setup_of(self._game, position, str(variant))
         check_moves(moves)
-        self._variant = own or str(variant)
         self._core, _ = Replayer(self._game).replay(start, self._variant, [*earlier, *moves])
 
     @property
@@ -126,20 +125,20 @@ class Board:
         return board_svg(self._game.board(self._setup()))
 
     def _setup(self) -> Setup:
-        first = self._core.copy()
-        played = first.rewind()
-        return Setup(first.text(), first.format_line(played), self._variant)
+        return Setup(*history(self._core), self._variant)
 
 
 if TYPE_CHECKING:
     Position = str | Board | chess.Board
 
 
-def setup_of(game: Game, position: object) -> Setup:
-    """Of a game's text, a `Board` or another library's board."""
+def setup_of(game: Game, position: object, variant: str = "") -> Setup:
+    """Of a game's text, a `Board` or another library's board. A board has its own rules."""
     if isinstance(position, str):
-        return Setup(position)
+        return Setup(position, (), variant)
     if isinstance(position, Board) and position.game == game.name:
+        if variant:
+            raise InputError("a Board has its own rules, so it takes no variant")
         return position._setup()
     if (setup := game.read_board(position)) is None:
         raise InputError(f"{position!r:.100} is not a {game.name} position")

@@ -111,8 +111,7 @@ class Engine:
     ) -> list[str]:
         """Takes the game's text for a position (empty for the start) or a board with its history,
         then plays `moves`. Returns a note for each thing that had to be repaired."""
-        setup = setup_of(self._game, position)
-        setup = setup._replace(variant=variant) if isinstance(position, str) else setup
+        setup = setup_of(self._game, position, variant)
         check_moves(moves)
         variant = ",".join(filter(None, (self._game.variant(self._options), str(setup.variant))))
         self._board, notes = self._replayer.replay(setup.start, variant, chain(setup.moves, moves))

@@ -64,7 +64,13 @@ OPTIONS = (
         1000,
     ),
     Option("Seed", 0, "Seed for sampled moves; 0 takes a new one for each game.", 0, 2**31 - 1),
-    Option("BatchSize", 32, "Positions that each thread sends to a SavedModel at once.", 1, 1024),
+    Option(
+        "BatchSize",
+        32,
+        "Positions that each thread sends to a SavedModel or a function at once.",
+        1,
+        1024,
+    ),
     Option(
         "Kernel",
         "auto",

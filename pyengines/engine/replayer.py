@@ -39,3 +39,10 @@ class Replayer:
 def play(board: _core.Board, move: object) -> None:
     check_length(board.ply() + 1)
     board.play(encoded(move))
+
+
+def history(board: _core.Board) -> tuple[str, list[str]]:
+    """The text of its start, and its moves."""
+    first = board.copy()
+    played = first.rewind()
+    return first.text(), first.format_line(played)

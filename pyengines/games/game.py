@@ -77,5 +77,9 @@ class Game(NamedTuple):
         given = [(part, options.get(part.option, part.default)) for part in self.rule_parts]
         return ",".join(part.form.format(value) for part, value in given if value != part.default)
 
+    def whole_variant(self, variant: str) -> str:
+        """With the usual value of each rule that it leaves open."""
+        return self.board_class()("", variant).variant
+
     def board(self, setup: Setup) -> Board:
         return self.board_class()(setup.start, setup.variant).play_all(setup.moves)

@@ -1,37 +1,22 @@
-"""Serves a user's function of planes to the search's queue."""
+"""Answers the search's queue with a user's function of planes."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengines import _core
 from pyengines.errors import InputError
 from pyengines.games.game import Game
-from pyengines.nets.serving import LARGEST_BATCH, ModelFunction, Server
+from pyengines.nets.serving import Answer, ModelFunction, Positions, packed_rows
 
 #: Below the best logit by so much, a chance is nothing. A net may mask one with minus infinity.
 _LOWEST_LOGIT = -40
 
 
-def serve(function: ModelFunction, game: Game) -> Server:
-    def answer(queue: _core.EvalQueue) -> bool:
-        if (batch := queue.take(LARGEST_BATCH)) is None:
-            return False
-        queue.answer(*logits_of(function, game, batch))
-        return True
-
-    return Server(answer)
-
-
-def logits_of(
-    function: ModelFunction, game: Game, batch: Mapping[str, NDArray[Any]]
-) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """As the queue takes them: three for each position, and one for each of the batch's moves."""
-    packed, owners = batch["packed"].reshape(len(batch["buckets"]), -1), batch["move_owners"]
+def logits_of(function: ModelFunction, game: Game, batch: Positions) -> Answer:
+    packed, owners = packed_rows(batch), batch["move_owners"]
     actions = game.core.action_masks(packed[:1]).shape[1]
     policy, wdl = _checked(function, game.core.dense_planes(packed), actions)
     logits = policy[owners, game.core.actions(packed, batch["codes"], owners)]

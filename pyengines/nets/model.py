@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import weakref
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +14,7 @@ from pyengines.errors import InputError, summary
 from pyengines.games import has_part, load_part, weights_folder
 from pyengines.games.game import Game
 from pyengines.nets.net_file import read_net, shipped_net
-from pyengines.nets.serving import ModelFunction, Server
+from pyengines.nets.serving import ModelFunction, Server, serve
 from pyengines.storage.files import user_path
 
 BUILTIN = "builtin"
@@ -69,9 +71,11 @@ class Model:
         self._attach: Callable[..., None] = _attach
         self._noun = "model function" if callable(source) else "SavedModel"
         if callable(source):
-            from pyengines.nets import function_model
+            from pyengines.nets.function_model import logits_of
 
-            self._servers = [function_model.serve(source, game)]
+            self._servers = [serve(partial(logits_of, source, game))]
+            # Or its thread would hold on to the user's net for ever.
+            weakref.finalize(self, self._servers[0].queue.close)
         else:
             self._open(find_model(game.name, source))
 
@@ -87,7 +91,7 @@ class Model:
         elif path and path.is_dir():
             from pyengines.nets import saved_model
 
-            self._servers = [saved_model.serve(path, game)]
+            self._servers = [serve(saved_model.load(path, game))]
             label = saved_model.read_label(path)
             self._kind, self._planes = label.get("kind"), label.get("planes")
         elif path:
@@ -136,7 +140,8 @@ class Model:
         """Raises if the model has stopped answering, since results are then worthless."""
         for server in self._servers:
             if (error := server.failure) is not None:
-                raise InputError(f"the {self._noun} failed: {summary(error)}") from error
+                kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+                raise InputError(f"the {self._noun} failed: {kind}{summary(error)}") from error
 
     def close(self) -> None:
         for server in self._servers:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zipfile
 from pathlib import Path
 
 from pyengines.errors import InputError, summary
@@ -35,6 +36,8 @@ class PlaneNet(NamedModel):
 
 def read_keras_model(path: Path, planes: tuple[int, int, int], actions: int) -> keras.Model:
     wanted = [(2, actions), (2, 3)]
+    if not zipfile.is_zipfile(path):
+        raise InputError(f"{path} is not a Keras model")
     try:
         model = keras.saving.load_model(path, compile=False)
         outputs = model(tf.zeros([2, *planes]))
@@ -46,4 +49,12 @@ def read_keras_model(path: Path, planes: tuple[int, int, int], actions: int) -> 
         raise InputError(
             f"{path} must give (policy_logits, wdl_logits), shaped (N, {actions}) and (N, 3)"
         )
+    if any(map(_is_softmax, outputs)):
+        raise InputError(
+            f"{path} gives probabilities; leave out its softmax, so that it gives logits"
+        )
     return model
+
+
+def _is_softmax(rows: Tensor) -> bool:
+    return bool(tf.reduce_all(rows >= 0) and tf.reduce_all(abs(tf.reduce_sum(rows, 1) - 1) < 1e-4))

@@ -1,20 +1,20 @@
-"""Saves a net as a TensorFlow SavedModel, and serves one to the search's queue."""
+"""Saves a net as a TensorFlow SavedModel, and opens one for the search's queue."""
 
 from __future__ import annotations
 
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
-from pyengines import _core
 from pyengines.errors import InputError, summary
 from pyengines.games.game import Game
 from pyengines.nets.function_model import logits_of
 from pyengines.nets.keras_model import NamedModel
 from pyengines.nets.net_file import check_identity, identity, known_inputs
 from pyengines.nets.quantise import Weights
-from pyengines.nets.serving import LARGEST_BATCH, Server
+from pyengines.nets.serving import Answer, Positions
 from pyengines.nets.tensorflow_setup import Tensor, keras, tf
 from pyengines.storage import migrations
 from pyengines.storage.envelope import Format, Header
@@ -64,7 +64,7 @@ def signature(folder: Path, example: Mapping[str, object]) -> Callable[..., Tens
     return call
 
 
-def load(folder: Path, game: Game) -> Callable[..., Tensor]:
+def load(folder: Path, game: Game) -> Callable[[Positions], Answer]:
     label, shape = read_label(folder), game.core.shape
     check_identity(label, identity(game), folder)
     if "planes" in label:
@@ -79,35 +79,21 @@ def load(folder: Path, game: Game) -> Callable[..., Tensor]:
             return {**batch, "inputs": batch["inputs"] - shape.buckets * (~kept).astype("int32")}
         return {**batch, **{name: batch[name][kept] for name in ("inputs", "input_owners")}}
 
+    def answer(batch: Positions) -> Answer:
+        outputs = net(**only_known(batch))
+        return outputs["value"].numpy(), outputs["policy"].numpy()
+
     net = signature(folder, only_known(game.core.parse("", "")[0].model_inputs()))
-    return lambda **batch: net(**only_known(batch))
+    return answer
 
 
-def _load_plane_net(folder: Path, game: Game, shape: list[int]) -> Callable[..., Tensor]:
-    net = signature(folder, {"planes": tf.zeros([1, *shape])})
-
+def _load_plane_net(folder: Path, game: Game, shape: list[int]) -> Callable[[Positions], Answer]:
     def function(planes: Tensor) -> tuple[Tensor, Tensor]:
         outputs = net(planes=planes)
         return outputs["policy"], outputs["value"]
 
-    def call(**batch: Tensor) -> Tensor:
-        logits = map(tf.constant, logits_of(function, game, batch))
-        return dict(zip(("value", "policy"), logits, strict=True))
-
-    return call
-
-
-def serve(folder: Path, game: Game) -> Server:
-    net = load(folder, game)
-
-    def answer(queue: _core.EvalQueue) -> bool:
-        if (batch := queue.take(LARGEST_BATCH)) is None:
-            return False
-        outputs = net(**batch)
-        queue.answer(outputs["value"].numpy(), outputs["policy"].numpy())
-        return True
-
-    return Server(answer)
+    net = signature(folder, {"planes": tf.zeros([1, *shape])})
+    return partial(logits_of, function, game)
 
 
 def _load(folder: Path) -> Tensor:

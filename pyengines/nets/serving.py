@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import atexit
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pyengines import _core
 
 LARGEST_BATCH = 1024
 #: From a batch of planes to the policy's logits and those of a win, a draw and a loss.
-ModelFunction = Callable[[Any], tuple[Any, Any]]
+ModelFunction = Callable[[Any], Sequence[Any]]
+#: As the queue gives them; and as it takes their logits, the values' and then the moves'.
+Positions = Mapping[str, Any]
+Answer = tuple[Any, Any]
 
 
 class Server:
@@ -22,11 +25,10 @@ class Server:
         self.failure: BaseException | None = None
         self._answer = answer
         self._thread = threading.Thread(target=self._serve, daemon=True)
-        self._thread.start()
         atexit.register(self.close)
+        self._thread.start()
 
     def close(self) -> None:
-        atexit.unregister(self.close)
         self.queue.close()
         self._thread.join()
 
@@ -37,3 +39,20 @@ class Server:
         except BaseException as error:  # whatever it is, searches must not wait for ever
             self.failure = error
             self.queue.close()
+        finally:
+            atexit.unregister(self.close)
+
+
+def serve(net: Callable[[Positions], Answer]) -> Server:
+    def answer(queue: _core.EvalQueue) -> bool:
+        if (batch := queue.take(LARGEST_BATCH)) is None:
+            return False
+        queue.answer(*net(batch))
+        return True
+
+    return Server(answer)
+
+
+def packed_rows(batch: Positions) -> Any:
+    """One for each position."""
+    return batch["packed"].reshape(len(batch["buckets"]), -1)

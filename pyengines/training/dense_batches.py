@@ -43,6 +43,8 @@ def batches(
     """Each position of a self-play folder or a run once, shuffled, and under a random symmetry.
     Only the last batch may be smaller. Boards of another size than the variant's are left out."""
     size = values.read_named("size", values.number(1, _LARGEST_BATCH, int), size)
+    if seed is not None:
+        seed = values.read_named("seed", values.number(0, 2**64, int), seed)
     path = user_path(folder)
     path = RunFolder(path).shards if RunFolder(path).has_state() else path
     game = _game_of(path, folder)
@@ -55,7 +57,7 @@ def batches(
 
 
 def _game_of(shards: Path, folder: object) -> Game:
-    problem = InputError(f"{folder} holds no self-play games")
+    problem = InputError(f"{folder} holds no self-play games that have been saved")
     for path in sorted(shards.glob("*.shard")):
         try:
             return find_game(SHARD.read(path, mapped=True, checked=False)[0].get("game", ""))
@@ -89,6 +91,8 @@ def _of_size(parts: Iterator[Batch], size: int, folder: object) -> Iterator[Batc
             whole = Batch._make(array[size:] for array in whole)
         waiting = whole if len(whole.planes) else None
     if is_empty:
-        raise InputError(f"{folder} holds no games under those rules; give their variant")
+        raise InputError(
+            f"{folder} holds no usable games on a board of that size; give their variant"
+        )
     if waiting:
         yield waiting

@@ -58,10 +58,11 @@ class SelfPlayPlan(TrainingPlan):
         if not (model := given.get("keras_model")):
             return self._game.training_defaults
         if not (user_path(model).suffix == ".keras" and user_path(model).is_file()):
-            raise InputError(f"keras_model must be a .keras file, which {model} is not")
+            raise InputError(f"keras_model must be a .keras file that exists, unlike {model}")
         return {**self._game.training_defaults, "architecture": "keras"}
 
     def settle(self, settings: Values, given: Values) -> Values:
+        from pyengines.training.dense_batches import batches
         from pyengines.training.shards import ShardStore
 
         self._check_abilities(self.settings(**settings))
@@ -72,6 +73,8 @@ class SelfPlayPlan(TrainingPlan):
         games.check_all_fit()
         if not games.shards:
             raise InputError(f"there are no self-play games in {folder}")
+        if self.settings(**settings).takes_planes(self._game):
+            next(batches(folder, 1, variant=settings["variant"]))  # raises if no board fits its net
         return {**settings, "learn_from": str(folder)}
 
     def _check_abilities(self, settings: Settings) -> None:

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import numpy as np
 
-from pyengines.errors import InputError
 from pyengines.games.game import Game
 from pyengines.match.results.statistics import PairScores, Sprt
 from pyengines.nets import saved_model
@@ -77,8 +76,7 @@ def _plane_net(game: Game, settings: Settings, own_model: Path) -> PlaneNet:
 class SelfPlayRecipe(Recipe[Settings]):
     def __init__(self, game: Game, settings: Settings, context: RunContext) -> None:
         if settings.takes_planes(game):  # which are of one size, so no rule is left to chance
-            whole = game.board_class()("", settings.variant).variant
-            settings = dataclasses.replace(settings, variant=whole)
+            settings = dataclasses.replace(settings, variant=game.whole_variant(settings.variant))
         super().__init__(settings, context, splits_steps=settings.architecture == "nnue")
         self._game = game
         self._shards = ShardStore(self._folder.shards, game, self._display.warn, settings.variant)
@@ -215,8 +213,10 @@ class SelfPlayRecipe(Recipe[Settings]):
         )
         measured = min(_MOST_MEASURED, max(settings.batch_size, round(samples / 40)))
         training = window.sample(False, measured, settings.batch_size)
-        if not training:
-            raise InputError("the run's games are on boards of another size than its net's")
+        if not training:  # it has adopted games on boards of another size than its net's
+            self._lacks_games = True
+            self._go_to("play")
+            return
         validation = window.sample(True, measured, settings.batch_size)
         held_out = window.count(True)
         if state.current["is_last"]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from pyengines import _core
+from pyengines.engine.replayer import history
 from pyengines.games.game import Game
 from pyengines.records.board import Setup
 from pyengines.records.game_file import record_text
@@ -23,10 +24,9 @@ class LiveGame:
 
 
 def live_game(game: Game, now: _core.Board, points: float | None) -> LiveGame:
-    first = now.copy()
-    played = first.rewind()
-    opening = game.board_class().of_start(first.text())
-    moves = (*opening.moves, *first.format_line(played))
+    start, played = history(now)
+    opening = game.board_class().of_start(start)
+    moves = (*opening.moves, *played)
     return LiveGame(start=opening.start, moves=moves, variant=opening.variant, points=points)
 
 
@@ -35,16 +35,15 @@ class RecordWriter:
 
     def __init__(self, game: Game, player: str) -> None:
         self._game, self._player = game, player
-        self._frame = lru_cache(64)(self._frame_of)
+        self._frame = lru_cache(1024)(self._frame_of)
 
     def text(self, end: _core.Board, points: float) -> str:
         ending = "adjudication" if end.result() is None else "normal"
         if not hasattr(self._game.core, "movetext"):
             return self.plain_text(end, points, ending)
-        first = end.copy()
-        first.rewind()
-        head, tail = self._frame(first.text(), points, ending)
-        return head + self._game.core.movetext(end) + tail
+        start, moves = self._game.core.movetext(end)
+        head, tail = self._frame(start, points, ending)
+        return head + moves + tail
 
     def plain_text(self, end: _core.Board, points: float, ending: str) -> str:
         game = live_game(self._game, end, points)

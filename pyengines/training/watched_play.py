@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import secrets
 import threading
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -31,7 +33,7 @@ _SAVE_SECONDS = 30
 _PLAYOUTS_PER_VIEW = 2000
 
 
-class _Table:
+class _GameSlot:
     def __init__(self, player: _core.SelfPlay) -> None:
         self.player = player
         self.view: tuple[_core.Board, float | None] | None = None
@@ -52,12 +54,12 @@ class SelfPlay:
     ) -> None:
         self._game, self._folder = find_game(game), user_path(folder)
         if callable(model):  # whose planes are of one shape, so no rule is left to chance
-            variant = self._game.board_class()("", variant).variant
+            variant = self._game.whole_variant(variant)
         given = {"parallel_games": parallel_games, "playouts": playouts, "variant": variant}
         settings = Settings(**{**self._game.training_defaults, **checked(Settings, given)})
         #: Seconds between a game's moves. It may be changed at any time.
         self.pause = 0.0
-        source = model if callable(model) else os.fspath(model) or SHIPPED
+        self._source = source = model if callable(model) else os.fspath(model) or SHIPPED
         self._teacher = source if isinstance(source, str) else "a function"
         self._records = RecordWriter(self._game, Path(self._teacher).name)
         self._moves_per_view = max(1, _PLAYOUTS_PER_VIEW // settings.playouts)
@@ -68,16 +70,14 @@ class SelfPlay:
         self._stopped, self._cancel = threading.Event(), _core.Flag()
         self._failure: Exception | None = None
         with ExitStack() as stack:
-            self._model = stack.enter_context(Model(self._game, source))
+            self._model = Model(self._game, source)
+            stack.callback(lambda: self._model.close())
             start, _ = self._game.core.parse("", self._game.board_class().read_variant(variant))
             self._model.check_serves(start)
             if not self._model.serves(start):
                 raise InputError(f"the shipped net is not for {variant}; give a model, or builtin")
-            rules = self_play_rules(settings)
-            self._tables = [
-                _Table(self._game.core.SelfPlay(self._model.player(), rules, secrets.randbits(64)))
-                for _ in range(settings.parallel_games)
-            ]
+            self._rules = self_play_rules(settings)
+            self._slots = self._new_slots(settings.parallel_games)
             self._shards = self._open_folder(stack, variant)
             self._resources = stack.pop_all()
         #: What the folder holds, and what will be added to it at the next save.
@@ -87,15 +87,20 @@ class SelfPlay:
     def start(self) -> None:
         if self._threads:
             return
-        if not self._tables:
+        if not self._slots:
             raise InputError("this self-play has been closed")
+        if self._model.has_failed:  # the games under way have moves that no net has judged
+            self._model.close()
+            self._model = Model(self._game, self._source)
+            self._slots = self._new_slots(len(self._slots))
         self._stopped, self._cancel = threading.Event(), _core.Flag()
         # A thread that waits for a net uses no core, and many of them fill a batch.
-        count = min(len(self._tables), 1024 if self._model.is_batched else usable_cores())
+        count = min(len(self._slots), 1024 if self._model.is_batched else usable_cores())
         self._threads = [
-            threading.Thread(target=self._play, args=[self._tables[first::count]], daemon=True)
+            threading.Thread(target=self._play, args=[self._slots[first::count]], daemon=True)
             for first in range(count)
         ]
+        atexit.register(self.stop)
         for thread in self._threads:
             thread.start()
 
@@ -106,11 +111,12 @@ class SelfPlay:
 
     def watch(self, index: int) -> LiveGame | None:
         """One of the parallel games as it stands; None before its first move."""
-        view = self._tables[index].view
+        view = self._slots[index].view
         return view and live_game(self._game, *view)
 
     def stop(self) -> None:
         """Saves the finished games. The others go on at the next `start`."""
+        atexit.unregister(self.stop)
         self._end()
         for thread in self._threads:
             thread.join()
@@ -125,13 +131,17 @@ class SelfPlay:
             try:
                 self.stop()
             finally:
-                self._tables, self._unsaved = [], []
+                self._slots, self._unsaved = [], []
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _new_slots(self, count: int) -> list[_GameSlot]:
+        new = partial(self._game.core.SelfPlay, self._model.player(), self._rules)
+        return [_GameSlot(new(secrets.randbits(64))) for _ in range(count)]
 
     def _open_folder(self, stack: ExitStack, variant: str) -> ShardStore:
         folder = self._folder
@@ -152,23 +162,23 @@ class SelfPlay:
         self._stopped.set()
         self._cancel.set()
 
-    def _play(self, tables: Sequence[_Table]) -> None:
+    def _play(self, slots: Sequence[_GameSlot]) -> None:
         try:
             while not self._stopped.wait(self.pause):
-                for table in tables:
-                    self._advance(table)
+                for slot in slots:
+                    self._advance(slot)
         except Exception as error:  # whatever it is, `stop` reports it
             self._failure = error
             self._end()
 
-    def _advance(self, table: _Table) -> None:
-        games = table.player.advance(1 if self.pause else self._moves_per_view, self._cancel)
+    def _advance(self, slot: _GameSlot) -> None:
+        games = slot.player.advance(1 if self.pause else self._moves_per_view, self._cancel)
         self._model.check()
-        if not (board := table.player.board()):
+        if not (board := slot.player.board()):
             return
         points = (games.results[0] + 1) / 2 if games.positions else None
         if games.playouts or games.positions:
-            table.view = board, points
+            slot.view = board, points
         # One thread at a time, or together they would keep the GIL from the caller's.
         with self._filing:
             if points is not None:

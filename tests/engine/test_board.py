@@ -97,6 +97,7 @@ def test_bad_input_changes_nothing():
         (board.action_to_move, 0),
         (board.move_to_action, "1"),
         (Board, "go"),
+        (lambda variant: Board("gomoku", Board("gomoku"), variant=variant), "9x9"),
         (Engine("chess").set_position, board),
     ]:
         with pytest.raises(InputError):

@@ -1,7 +1,9 @@
 """`Engine.evaluate`, functions as models, and self-play's games as arrays."""
 
+import gc
 import subprocess
 import sys
+import weakref
 
 import chess
 import numpy as np
@@ -126,7 +128,19 @@ def test_a_failure_ends_self_play_and_its_finished_games_are_kept(tmp_path, bad,
         wait_until(lambda: not play.running)
         with pytest.raises(InputError, match=cause):
             play.stop()
+        functions.pop()
+        wanted = play.games + 3
+        play.start()
+        wait_until(lambda: play.games >= wanted)
     assert sum(len(batch.wdl) for batch in batches(tmp_path, 64)) == play.positions > 0
+
+
+def test_an_engine_that_is_dropped_lets_go_of_its_function():
+    model = even("connect4")
+    Engine("connect4", model=model).evaluate([""])
+    alive = weakref.ref(model)
+    del model
+    wait_until(lambda: gc.collect() >= 0 and alive() is None)
 
 
 def play_into(folder, game, games, **settings):
@@ -178,3 +192,14 @@ def test_none_of_it_imports_tensorflow(tmp_path):
         next(pyengines.batches({str(tmp_path)!r}, 4))
         print("tensorflow" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True, timeout=60) == "False\n"
+
+
+def test_a_program_that_ends_during_self_play_saves_its_games(tmp_path):
+    code = f"""if True:
+        import time, pyengines
+        play = pyengines.SelfPlay("connect4", {str(tmp_path)!r}, playouts=4)
+        play.start()
+        while not play.games:
+            time.sleep(0.01)"""
+    subprocess.run([sys.executable, "-c", code], check=True, timeout=60)
+    assert len(next(batches(tmp_path, 1)).wdl) == 1

@@ -1,7 +1,5 @@
 #include "games/chess/pgn.h"
 
-#include "game/movetext.h"
-
 namespace pyengines::chess {
 namespace {
 
@@ -50,7 +48,7 @@ std::string san(const Position& position, Move move) {
 
 }  // namespace
 
-std::string pgn_movetext(const TreeBoard<Position>& board) {
+Movetext pgn_movetext(TreeBoard<Position> board) {
     std::size_t column = 0;
     return movetext(board, [&](const Position& position, Move move) {
         std::string words = san(position, move) + ' ';

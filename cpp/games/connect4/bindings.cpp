@@ -72,7 +72,7 @@ auto bounds_by(bool (Prover::*narrow)(const SolverPosition&, Bounds&)) {
 }  // namespace
 
 void bind_own(py::module_& game, std::type_identity<Position>) {
-    game.def("movetext", [](const TreeBoard<Position>& board) {
+    game.def("movetext", [](TreeBoard<Position> board) {
         return movetext(board, [](const Position& position, Move move) {
             // Its records are square, with the top row unused.
             return sgf_node(position.side(), move, kRows - position.landing_cell(move) % kStride);

@@ -6,14 +6,35 @@
 #include "games/gomoku/position.h"
 
 namespace pyengines::gomoku {
+namespace {
+
+/// Self-play starts from a few stones that were played in turn. They become the first moves.
+Movetext sgf_movetext(TreeBoard<Position> board) {
+    const Rules rules = board.position().rules();
+    const auto node = [&](int side, Point point) {
+        return sgf_node(side, x_of(point), rules.size - 1 - y_of(point));
+    };
+    const std::string later = movetext(board, [&](const Position& position, Move move) {
+                                  return node(position.side(), move);
+                              }).second;
+    std::array<PointList, 2> stones;
+    for (const int side : {kBlack, kWhite}) {
+        board.position().clusters().stones(side).list(stones[side]);
+        std::ranges::sort(stones[side], {},
+                          [](Point it) { return std::pair(-y_of(it), x_of(it)); });
+    }
+    std::string first;
+    for (int ply = 0; ply / 2 < stones[ply % 2].size(); ++ply) {
+        first += node(ply % 2, stones[ply % 2][ply / 2]);
+    }
+    return {Position(rules).text(), first + later};
+}
+
+}  // namespace
 
 void bind_own(py::module_& game, std::type_identity<Position>) {
     using Board = TreeBoard<Position>;
-    game.def("movetext", [](const Board& board) {
-        return movetext(board, [](const Position& position, Move move) {
-            return sgf_node(position.side(), x_of(move), position.rules().size - 1 - y_of(move));
-        });
-    });
+    game.def("movetext", &sgf_movetext);
     py::class_<Settings>(game, "Settings").def_readwrite("move_shares", &Settings::move_shares);
     game.def("settings", &Player::edit_own<Settings>, py::return_value_policy::reference_internal);
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 from pyengines import values
 from pyengines._core import hatetris as core
@@ -101,6 +102,16 @@ class Hatetris:
         found = object.__new__(type(self))
         found._game = search.game(ended=True)
         return found
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Which `copy` and `pickle` both use."""
+        size, prevents_loops = self._game.geometry, self._game.core.prevents_loops
+        rules: dict[str, Any] = {
+            "width": size.width,
+            "height": size.height,
+            "loop_prevention": prevents_loops,
+        }
+        return partial(type(self), **rules), (self._game.keys,)
 
     def __str__(self) -> str:
         return "\n".join(self._game.diagram(self._game.now))

@@ -78,7 +78,7 @@ class Learner:
 
     def _loss(self, batch: Inputs) -> Tensor:
         value, policy, _ = self._metrics(self._net.call(batch, training=True), batch)
-        return value + self._settings.policy_weight * policy
+        return value + self._settings.policy_weight * policy + sum(self._net.losses)
 
     def _metrics(self, outputs: Inputs, batch: Inputs) -> tuple[Tensor, Tensor, Tensor]:
         value = value_loss(outputs["value"], batch, self._settings)

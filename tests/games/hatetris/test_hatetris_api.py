@@ -1,5 +1,7 @@
 """HATETRIS from Python, against the commands."""
 
+import copy
+
 import pytest
 from command_line import report
 from conftest import ROOT
@@ -22,8 +24,9 @@ def test_a_landing_leads_to_its_well_and_can_be_taken_back():
         game.play(landing)
         assert (game.well, game.piece is None) == (landing.well, landing.game_over)
     assert Hatetris(game.replay, width=6, height=10).well == game.well
-    game.undo()
-    assert game.well == before
+    twin = copy.copy(game)
+    twin.undo()
+    assert (twin.well, game.piece) == (before, None)
 
 
 def test_the_best_replay_scores_and_bad_input_is_refused():

@@ -16,7 +16,7 @@ from pyengines.games.game import Game
 from pyengines.nets import saved_model
 from pyengines.nets.keras_model import Inputs, NamedModel
 from pyengines.nets.net_file import check_identity
-from pyengines.nets.serving import LARGEST_BATCH, Server
+from pyengines.nets.serving import LARGEST_BATCH, Server, packed_rows
 from pyengines.nets.tensorflow_setup import Tensor, keras, tf
 from pyengines.storage.envelope import Header
 
@@ -108,7 +108,7 @@ def _answer(net: Callable[..., Tensor], queue: _core.EvalQueue) -> bool:
     """The half of the answer that this net does not give is zeros."""
     if (positions := queue.take(LARGEST_BATCH)) is None:
         return False
-    planes = core.planes(positions["packed"].reshape(len(positions["buckets"]), -1))
+    planes = core.planes(packed_rows(positions))
     outputs = {"value": np.zeros((len(planes), 3)), "policy": np.zeros((len(planes), 7))}
     outputs |= {name: logits.numpy() for name, logits in net(planes=planes).items()}
     queue.answer(outputs["value"], outputs["policy"][legal_columns(planes)])
