@@ -18,6 +18,7 @@ _PONS = [
 _CHESS_OPENINGS = "--openings $data/chess/openings.epd"
 _CHESS_PEERS = {"glaurung": 36, "toga2": 36, "ethereal-chess": 30, "stockfish": 30}
 _GOMOKU_OPENINGS = "--openings $data/gomoku/openings.txt"
+_RAPFI_GAMES = "--games 60 --late 50 --concurrency 1"
 
 #: For each section of the page: the commands, and the peers that each needs.
 MEASURES: dict[str, list[tuple[str, str]]] = {
@@ -50,11 +51,11 @@ MEASURES: dict[str, list[tuple[str, str]]] = {
         ("gomoku.py wins $data/gomoku/forced_wins.jsonl", ""),
         ("gomoku.py boards", ""),
         ("gomoku.py speed pbrain-rapfi --st 1", "pbrain-rapfi"),
-        (f"gomoku.py peer lookahead {_GOMOKU_OPENINGS} --games 100 --concurrency 1", ""),
         *(
-            (f"gomoku.py peer {peer} {_GOMOKU_OPENINGS} --games {games} --late 1000", peer)
-            for peer, games in (("pbrain-wine", 100), ("pbrain-rapfi", 40))
+            (f"gomoku.py peer pbrain-rapfi --variant {rules} {_RAPFI_GAMES}", "pbrain-rapfi")
+            for rules in ("freestyle", "freestyle,20x20", "exact", "renju")
         ),
+        (f"gomoku.py peer pbrain-wine {_GOMOKU_OPENINGS} --games 100 --late 1000", "pbrain-wine"),
         *(
             (
                 f"gomocup.py pbrain-pentazen {_GOMOKU_OPENINGS} --games 100 --rule {rule}",
@@ -81,9 +82,9 @@ MEASURES: dict[str, list[tuple[str, str]]] = {
     ],
     "hatetris": [
         ("hatetris.py widths 10 100 1000 10000 100000", ""),
-        ("hatetris.py widths 400000 1200000", ""),
-        ("hatetris.py openings 400", ""),
-        ("hatetris.py speed --rounds 9", ""),
+        ("hatetris.py openings 400 --games 200", ""),
+        ("hatetris.py losses 400 --games 200", ""),
+        ("hatetris.py speed --rounds 3", ""),
         ("hatetris.py memory --pieces 20", ""),
     ],
     "endurance": [
@@ -94,6 +95,13 @@ MEASURES: dict[str, list[tuple[str, str]]] = {
     "learning": [
         *((f"learner.py speed {game}", "") for game in ("chess", "gomoku", "connect4")),
         ("learner.py memory chess 40000000 400000000", ""),
+    ],
+    "api": [
+        ("api.py boards", ""),
+        ("api.py evaluate", ""),
+        ("api.py gil --seconds 5", ""),
+        ("api.py queue --games 512 --seconds 3", ""),
+        ("api.py alphazero --seconds 5", ""),
     ],
     "clusters": [
         ("cluster.py workers connect4 --seconds 10", ""),

@@ -173,18 +173,23 @@ def alphazero(arguments: argparse.Namespace) -> None:
 
 def queue(arguments: argparse.Namespace) -> None:
     """Self-play with a model that only waits, as one on a GPU would: 20 ms for any batch."""
-    for name in GAMES:
-        sizes, actions = list[int](), Board(name).action_count
 
-        def model(planes: Any, sizes: list[int] = sizes, actions: int = actions) -> Any:
-            sizes.append(len(planes))
+    def measure(name: str) -> str:
+        calls, actions = list[tuple[float, int]](), Board(name).action_count
+
+        def model(planes: Any) -> Any:
+            calls.append((time.perf_counter(), len(planes)))
             time.sleep(0.02)
             return np.zeros((len(planes), actions), "f"), np.zeros((len(planes), 3), "f")
 
-        started = time.perf_counter()
         _played(arguments, name, model)
-        busy = 0.02 * len(sizes) / (time.perf_counter() - started)
-        print(f"{name}: busy {busy:.0%} of the time, with batches of {np.mean(sizes):.0f}")
+        times, sizes = np.transpose(
+            [each for each in calls if each[0] < calls[0][0] + arguments.seconds]
+        )
+        return f"busy {0.02 / np.diff(times).mean():.0%} of the time, with batches of {sizes.mean():.0f}"
+
+    for name in GAMES:
+        print(f"{name}: {measure(name)}")
 
 
 def gil(arguments: argparse.Namespace) -> None:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import queue
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -102,6 +105,13 @@ def _threads(settings: Settings, *models: Model) -> int:
     return settings.parallel_games if batched else settings.thread_count
 
 
+def wake_without_preempting() -> None:
+    """For this thread. An answer wakes hundreds, and the net's own thread must first send it more."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def _delivery_positions(settings: Settings) -> int:
     return max(
         1, min(_DELIVERY_PLAYOUTS // max(64, settings.playouts), settings.min_positions // 10)
@@ -126,6 +136,8 @@ def self_play(game: Game, model: Model, name: str, settings: Settings, seed: int
     positions = 1 if model.is_batched else _delivery_positions(settings)
 
     def work(thread: int, cancel: _core.Flag) -> Iterator[Played]:
+        if model.is_batched:
+            wake_without_preempting()
         player = game.core.SelfPlay(model.player(), rules, seed << 10 | thread)
         while not cancel.is_set():
             games = player.play(positions, cancel)

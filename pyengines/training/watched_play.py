@@ -20,7 +20,7 @@ from pyengines.games import find_game
 from pyengines.nets.model import SHIPPED, Model
 from pyengines.nets.serving import ModelFunction
 from pyengines.storage.files import locked, user_path, write_file
-from pyengines.training.players import Played, self_play_rules
+from pyengines.training.players import Played, self_play_rules, wake_without_preempting
 from pyengines.training.run_folder import RunFolder
 from pyengines.training.self_play_records import LiveGame, RecordWriter, live_game
 from pyengines.training.self_play_settings import Settings
@@ -164,6 +164,8 @@ class SelfPlay:
 
     def _play(self, slots: Sequence[_GameSlot]) -> None:
         try:
+            if self._model.is_batched:
+                wake_without_preempting()
             while not self._stopped.wait(self.pause):
                 for slot in slots:
                     self._advance(slot)
