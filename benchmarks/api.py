@@ -186,7 +186,8 @@ def queue(arguments: argparse.Namespace) -> None:
         times, sizes = np.transpose(
             [each for each in calls if each[0] < calls[0][0] + arguments.seconds]
         )
-        return f"busy {0.02 / np.diff(times).mean():.0%} of the time, with batches of {sizes.mean():.0f}"
+        busy = 0.02 / np.diff(times).mean()
+        return f"busy {busy:.0%} of the time, with batches of {sizes.mean():.0f}"
 
     for name in GAMES:
         print(f"{name}: {measure(name)}")

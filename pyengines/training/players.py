@@ -106,7 +106,7 @@ def _threads(settings: Settings, *models: Model) -> int:
 
 
 def wake_without_preempting() -> None:
-    """For this thread. An answer wakes hundreds, and the net's own thread must first send it more."""
+    """For this thread. An answer wakes hundreds, but the net should first get its next batch."""
     if sys.platform == "linux":
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
