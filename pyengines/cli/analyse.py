@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
     forced_win.check_flags(game, arguments)
     board = game.board(shared.position(game, " ".join(arguments.position), arguments).setup)
     setup, outcome = board.setup, board.outcome()
-    solves = game.is_solved_exactly
+    solves = game.has_exact_solver
     lines = arguments.lines or (256 if solves else 3)
     if solves and not arguments.set:
         arguments.usual_seconds = _SOLVING_SECONDS

@@ -27,7 +27,7 @@ from pyengines.storage.digest import digest, files_in
 if TYPE_CHECKING:
     from pyengines.engine.options import OptionValue
 
-_RANGE = re.compile(r"([1-9][0-9]{0,8})(?:(-)([1-9][0-9]{0,8})?)?")
+_RANGE = re.compile(r"([1-9][0-9]{0,8})(?:-([1-9][0-9]{0,8})?)?")
 
 #: A game's index in the file; and its record, or why it cannot be read.
 _Entry = tuple[int, Record | InputError]
@@ -91,9 +91,9 @@ def _numbered(file: GameFile, numbers: str | None) -> Sequence[int]:
         return range(len(file))
     indices: set[int] = set()
     for word in re.split(r"[\s,]+", re.sub(r"\s*[-\u2013]\s*", "-", numbers).strip(", ")):
-        if not (found := _RANGE.fullmatch(word)) or int(found[3] or found[1]) < int(found[1]):
+        if not (found := _RANGE.fullmatch(word)) or int(found[2] or found[1]) < int(found[1]):
             raise InputError(f"--number is a list such as 3,7-9,20-, so not {word[:20]!r}")
-        highest = int(found[3] or found[1])
+        highest = int(found[2] or found[1])
         if not file.has(highest - 1):
             raise InputError(f"{file.path} has no game {highest}; its last is {len(file)}")
         indices.update(range(int(found[1]) - 1, len(file) if word[-1] == "-" else highest))

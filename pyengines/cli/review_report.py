@@ -14,12 +14,11 @@ from pyengines.engine.extension import extension_of
 from pyengines.engine.review import Finding
 from pyengines.games.game import Game
 from pyengines.records.board import Setup
-from pyengines.records.record import JUDGEMENTS, Mark, Record, one_line, result_text
+from pyengines.records.record import JUDGEMENTS, MARK_NAMES, Record, one_line, result_text
 
 if TYPE_CHECKING:
     from rich.table import Table
 
-_MARKS = {mark: mark.name.lower() for mark in Mark}
 _PLURALS = ("inaccuracies", "mistakes", "blunders")
 #: A game has a pair of each, in the order of its players.
 _FIGURES = ("moves", "accuracy", "average_loss", "marks")
@@ -34,7 +33,7 @@ def summarise(game: Game, record: Record, findings: Sequence[Finding]) -> Summar
         {
             "ply": found.ply + 1,
             "side": board.SIDES[found.side].lower(),
-            "mark": _MARKS[found.mark],
+            "mark": MARK_NAMES[found.mark],
             "move": found.played.moves[0],
             "better": found.best.moves[0],
             "loss": round(found.loss, 3),
@@ -49,7 +48,7 @@ def summarise(game: Game, record: Record, findings: Sequence[Finding]) -> Summar
         "accuracy": [side and round(side.accuracy, 1) for side in sides],
         "average_loss": [side and round(side.average_loss, 1) for side in sides],
         "marks": [
-            {name: side.marks[mark] if side else 0 for mark, name in _MARKS.items()}
+            {name: side.marks[mark] if side else 0 for mark, name in MARK_NAMES.items()}
             for side in sides
         ],
         "mistakes": mistakes,
@@ -70,7 +69,9 @@ def totals(games: Sequence[Summary]) -> list[dict[str, Any]]:
             "moves": sum(moves := [each["moves"] for each in own]),
             "accuracy": round(fmean(each["accuracy"] for each in own), 1),
             "average_loss": round(fmean([each["average_loss"] for each in own], moves), 1),
-            "marks": {name: sum(each["marks"][name] for each in own) for name in _MARKS.values()},
+            "marks": {
+                name: sum(each["marks"][name] for each in own) for name in MARK_NAMES.values()
+            },
         }
         for player, own in sorted(by_player.items(), key=lambda item: -len(item[1]))
     ]
@@ -86,7 +87,7 @@ def show_game(game: Game, summary: Summary, findings: Sequence[Finding]) -> None
     console.print(one_line(title), style="bold")
     table = Table("move", "", "score", "better", "score", box=None, pad_edge=False)
     for found in findings:
-        played = (f"{found.text}{JUDGEMENTS[found.mark]}", _MARKS[found.mark])
+        played = (f"{found.text}{JUDGEMENTS[found.mark]}", MARK_NAMES[found.mark])
         table.add_row(*played, score_text(found.played), found.better, score_text(found.best))
     if findings:
         console.print(table, end="\n\n")

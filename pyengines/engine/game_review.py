@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
 
 from pyengines.engine.accuracy import performances
 from pyengines.engine.engine import Engine
@@ -11,14 +10,7 @@ from pyengines.engine.limits import Limits
 from pyengines.engine.review import Finding, Reviewer
 from pyengines.records.board import Setup
 from pyengines.records.game_file import record_text
-from pyengines.records.record import Mark, Ply, Record
-
-MarkName = Literal["inaccuracy", "mistake", "blunder"]
-_NAMES: dict[Mark, MarkName] = {
-    Mark.INACCURACY: "inaccuracy",
-    Mark.MISTAKE: "mistake",
-    Mark.BLUNDER: "blunder",
-}
+from pyengines.records.record import MARK_NAMES, MarkName, Ply, Record
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +55,6 @@ def _reviewed(ply: Ply, finding: Finding | None) -> ReviewedMove:
         move=ply.move,
         centipawns=ply.score.centipawns,
         mate=ply.score.mate,
-        mark=_NAMES[finding.mark] if finding else None,
+        mark=MARK_NAMES[finding.mark] if finding else None,
         better=finding.best.moves if finding else (),
     )

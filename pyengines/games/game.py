@@ -64,7 +64,7 @@ class Game(NamedTuple):
         return _core.games[self.name]
 
     @property
-    def is_solved_exactly(self) -> bool:
+    def has_exact_solver(self) -> bool:
         return self.core.has_exact_solver
 
     def board_class(self) -> type[Board]:

@@ -45,7 +45,7 @@ _TYPING_MILLISECONDS = 150
 
 class AnalysisPage(EnginePage):
     def __init__(self, game: Game, memory: Memory, *, threats: bool) -> None:
-        solves = game.is_solved_exactly
+        solves = game.has_exact_solver
         lines = len(game.board_class()().legal_moves()) if solves else _USUAL_LINES
         super().__init__(game, memory, {"MultiPV": lines, "Move Overhead": 0}, threats=threats)
         self._is_reviewing = self._is_previewing = False
@@ -334,7 +334,8 @@ class AnalysisPage(EnginePage):
         self._cancel()
         self._found_threats = []
         self._show_report(NO_REPORT)
-        self._preview(())
+        if self._is_previewing:
+            self._preview(())
 
     def _show_report(self, report: Report) -> None:
         self._analysis.show_report(report)

@@ -30,8 +30,8 @@ _ENTRIES_PER_JOB = 2000
 
 
 @dataclass
-class _Home:
-    """What the files have of one game. Each save moves it on for the next in line."""
+class _Document:
+    """One game, and where it is saved. Each save updates it for any that is queued behind."""
 
     tree: GameTree
     origin: Origin | None = None
@@ -80,9 +80,9 @@ class GameFiles(QObject):
         self.recent = QMenu("Recent files", page)
         self._show_recent()
         self._listing: _Listing | None = None
-        self._home = _Home(tree)
+        self._document = _Document(tree)
         #: Changed games that the user has left, and may come back to.
-        self._left: dict[Origin, _Home] = {}
+        self._left: dict[Origin, _Document] = {}
         self._loading: Task | None = None
         self._indexing: Task | None = None
         self._waiting_writes = deque[Callable[[], tuple[GameFile, int, bool]]]()
@@ -100,21 +100,23 @@ class GameFiles(QObject):
     @property
     def state(self) -> str:
         """For the user."""
-        home = self._home
-        name = home.origin.path.name if home.origin else ""
-        return ", ".join(filter(None, [name, "not saved" * home.is_changed]))
+        document = self._document
+        name = document.origin.path.name if document.origin else ""
+        return ", ".join(filter(None, [name, "not saved" * document.is_changed]))
 
     def note_change(self) -> None:
-        self._home.is_changed = True
+        self._document.is_changed = True
 
     def to_keep(self) -> Record | None:
         """The game, if it has changes that are in no file. It gives them only once."""
-        home = self._home
-        if not home.is_changed:
+        document = self._document
+        if not document.is_changed:
             return None
-        record, earlier = home.tree.record(), home.kept
-        home.kept = record
-        return None if record in (home.saved, earlier, Record(variant=record.variant)) else record
+        record, earlier = document.tree.record(), document.kept
+        document.kept = record
+        return (
+            None if record in (document.saved, earlier, Record(variant=record.variant)) else record
+        )
 
     def ask_and_open(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self._page, "Open", str(self._folder()), _FILES)
@@ -131,11 +133,11 @@ class GameFiles(QObject):
 
     def take(self, make: Callable[[], GameTree], *, is_new: bool = False) -> None:
         """A game that is not from a file."""
-        self._load(lambda task: task.tell(self._show, _Home(make(), is_changed=is_new)))
+        self._load(lambda task: task.tell(self._show, _Document(make(), is_changed=is_new)))
 
     def save(self) -> None:
-        if self._home.origin and self._home.is_writable:
-            self._write(self._home.origin.path, in_place=True)
+        if self._document.origin and self._document.is_writable:
+            self._write(self._document.origin.path, in_place=True)
         else:
             self.save_as()
 
@@ -167,25 +169,31 @@ class GameFiles(QObject):
     def _post_game(self, task: Task, file: GameFile, index: int, record: Record) -> None:
         """For the worker."""
         is_writable = file.format == self._suffix and is_text_name(file.path)
-        home = _Home(GameTree(self._game, record), Origin.of(file, index), is_writable)
-        task.tell(self._show, home)
+        document = _Document(GameTree(self._game, record), Origin.of(file, index), is_writable)
+        task.tell(self._show, document)
 
-    def _show(self, home: _Home) -> None:
+    def _show(self, document: _Document) -> None:
         self.replacing.emit()
-        if self._home.origin and self._home.is_changed:
-            self._left[self._home.origin] = self._home
-        self._home = self._left.pop(home.origin, home) if home.origin else home
-        self.games.select(home.origin.position if home.origin else -1)
-        self.loaded.emit(self._home.tree)
+        if self._document.origin and self._document.is_changed:
+            self._left[self._document.origin] = self._document
+        self._document = self._left.pop(document.origin, document) if document.origin else document
+        self.games.select(document.origin.position if document.origin else -1)
+        self.loaded.emit(self._document.tree)
 
     def _write(self, path: Path, *, in_place: bool) -> None:
         def write() -> tuple[GameFile, int, bool]:
-            origin = home.origin if in_place else None
-            if origin and not home.saved:  # it may have what no reader keeps, such as its layout
+            origin = document.origin if in_place else None
+            if (
+                origin and not document.saved
+            ):  # it may have what no reader keeps, such as its layout
                 original = origin.source.decode(errors="surrogateescape")
                 autosave.keep(f"{self._game.name}-original", self._suffix, f"{original}\n")
             file, index = save_game(origin.path if origin else path, self._game, record, origin)
-            home.origin, home.saved, home.is_writable = Origin.of(file, index), record, True
+            document.origin, document.saved, document.is_writable = (
+                Origin.of(file, index),
+                record,
+                True,
+            )
             if listing and file.path.resolve() == listing.file.path.resolve():
                 listing.file = file
             return file, index, file.has(1)
@@ -193,14 +201,14 @@ class GameFiles(QObject):
         def written(result: tuple[GameFile, int, bool]) -> None:
             file, index, has_others = result
             self._remember(file.path)
-            home.is_changed = home.tree.record() != record
+            document.is_changed = document.tree.record() != record
             if self._listing is None or self._listing.file is file:
                 self._list(file, True)
-                if home is self._home:
+                if document is self._document:
                     self.games.select(index)
             self.saved.emit(f"saved as {f'game {index + 1:,} of ' * has_others}{file.path}")
 
-        home, listing, record = self._home, self._listing, self._home.tree.record()
+        document, listing, record = self._document, self._listing, self._document.tree.record()
         self.began.emit()
         self._waiting_writes.append(write)
         self._worker.run(lambda _: self._waiting_writes.popleft()(), written)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pyengines.errors import InputError
 from pyengines.records.board import Board, Point, Setup, StoneBoard
@@ -25,6 +25,12 @@ class Mark(IntEnum):
     BLUNDER = 4
 
 
+MarkName = Literal["inaccuracy", "mistake", "blunder"]
+MARK_NAMES: dict[Mark, MarkName] = {
+    Mark.INACCURACY: "inaccuracy",
+    Mark.MISTAKE: "mistake",
+    Mark.BLUNDER: "blunder",
+}
 #: PGN's glyphs that judge a move, from the best to the worst. A move can carry only one.
 JUDGEMENTS = {3: "!!", 1: "!", 5: "!?", 6: "?!", 2: "?", 4: "??"}
 

@@ -13,13 +13,10 @@ from pyengines.engine.options import usable_cores
 from pyengines.errors import InputError
 from pyengines.games.hatetris import game, replay
 from pyengines.games.hatetris.beam_search import (
-    USUAL_WIDEST,
-    USUAL_WIDTH,
     WIDEST_BEAM,
-    BeamSearch,
     model_for,
 )
-from pyengines.games.hatetris.timed_search import TimedSearch
+from pyengines.games.hatetris.timed_search import new_search
 
 
 class Landing(NamedTuple):
@@ -64,11 +61,11 @@ class Hatetris:
 
     def landings(self) -> list[Landing]:
         """One for each distinct well that the dealt piece can lead to."""
-        return [Landing(tuple(each.well), each.lines, each.lost) for each in self._landings()]
+        return [*map(_public, self._landings())]
 
     def play(self, landing: Landing) -> None:
-        for known, each in zip(self.landings(), self._landings(), strict=True):
-            if known == landing:
+        for each in self._landings():
+            if _public(each) == landing:
                 self._game.place([each.placement])
                 return
         raise InputError("that is not one of this piece's landings")
@@ -90,13 +87,11 @@ class Hatetris:
             raise InputError("the game is over")
         net = model_for(values.read_named("model", values.text, model), self._game.geometry)
         threads = usable_cores() if threads is None else _whole("threads", threads, 1024)
-        usual = USUAL_WIDTH if seconds is None else USUAL_WIDEST
-        width = usual if width is None else _whole("width", width, WIDEST_BEAM)
-        if seconds is None:
-            search = BeamSearch(self._game, net, width, threads, None)
-        else:
+        if width is not None:
+            width = _whole("width", width, WIDEST_BEAM)
+        if seconds is not None:
             seconds = values.read_named("seconds", values.number(0, 1e8), seconds)
-            search = TimedSearch(self._game, net, width, threads, None, seconds)
+        search = new_search(self._game, net, width, threads, None, seconds)
         while search.advance():
             pass
         found = object.__new__(type(self))
@@ -118,6 +113,10 @@ class Hatetris:
 
     def _landings(self) -> Sequence[game.Landing]:
         return self._game.landings(piece) if (piece := self.piece) else ()
+
+
+def _public(landing: game.Landing) -> Landing:
+    return Landing(tuple(landing.well), landing.lines, landing.lost)
 
 
 def _whole(name: str, value: object, highest: int) -> int:

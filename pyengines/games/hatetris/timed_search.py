@@ -6,7 +6,7 @@ import time
 from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 
-from pyengines.games.hatetris.beam_search import BeamSearch
+from pyengines.games.hatetris.beam_search import USUAL_WIDEST, USUAL_WIDTH, BeamSearch
 from pyengines.games.hatetris.game import SPAWN_ROWS, Hatetris
 from pyengines.games.hatetris.nets.well_net import WellModel
 from pyengines.storage.envelope import Header
@@ -139,3 +139,17 @@ class TimedSearch(BeamSearch):
         self._best, self._widths = _Line(**header["best"]), header["widths"]
         self._room_at_start, self._expanded = header["room"], header["expanded"]
         self._has_died = header["has_died"]
+
+
+def new_search(
+    game: Hatetris,
+    model: WellModel,
+    width: int | None,
+    threads: int,
+    quiescence: bool | None,
+    seconds: float | None,
+) -> BeamSearch:
+    """By time if `seconds` are given, and then `width` is the greatest."""
+    if seconds is None:
+        return BeamSearch(game, model, width or USUAL_WIDTH, threads, quiescence)
+    return TimedSearch(game, model, width or USUAL_WIDEST, threads, quiescence, seconds)

@@ -18,9 +18,9 @@ from pyengines import InputError
 from pyengines._terminal import plain_console
 from pyengines.cli import arguments as shared
 from pyengines.cli.resuming import interruptible
-from pyengines.games.hatetris.beam_search import USUAL_WIDEST, USUAL_WIDTH, BeamSearch, model_for
+from pyengines.games.hatetris.beam_search import BeamSearch, model_for
 from pyengines.games.hatetris.game import Hatetris
-from pyengines.games.hatetris.timed_search import TimedSearch
+from pyengines.games.hatetris.timed_search import new_search
 from pyengines.storage.files import PARTIAL_SUFFIX, locked
 
 #: How often progress is shown: in place, or without a terminal as a line.
@@ -39,12 +39,10 @@ def solve(
     model, console = model_for(arguments.model, game.geometry), plain_console(stderr=True)
     if model.net is None and not arguments.model:
         console.print("the shipped net is for a well of another width, so the heuristic searches")
-    threads, quiescence = arguments.threads, arguments.quiescence
-    if arguments.minutes is None:
-        search = BeamSearch(game, model, arguments.width or USUAL_WIDTH, threads, quiescence)
-    else:
-        widest, seconds = arguments.width or USUAL_WIDEST, 60 * arguments.minutes
-        search = TimedSearch(game, model, widest, threads, quiescence, seconds)
+    seconds = None if arguments.minutes is None else 60 * arguments.minutes
+    search = new_search(
+        game, model, arguments.width, arguments.threads, arguments.quiescence, seconds
+    )
     checkpoint = _checkpoint(search, arguments, console)
     with interruptible(), checkpoint as path:
         try:
