@@ -8,6 +8,11 @@ namespace pyengines::hatetris {
 namespace {
 
 constexpr std::size_t kParentsPerBatch = 32;
+constexpr std::size_t kUsualChildren = 40;
+/// A sample is one batch in so many.
+constexpr std::size_t kSampleStride = 16;
+/// The children that are stored after a sample, for each place in the beam. Some are copies.
+constexpr std::size_t kStoredPerPlace = 3;
 
 template <class T>
 void put(std::vector<std::uint8_t>& bytes, std::span<const T> items) {
@@ -55,32 +60,49 @@ void Beam::start(const Well& well) {
 bool Beam::advance() {
     if (found_loop() || wells_.front().well.height() > geometry_.bar()) return false;
     if (loops_ != Loops::kIgnored) back_pointers_.update_index(parallel_);
-    expand_all();
-    if (close_loop()) return false;
-    const auto& chosen =
-        selection_.choose(geometry_, wells_, children_, settings_.width, parallel_);
-    if (chosen.empty()) return false;
+    const auto chosen = best_children();
+    if (close_loop() || chosen.empty()) return false;
     adopt(chosen);
     if (loops_ != Loops::kIgnored) tidy_back_pointers();
     ++progress_.depth;
     return true;
 }
 
-void Beam::expand_all() {
+std::span<const Selection::Chosen> Beam::best_children() {
+    const std::size_t width = settings_.width;
+    children_.clear();
     children_.resize((wells_.size() + kParentsPerBatch - 1) / kParentsPerBatch);
-    parallel_(children_.size(), [&](std::size_t batch) {
-        // On the stack, where no other thread writes near it.
-        std::vector<Child> children = std::move(children_[batch]);
-        children.clear();
-        const std::size_t end = std::min(wells_.size(), (batch + 1) * kParentsPerBatch);
-        for (std::size_t parent = batch * kParentsPerBatch; parent < end; ++parent) {
-            expand(static_cast<std::uint32_t>(parent), children);
-        }
-        children_[batch] = std::move(children);
-    });
+    if (loops_ != Loops::kIgnored && wells_.size() >= settings_.sampled_from) {
+        const Eval floor = expand_sample();
+        parallel_(children_.size(), [&](std::size_t batch) {
+            if (batch % kSampleStride != 0) expand_batch(batch, floor);
+        });
+        const auto& chosen =
+            selection_.choose(geometry_, wells_, children_, width, floor, parallel_);
+        // Otherwise the sample has misled, which is rare.
+        if (chosen.size() == width || floor == kLowestEval) return chosen;
+    }
+    parallel_(children_.size(), [&](std::size_t batch) { expand_batch(batch, kLowestEval); });
+    return selection_.choose(geometry_, wells_, children_, width, kLowestEval, parallel_);
 }
 
-void Beam::expand(std::uint32_t parent, std::vector<Child>& children) {
+/// Returns the least eval that is worth storing.
+Eval Beam::expand_sample() {
+    parallel_((children_.size() + kSampleStride - 1) / kSampleStride,
+              [&](std::size_t number) { expand_batch(number * kSampleStride, kLowestEval); });
+    return selection_.estimate_cutoff(children_, kStoredPerPlace * settings_.width / kSampleStride);
+}
+
+void Beam::expand_batch(std::size_t batch, Eval floor) {
+    std::vector<Child> children;
+    children.reserve(kParentsPerBatch * kUsualChildren);
+    const std::size_t end = std::min(wells_.size(), (batch + 1) * kParentsPerBatch);
+    for (std::size_t parent = batch * kParentsPerBatch; parent < end; ++parent)
+        expand(static_cast<std::uint32_t>(parent), floor, children);
+    children_[batch] = children;  // a copy takes only the memory that it needs
+}
+
+void Beam::expand(std::uint32_t parent, Eval floor, std::vector<Child>& children) {
     const BeamEntry& entry = wells_[parent];
     Expansion expansion;
     const auto& [landings, keys, evals] = expansion;
@@ -101,12 +123,8 @@ void Beam::expand(std::uint32_t parent, std::vector<Child>& children) {
             evaluate(entry.well, expansion);
         }
     }
-    // Doubling would waste a third of a wide beam's memory.
-    if (const std::size_t most = children.size() + landings.size(); most > children.capacity()) {
-        children.reserve(most + most / 8 + 64);
-    }
     for (int index = 0; index < landings.size(); ++index) {
-        if (!landings[index].lost)
+        if (!landings[index].lost && evals[index] >= floor)
             children.push_back({evals[index], parent, landings[index].placement});
     }
 }

@@ -15,6 +15,8 @@ struct BeamSettings {
     int threads = 1;
     bool quiescence = true;
     Evaluator evaluator;
+    /// From so many wells on, a sample of them shows which children are not worth storing.
+    std::size_t sampled_from = 32'768;
 };
 
 /// Keeps the best `width` wells at each number of pieces.
@@ -38,7 +40,7 @@ public:
     /// Relatives are neighbours, so that they find each other's weights in the cache.
     const std::vector<BeamEntry>& wells() const { return wells_; }
     const BeamEntry& leader() const { return *std::ranges::min_element(wells_, ranks_before); }
-    /// After `advance`: the children of the wells before it, in the order of those.
+    /// After `advance` from a well: all the children of the wells before it, in their order.
     const ChildBatches& children() const { return children_; }
     int depth() const { return progress_.depth; }
     int best_score() const { return progress_.best_score; }
@@ -71,8 +73,10 @@ private:
         std::int32_t found_loop = 0;
     };
 
-    void expand_all();
-    void expand(std::uint32_t parent, std::vector<Child>& children);
+    std::span<const Selection::Chosen> best_children();
+    Eval expand_sample();
+    void expand_batch(std::size_t batch, Eval floor);
+    void expand(std::uint32_t parent, Eval floor, std::vector<Child>& children);
     void evaluate(const Well& parent, Expansion& expansion) const;
     void note_loop(const BeamEntry& parent, BackPointers::Step step);
     bool close_loop();

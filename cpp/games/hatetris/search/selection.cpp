@@ -1,12 +1,10 @@
 #include "games/hatetris/search/selection.h"
 
-#include <limits>
 #include <numeric>
 
 namespace pyengines::hatetris {
 namespace {
 
-constexpr Eval kLowest = std::numeric_limits<Eval>::min();
 /// About so many of the sampled children pass an estimated cutoff.
 constexpr std::size_t kSampleSize = 256;
 
@@ -38,19 +36,19 @@ bool ranks_before(const BeamEntry& one, const BeamEntry& other) {
 const std::vector<Selection::Chosen>& Selection::choose(const Geometry& geometry,
                                                         std::span<const BeamEntry> parents,
                                                         const ChildBatches& batches,
-                                                        std::size_t width, ParallelFor& parallel) {
+                                                        std::size_t width, Eval floor,
+                                                        ParallelFor& parallel) {
     // Few children are copies, so it is seldom that this has to try again.
     for (std::size_t wanted = width + width / 3 + 4;; wanted *= 2) {
-        const Eval least = estimate_cutoff(batches, wanted);
+        const Eval least = std::max(floor, estimate_cutoff(batches, wanted));
         gather(geometry, parents, batches, least, parallel);
         drop_copies(parents, parallel);
-        if (chosen_.size() >= width || least == kLowest) break;
+        if (chosen_.size() >= width || least == floor) break;
     }
     keep_best(width);
     return chosen_;
 }
 
-/// An eval that about `wanted` children reach.
 Eval Selection::estimate_cutoff(const ChildBatches& batches, std::size_t wanted) {
     const std::size_t stride = 1 + wanted / kSampleSize;
     evals_.clear();
@@ -58,7 +56,7 @@ Eval Selection::estimate_cutoff(const ChildBatches& batches, std::size_t wanted)
         for (; at < batch.size(); at += stride) evals_.push_back(batch[at].eval);
         at -= batch.size();
     }
-    return wanted / stride < evals_.size() ? eval_at(evals_, wanted / stride) : kLowest;
+    return wanted / stride < evals_.size() ? eval_at(evals_, wanted / stride) : kLowestEval;
 }
 
 void Selection::gather(const Geometry& geometry, std::span<const BeamEntry> parents,

@@ -1,6 +1,7 @@
 // Picks a beam's next wells from the children of its present ones.
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "base/parallel.h"
@@ -8,6 +9,8 @@
 #include "games/hatetris/search/key_index.h"
 
 namespace pyengines::hatetris {
+
+inline constexpr Eval kLowestEval = std::numeric_limits<Eval>::min();
 
 struct BeamEntry {
     Well well;
@@ -38,13 +41,15 @@ public:
     };
 
     /// The best `width` distinct wells, in the order of `batches`. Of a well's copies, that of the
-    /// best parent is chosen.
+    /// best parent is chosen. Children below `floor` are left out.
     const std::vector<Chosen>& choose(const Geometry& geometry, std::span<const BeamEntry> parents,
-                                      const ChildBatches& batches, std::size_t width,
+                                      const ChildBatches& batches, std::size_t width, Eval floor,
                                       ParallelFor& parallel);
 
-private:
+    /// An eval that about `wanted` children reach.
     Eval estimate_cutoff(const ChildBatches& batches, std::size_t wanted);
+
+private:
     void gather(const Geometry& geometry, std::span<const BeamEntry> parents,
                 const ChildBatches& batches, Eval least, ParallelFor& parallel);
     void drop_copies(std::span<const BeamEntry> parents, ParallelFor& parallel);
