@@ -106,13 +106,13 @@ def openings(arguments: argparse.Namespace) -> None:
 
 def losses(arguments: argparse.Namespace) -> None:
     """How fast the low rows are lost: those that stay buried to the end of a short search."""
-    patches = core.Patches(STANDARD, [])
+    windows = core.Windows(STANDARD)
 
     def loss_rate(search: BeamSearch) -> float:
         while search.piece < _LAST_COUNTED + _RECOVERY and search.advance():
             pass
         wells = [turn.well for turn in search.game(ended=False).turns()]
-        buried = [*patches.describe(np.array(wells))["buried"], STANDARD.height - SPAWN_ROWS]
+        buried = [*windows.describe(np.array(wells))["buried"], STANDARD.height - SPAWN_ROWS]
         early, late = (min(buried[min(at, len(wells)) :]) for at in (_FIRST_COUNTED, _LAST_COUNTED))
         return float(1000 * (late - early) / (_LAST_COUNTED - _FIRST_COUNTED))
 

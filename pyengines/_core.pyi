@@ -384,6 +384,7 @@ class hatetris:  # noqa: N801 (a submodule)
     UNIT_CEILING: int
     ROW_COST: float
     FEATURES: int
+    INPUTS_PER_BAG: int
 
     class Geometry:
         width: int
@@ -414,17 +415,21 @@ class hatetris:  # noqa: N801 (a submodule)
             self, piece: str | bytes, /
         ) -> list[tuple[hatetris.Placement, list[int], int, bool]]: ...
 
+    class Windows:
+        inputs: int
+        def __init__(self, geometry: hatetris.Geometry, /) -> None: ...
+        def describe(self, wells: NDArray[Any], /) -> dict[str, NDArray[Any]]: ...
+        def net(self, weights: bytes | memoryview, hidden: int, /) -> hatetris.WellNet: ...
+
     class Patches:
         inputs: int
         def __init__(
             self, geometry: hatetris.Geometry, sizes: Sequence[tuple[int, int, int, int]], /
         ) -> None: ...
         def describe(self, wells: NDArray[Any], /) -> dict[str, NDArray[Any]]: ...
+        def net(self, weights: bytes | memoryview, hidden: int, /) -> hatetris.WellNet: ...
 
     class WellNet:
-        def __init__(
-            self, weights: bytes | memoryview, patches: hatetris.Patches, hidden: int, /
-        ) -> None: ...
         def values(self, wells: NDArray[Any], kernel: str, /) -> list[float]: ...
 
     class BeamSettings:

@@ -8,7 +8,7 @@ from pyengines.games import GAMES
 from pyengines.training.learning.window import Window
 from pyengines.training.shards import ShardStore
 
-SMALL = "--well-width 8 --well-height 16 --rectangles Wx1,Wx2/12,3x2:2,Wx1:-4 --hidden 32"
+SMALL = "--well-width 8 --well-height 16 --hidden 32"
 QUICK = "--min-positions 150000 --rounds 30 --minibatch 256 --gate-beams 8 --gate-width 20"
 
 

@@ -15,6 +15,7 @@ inline constexpr int kWidthStep = 32;
 /// 1.0 in an accumulator and in its activations.
 inline constexpr int kActivationOne = 512;
 
+inline constexpr int kInputsPerBag = 5;
 inline constexpr int kInputsPerCell = 4;
 /// A pooled sum's 1.0 is this many whole cells.
 inline constexpr int kCellsPerPool = 4;
@@ -50,6 +51,11 @@ struct Kernels {
     /// which takes half the cache in bytes.
     void (*accumulate_bytes)(std::int16_t* out, const std::int16_t* base,
                              const std::int8_t* weights, int width, RowList rows);
+
+    /// out = base + the activations of bags, wrapping at 16 bits. A bag's sum is `biases` plus
+    /// four times its kInputsPerBag of the listed rows of `weights`.
+    void (*pool_bags)(std::int16_t* out, const std::int16_t* base, const std::int16_t* biases,
+                      const std::int8_t* weights, int width, RowList rows);
 
     /// out = clamp(in, 0, 1) squared, rounded to nearest.
     void (*activate)(std::int16_t* out, const std::int16_t* in, int width);

@@ -42,6 +42,24 @@ void activate(std::int16_t* out, const std::int16_t* in, int width) {
     for (int i = 0; i < width; ++i) out[i] = activated(in[i]);
 }
 
+void pool_bags(std::int16_t* out, const std::int16_t* base, const std::int16_t* biases,
+               const std::int8_t* weights, int width, RowList rows) {
+    if (out != base) std::copy_n(base, width, out);
+    for (int first = 0; first < rows.count; first += kInputsPerBag) {
+        for (int at = 0; at < width; at += kWidthStep) {
+            std::array<std::int16_t, kWidthStep> sums{};
+            for (int n = first; n < first + kInputsPerBag; ++n) {
+                const std::int8_t* row = weights + std::ptrdiff_t{rows.rows[n]} * width + at;
+                for (int i = 0; i < kWidthStep; ++i)
+                    sums[i] = static_cast<std::int16_t>(sums[i] + row[i]);
+            }
+            for (int i = at; i < at + kWidthStep; ++i)
+                out[i] =
+                    static_cast<std::int16_t>(out[i] + activated(biases[i] + 4 * sums[i - at]));
+        }
+    }
+}
+
 void activate_cells(std::int16_t* out, std::int16_t* sums, RowList cells, const std::int16_t* base,
                     const std::int16_t* weights, const std::uint16_t* inputs, int width) {
     for (int n = 0; n < cells.count; ++n, inputs += kInputsPerCell) {
@@ -163,6 +181,7 @@ void run_heads(std::int32_t* out, const std::int16_t* in, int count, int width, 
 const Kernels kPortableKernels{"portable",
                                accumulate,
                                accumulate_bytes,
+                               pool_bags,
                                activate,
                                activate_cells,
                                clamp_cells,

@@ -25,6 +25,7 @@ struct SimdKernels {
         return {name,
                 accumulate,
                 accumulate_bytes,
+                pool_bags,
                 activate,
                 activate_cells,
                 clamp_cells,
@@ -113,6 +114,30 @@ struct SimdKernels {
     static void activate(std::int16_t* out, const std::int16_t* in, int width) {
         for (int v = 0; v < width / kLanes; ++v)
             reinterpret_cast<Vector*>(out)[v] = activated(load(in, v));
+    }
+
+    template <int... R>
+    static void pool_bag_tile(std::integer_sequence<int, R...> /*tile*/, std::int16_t* out,
+                              const std::int16_t* base, const std::int16_t* biases,
+                              const std::int8_t* weights, std::ptrdiff_t width, RowList rows) {
+        const auto twice = [](Vector a) { return Simd::add(a, a); };
+        Vector totals[] = {load(base, R)...};
+        for (const std::uint16_t* bag = rows.rows; bag < rows.rows + rows.count;
+             bag += kInputsPerBag) {
+            Vector sums[] = {Simd::widen(weights + bag[0] * width, R)...};
+            for (int n = 1; n < kInputsPerBag; ++n)
+                ((sums[R] = Simd::add(sums[R], Simd::widen(weights + bag[n] * width, R))), ...);
+            ((sums[R] = activated(Simd::add(load(biases, R), twice(twice(sums[R]))))), ...);
+            ((totals[R] = Simd::add(totals[R], sums[R])), ...);
+        }
+        ((reinterpret_cast<Vector*>(out)[R] = totals[R]), ...);
+    }
+
+    static void pool_bags(std::int16_t* out, const std::int16_t* base, const std::int16_t* biases,
+                          const std::int8_t* weights, int width, RowList rows) {
+        for_each_tile<4>(width, [&](auto tile, int at) {
+            pool_bag_tile(tile, out + at, base + at, biases + at, weights + at, width, rows);
+        });
     }
 
     /// Each register of each cell becomes `finish(its number, its sums, what it held)`.

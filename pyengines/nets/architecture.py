@@ -12,6 +12,7 @@ from pyengines.storage.envelope import Header
 _LAYERS = {
     "perspectives": {"input": "screlu", "policy": "crelu", "value": "crelu"},
     "cells": {"input": "screlu", "mixing": "screlu", "first": "crelu", "second": "crelu"},
+    "windows": {"input": "screlu", "unit": "crelu"},
     "patches": {"input": "screlu", "unit": "crelu"},
 }
 _OPTIONAL_LAYERS = {"value", "mixing"}

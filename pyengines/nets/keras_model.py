@@ -76,6 +76,8 @@ class SparseTable(NamedTuple):
     is_screlu: bool = True
     #: The number, height and width of the planes that its first rows are the cells of.
     planes: tuple[int, int, int] = NO_PLANES
+    #: Its learning rate, as a multiple of the net's.
+    rate: float = 1
 
 
 class NetBags(NamedTuple):

@@ -35,37 +35,60 @@ TEST_CASE("threads: a beam is the same on any number of them, and its line can b
     CHECK(quiet != search(game, 1, 12));
 }
 
-TEST_CASE("a net gives children the same evals together as alone, with every kernel") {
+TEST_CASE("threads: a beam that stores only the children that a sample favours is the same") {
+    const auto saved = [](std::size_t sampled_from) {
+        // So narrow that the sample often misleads.
+        const BeamSettings settings{
+            .width = 1000, .threads = 2, .quiescence = false, .sampled_from = sampled_from};
+        Beam beam(Geometry(8, 16), settings);
+        beam.start(Emulator(beam.geometry(), true));
+        while (beam.depth() < 30) REQUIRE(beam.advance());
+        return beam.save();
+    };
+    CHECK(saved(1) == saved(SIZE_MAX));
+}
+
+template <class Kind>
+void check_children_of_random_games(const Kind& features, int hidden) {
     Random random(2);
+    const Geometry& geometry = features.geometry();
+    const int head = 2 * hidden + WellNet::kUnits * (2 * hidden + 4 + 2) + 3 * 4;
+    std::vector<std::uint8_t> weights(features.inputs() * hidden + head);
+    for (auto& byte : weights) byte = static_cast<std::uint8_t>(random.below(9) - 4);
+    // Input biases from 0 to a half, so that most units are not clipped.
+    for (int unit = 0; unit < hidden; ++unit)
+        weights[features.inputs() * hidden + 2 * unit + 1] = 0;
+    const WellNet net(weights, features, hidden);
+    std::set<Eval> distinct;
+    for (int game = 0; game < 20; ++game) {
+        Landing now{random_funnel(geometry, random), {}, 0, false};
+        for (Landings children; !now.lost; now = children[random.below(children.size())]) {
+            const auto piece = static_cast<Piece>(random.below(kPieces));
+            find_landings(Surface(geometry, now.well), piece, children);
+            std::vector<Eval> alone(children.size());
+            for (int i = 0; i < children.size(); ++i) {
+                if (children[i].lost) continue;
+                alone[i] = net.evaluate(geometry, children[i].well, nnue::kPortableKernels);
+            }
+            distinct.insert(alone.begin(), alone.end());
+            for (const nnue::Kernels* kernels : nnue::available_kernels()) {
+                std::vector<Eval> together(children.size());
+                net.evaluate_children(geometry, now.well, children, *kernels, together.data());
+                REQUIRE(together == alone);
+            }
+        }
+    }
+    CHECK(distinct.size() > 40);
+}
+
+TEST_CASE("a net gives children the same evals together as alone, with every kernel") {
     for (const auto& [geometry, hidden] :
-         {std::pair(Geometry(5, 8), 32), {Geometry(14, 30), 160}}) {
+         {std::pair(Geometry(5, 8), 32), {Geometry(10, 20), 64}, {Geometry(14, 30), 160}}) {
         const Patches patches(
             geometry,
             {{geometry.width, 1, 0, 8}, {3, 5, 0, 7}, {2, 2, 3, 4}, {geometry.width, 2, -4, 6}});
-        const int head = 2 * hidden + WellNet::kUnits * (2 * hidden + 4 + 2) + 3 * 4;
-        std::vector<std::uint8_t> weights(patches.inputs() * hidden + head);
-        for (auto& byte : weights) byte = static_cast<std::uint8_t>(random.below(5) - 2);
-        const WellNet net(weights, patches, hidden);
-        std::set<Eval> distinct;
-        for (int game = 0; game < 10; ++game) {
-            Landing now{random_funnel(geometry, random), {}, 0, false};
-            for (Landings children; !now.lost; now = children[random.below(children.size())]) {
-                const auto piece = static_cast<Piece>(random.below(kPieces));
-                find_landings(Surface(geometry, now.well), piece, children);
-                std::vector<Eval> alone(children.size());
-                for (int i = 0; i < children.size(); ++i) {
-                    if (children[i].lost) continue;
-                    alone[i] = net.evaluate(geometry, children[i].well, nnue::kPortableKernels);
-                }
-                distinct.insert(alone.begin(), alone.end());
-                for (const nnue::Kernels* kernels : nnue::available_kernels()) {
-                    std::vector<Eval> together(children.size());
-                    net.evaluate_children(geometry, now.well, children, *kernels, together.data());
-                    REQUIRE(together == alone);
-                }
-            }
-        }
-        CHECK(distinct.size() > 20);
+        check_children_of_random_games(patches, hidden);
+        check_children_of_random_games(Windows(geometry), hidden);
     }
 }
 

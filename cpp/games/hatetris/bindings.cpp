@@ -113,42 +113,61 @@ void bind_rules(py::module_& module) {
     });
 }
 
+/// A net's inputs for those wells. Each has an owner, or for windows each bag has.
+template <class Kind>
+py::dict describe(const Kind& features, const WellArray& array) {
+    constexpr int kOwned = std::is_same_v<Kind, Windows> ? nnue::kInputsPerBag : 1;
+    const Geometry& geometry = features.geometry();
+    const std::vector<Well> wells = read_wells(geometry, array);
+    std::vector<std::int32_t> all, owners, buried, open;
+    {
+        const py::gil_scoped_release released;
+        InputList list;
+        for (const Well& well : wells) {
+            const Stack stack(geometry, well);
+            list.set(features, well, stack, geometry.bar());
+            all.insert(all.end(), list.inputs.begin(), list.inputs.begin() + list.count);
+            owners.insert(owners.end(), list.count / kOwned,
+                          static_cast<std::int32_t>(open.size()));
+            buried.push_back(stack.buried);
+            open.push_back(stack.open());
+        }
+    }
+    using namespace py::literals;
+    py::array inputs = as_array(all);
+    if (kOwned > 1) inputs = inputs.reshape({std::ssize(owners), py::ssize_t{kOwned}});
+    return py::dict("inputs"_a = inputs, "input_owners"_a = as_array(owners),
+                    "buried"_a = as_array(buried), "open"_a = as_array(open));
+}
+
+template <class Kind>
+py::class_<Kind> bind_features(py::module_& module, const char* name) {
+    return py::class_<Kind>(module, name)
+        .def_property_readonly("inputs", [](const Kind& features) { return features.inputs(); })
+        .def("describe", describe<Kind>)
+        .def("net", [](const Kind& features, const py::buffer& weights, int hidden) {
+            return std::make_shared<WellNet>(as_bytes(weights.request()), features, hidden);
+        });
+}
+
 void bind_nets(py::module_& module) {
     module.attr("UNITS") = WellNet::kUnits;
     module.attr("UNIT_CEILING") = WellNet::kUnitCeiling;
     module.attr("ROW_COST") = kRowCost;
-    module.attr("FEATURES") = Patches::kVersion;
+    module.attr("FEATURES") = kFeaturesVersion;
+    module.attr("INPUTS_PER_BAG") = nnue::kInputsPerBag;
 
-    py::class_<Patches>(module, "Patches")
+    bind_features<Windows>(module, "Windows").def(py::init<Geometry>());
+    bind_features<Patches>(module, "Patches")
         .def(py::init([](const Geometry& geometry, const std::vector<std::array<int, 4>>& sizes) {
             std::vector<Rectangle> rectangles(sizes.size());
             std::ranges::transform(sizes, rectangles.begin(), [](const auto& size) {
                 return Rectangle{size[0], size[1], size[2], size[3]};
             });
             return Patches(geometry, rectangles);
-        }))
-        .def_property_readonly("inputs", &Patches::inputs)
-        .def("describe", [](const Patches& patches, const WellArray& array) {
-            const Geometry& geometry = patches.geometry();
-            std::vector<std::int32_t> all, owners, buried, open;
-            Patches::Inputs inputs;
-            for (const Well& well : read_wells(geometry, array)) {
-                const Stack stack(geometry, well);
-                const int active = patches.describe(well, stack, geometry.bar(), inputs);
-                all.insert(all.end(), inputs.begin(), inputs.begin() + active);
-                owners.insert(owners.end(), active, static_cast<std::int32_t>(open.size()));
-                buried.push_back(stack.buried);
-                open.push_back(stack.open());
-            }
-            using namespace py::literals;
-            return py::dict("inputs"_a = as_array(all), "input_owners"_a = as_array(owners),
-                            "buried"_a = as_array(buried), "open"_a = as_array(open));
-        });
+        }));
 
     py::class_<WellNet, std::shared_ptr<WellNet>>(module, "WellNet")
-        .def(py::init([](const py::buffer& weights, const Patches& patches, int hidden) {
-            return std::make_shared<WellNet>(as_bytes(weights.request()), patches, hidden);
-        }))
         .def("values", [](const WellNet& net, const WellArray& array, std::string_view kernel) {
             std::vector<float> values;
             for (const Well& well : read_wells(net.geometry(), array)) {

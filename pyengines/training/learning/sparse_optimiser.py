@@ -90,8 +90,8 @@ class SparseOptimiser(Optimiser):
         def descend(part: int) -> None:
             if part == 0:
                 self._move_dense(np.array([rate, decay], np.float32), *chain(*gradients))
-            for layer in self._layers:
-                layer.descend(part, rate, decay)
+            for table, layer in zip(self._net.tables, self._layers, strict=True):
+                layer.descend(part, table.rate * rate, decay)
 
         with self._moving:
             self._in_parts(descend)

@@ -17,10 +17,14 @@ pytestmark = pytest.mark.slow
 RULES = ["--well-width", 8, "--well-height", 16]
 
 
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    arguments = f"{SMALL} {QUICK} --aeon first --generations 2"
+def small_run(tmp_path_factory, flags=""):
+    arguments = f"{SMALL} {QUICK} {flags} --aeon first --generations 2"
     return finished_run(tmp_path_factory, "hatetris", arguments) / "first"
+
+
+@pytest.fixture(scope="module", params=["", "--rectangles Wx1,Wx2/12,3x2:2,Wx1:-4"])
+def run(tmp_path_factory, request):
+    return small_run(tmp_path_factory, request.param)
 
 
 def solve(model, tmp_path, width=20):
@@ -46,10 +50,34 @@ def test_every_kernel_gives_the_saved_models_values(run):
     wells = np.random.default_rng(1).integers(1, 255, (200, 16), np.uint16)
     wells[np.arange(16) < np.arange(200)[:, None] % 9 + 4] = 0
     saved = tf.saved_model.load(str(run / "best"))
-    served = saved.signatures["serving_default"](**model.shape.patches().describe(wells))
+    served = saved.signatures["serving_default"](**model.shape.features().describe(wells))
     values = [model.net.values(wells, kernel) for kernel in _core.kernels()]
     assert all(each == values[0] for each in values)
     assert np.abs(served["value"] - values[0]).mean() < 0.01 < np.std(values[0])
+
+
+def bags(*rows):
+    """The top's, and then those of the rows from the bottom. Rows are drawn from the top."""
+    well = [int(row[::-1].replace("#", "1").replace(".", "0"), 2) for row in rows]
+    windows = core.Windows(core.Geometry(10, 20))
+    return windows.describe(np.array([[0] * (20 - len(well)) + well]))["inputs"]
+
+
+def test_windows_see_a_shaft_alike_in_any_column():
+    shaft = ["##....####", "##...#####", "###..#####", "##...#####", "###..#####", "###.######"]
+    here, there = bags(*shaft * 2), bags(*["#" + row[:-1] for row in shaft * 2])
+    # Pairs of rows that are seen whole, or that are above the stack, tell where it is.
+    assert (here[1:9, [0, 1, 2, 4]] == there[1:9, [0, 1, 2, 4]]).all()
+    assert (here[1:4, 3] != there[1:4, 3]).all()
+
+
+def test_windows_see_eight_buried_rows():
+    def lidded(depth):
+        rows = ["####.#####"] * 10
+        rows[depth - 1] = "###..#####"
+        return bags("###....###", "#.########", *rows).tolist()
+
+    assert lidded(7) != lidded(8) == lidded(9)
 
 
 def inputs(rectangles, rows, height=9):
@@ -132,7 +160,10 @@ def test_a_beam_that_keeps_everything_labels_each_well_with_its_exact_value():
     assert labels == pytest.approx(list(map(exact_value, as_tuples(wells))), abs=1e-5)
 
 
-def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(run, tmp_path):
+def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(
+    tmp_path_factory, tmp_path
+):
+    run = small_run(tmp_path_factory)
     flags = "--recipe published --master-width 100 --min-positions 300 --training-width 3"
     flags += " --training-depth 3 --gate-beams 2 --gate-width 3 --hidden 64"
     for generations in (1, 2):

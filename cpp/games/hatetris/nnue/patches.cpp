@@ -34,7 +34,8 @@ Patches::Patches(const Geometry& geometry, const std::vector<Rectangle>& rectang
         size.bits = std::min(size.bits, cells);
         if (size.rows == 0) band_reach_ = std::max(band_reach_, size.height);
         for (int column = 0; column + size.width <= geometry.width; ++column) {
-            strips_.push_back({size, column, inputs_, multiplier_for(cells, size.bits)});
+            (size.rows == 0 ? banded_ : unbanded_)
+                .push_back({size, column, inputs_, multiplier_for(cells, size.bits)});
             active += size.rows != 0 ? std::abs(size.rows) : Geometry::kTallest + kSeenBuried;
             inputs_ += std::max(1, std::abs(size.rows)) << size.bits;
         }
@@ -48,13 +49,6 @@ Patches::Patches(const Geometry& geometry, const std::vector<Rectangle>& rectang
 Patches::Picture::Picture(const Geometry& geometry, const Well& well) {
     std::fill_n(rows_.begin(), kMargin, geometry.full_row());
     show(well);
-}
-
-int Patches::describe(const Well& well, const Stack& stack, int bar, Inputs& out) const {
-    int active = 0;
-    for_each_input(Picture(geometry_, well), stack, bar, whole_band(stack),
-                   [&](int input) { out[active++] = static_cast<std::uint16_t>(input); });
-    return active;
 }
 
 }  // namespace pyengines::hatetris

@@ -1,9 +1,9 @@
-// The inputs of a HATETRIS net.
+// The inputs of a HATETRIS net that sums patches.
 #pragma once
 
 #include <functional>
 
-#include "games/hatetris/stack.h"
+#include "games/hatetris/nnue/band.h"
 
 namespace pyengines::hatetris {
 
@@ -23,15 +23,7 @@ struct Rectangle {
 /// number of its open rows.
 class Patches {
 public:
-    static constexpr int kVersion = 3;
-    static constexpr int kMostActive = 1024;
-    using Inputs = std::array<std::uint16_t, kMostActive>;
-
-    /// Patches of the rectangles that share inputs between rows, by their bottom rows.
-    struct Band {
-        int first;
-        int end;
-    };
+    static constexpr int kSeenBuried = 3;
 
     /// Rows from the bottom, with full ones below the floor and empty ones above the well.
     class Picture {
@@ -49,44 +41,43 @@ public:
         std::array<Row, 3 * std::size_t{kMargin}> rows_{};
     };
 
-    static constexpr int kSeenBuried = 3;
+    /// Throws InputError if a rectangle does not fit, or if there would be too many inputs.
+    Patches(const Geometry& geometry, const std::vector<Rectangle>& rectangles);
+
+    /// The bottom rows of the patches that share their inputs between rows.
     static Band whole_band(const Stack& stack) {
         return {stack.buried - kSeenBuried, stack.height};
     }
 
-    /// Throws InputError if a rectangle does not fit, or if there would be too many inputs.
-    Patches(const Geometry& geometry, const std::vector<Rectangle>& rectangles);
+    /// The rows whose inputs a child does not have from its parent, if it has more cells in the
+    /// rows `filled`, and no other change.
+    Band changed_band(const Stack& /*parent*/, const Stack& child, Band filled) const {
+        const int first = std::max(whole_band(child).first, filled.first + 1 - band_reach_);
+        return {first, std::max(first, filled.end)};
+    }
 
-    /// Returns how many inputs are active. One may be listed several times. `bar` is that of the
-    /// well in play; room beyond what the net's own well has counts for nothing.
-    int describe(const Well& well, const Stack& stack, int bar, Inputs& out) const;
-
-    /// Visits the same inputs, with only that part of the whole band.
+    /// An input may be visited several times.
     template <class Visit>
-    void for_each_input(const Picture& picture, const Stack& stack, int bar, Band band,
-                        Visit visit) const {
+    void for_each_in_band(const Picture& picture, const Stack& /*stack*/, int /*bar*/, Band band,
+                          Visit visit) const {
+        for (const Strip& strip : banded_) list(strip, picture, band, visit);
+    }
+
+    /// `bar` is that of the well in play; room beyond what the net's own well has counts for
+    /// nothing.
+    template <class Visit>
+    void for_each_unbanded(const Picture& picture, const Stack& stack, int bar, Visit visit) const {
         const std::array<int, kCounts> counts{bar - stack.height, bar - stack.buried, stack.open()};
         for (int kind = 0; kind < kCounts; ++kind) {
             visit(kind * kInputsPerCount + std::clamp(counts[kind], 0, geometry_.bar()));
         }
-        for (const Strip& strip : strips_) {
+        for (const Strip& strip : unbanded_) {
             const int rows = strip.size.rows;
             const int first =
                 rows > 0 ? stack.height + 1 - strip.size.height - rows : stack.buried - kSeenBuried;
-            list(strip, picture, rows == 0 ? band : Band{first, first + std::abs(rows)}, visit);
+            list(strip, picture, {first, first + std::abs(rows)}, visit);
         }
     }
-
-    /// Visits those of a band alone.
-    template <class Visit>
-    void for_each_input(const Picture& picture, Band band, Visit visit) const {
-        for (const Strip& strip : strips_) {
-            if (strip.size.rows == 0) list(strip, picture, band, visit);
-        }
-    }
-
-    /// The height of the tallest patch in a band.
-    int band_reach() const { return band_reach_; }
 
     const Geometry& geometry() const { return geometry_; }
     int inputs() const { return inputs_; }
@@ -131,8 +122,10 @@ private:
     }
 
     Geometry geometry_;
+    /// The height of the tallest patch in a band.
     int band_reach_ = 1;
-    std::vector<Strip> strips_;
+    std::vector<Strip> banded_;
+    std::vector<Strip> unbanded_;
     int inputs_;
 };
 

@@ -7,11 +7,12 @@ namespace pyengines::hatetris {
 
 using nnue::AlignedVector;
 
-WellNet::WellNet(std::span<const std::uint8_t> weights, Patches patches, int hidden)
-    : patches_(std::move(patches)), hidden_(nnue::checked_width(hidden)) {
+WellNet::WellNet(std::span<const std::uint8_t> weights, Features features, int hidden)
+    : features_(std::move(features)), input_{nnue::checked_width(hidden), {}, {}} {
     nnue::WeightReader reader(weights);
-    input_weights_ = reader.read<nnue::AlignedBytes>(patches_.inputs(), hidden);
-    input_biases_ = reader.read<AlignedVector>(hidden);
+    const int inputs = std::visit([](const auto& kind) { return kind.inputs(); }, features_);
+    input_.weights = reader.read<nnue::AlignedBytes>(inputs, hidden);
+    input_.biases = reader.read<AlignedVector>(hidden);
     const auto by_unit = reader.read<std::vector<std::int16_t>>(kUnits, hidden);
     for (int pair = 0; pair < hidden; pair += 2) {
         for (int unit = 0; unit < kUnits; ++unit) {
@@ -30,38 +31,46 @@ WellNet::WellNet(std::span<const std::uint8_t> weights, Patches patches, int hid
     reader.finish();
 }
 
+const Geometry& WellNet::geometry() const {
+    return *std::visit([](const auto& kind) { return &kind.geometry(); }, features_);
+}
+
 Eval WellNet::evaluate(const Geometry& geometry, const Well& well,
                        const nnue::Kernels& kernels) const {
     alignas(64) std::array<std::int16_t, nnue::kWidestLayer> sums;
     const Stack stack(geometry, well);
-    Patches::Inputs inputs;
-    const int active = patches_.describe(well, stack, geometry.bar(), inputs);
-    kernels.accumulate_bytes(sums.data(), input_biases_.data(), input_weights_.data(), hidden_,
-                             {inputs.data(), active});
+    const auto run_input_layer = [&](const auto& kind) {
+        InputList list;
+        list.set(kind, well, stack, geometry.bar());
+        input_.add(kind, sums.data(), input_.start(kind), list, kernels);
+        input_.finish(kind, sums.data(), 1, kernels);
+    };
+    std::visit(run_input_layer, features_);
     Eval head;
     run_heads(sums.data(), 1, kernels, &head);
     return with_row_terms(head, stack);
 }
 
 /// A parent's running sums of its band, from which a child takes all but the rows near its piece.
+template <class Kind>
 class WellNet::ChildEvaluator {
 public:
-    ChildEvaluator(const WellNet& net, const Geometry& geometry, const Well& parent,
-                   const nnue::Kernels& kernels)
+    ChildEvaluator(const WellNet& net, const Kind& features, const Geometry& geometry,
+                   const Well& parent, const nnue::Kernels& kernels)
         : net_(net),
+          input_(net.input_),
+          features_(features),
           geometry_(geometry),
           kernels_(kernels),
           picture_(geometry, parent),
           stack_(geometry, parent, air_),
-          band_(Patches::whole_band(stack_)) {
-        std::fill_n(running_.begin(), net.hidden_, 0);
-        Child& own = group_.front();
-        for (int row = 0; row < band_.end - band_.first; ++row) {
-            const Patches::Band band{band_.first + row, band_.first + row + 1};
-            list(own, picture_, band);
-            std::int16_t* const sums = &running_[std::size_t{1} * row * net.hidden_];
-            kernels.accumulate_bytes(sums + net.hidden_, sums, net.input_weights_.data(),
-                                     net.hidden_, {own.inputs.data(), own.active});
+          band_(Kind::whole_band(stack_)) {
+        InputList& list = group_.front().list;
+        std::int16_t* sums = running_.data();
+        std::fill_n(sums, input_.width, 0);
+        for (int row = band_.first; row < band_.end; ++row, sums += input_.width) {
+            list.set_to_band(features, picture_, stack_, geometry.bar(), {row, row + 1});
+            input_.add(features, sums + input_.width, sums, list, kernels);
         }
     }
 
@@ -70,12 +79,11 @@ public:
             int count = 0;
             for (; next < children.size() && count < kGroup; ++next) {
                 if (children[next].lost) continue;
-                Child& child = group_[count];
-                const Patches::Band fresh = compare(children[next], child);
-                list(child, picture_, child.stack, geometry_.bar(), fresh);
+                Child& child = group_[count++];
+                const Band fresh = compare(children[next], child);
+                child.list.set(features_, picture_, child.stack, geometry_.bar(), fresh);
                 child.eval = &evals[next];
-                prefetch_weights(child);
-                ++count;
+                input_.prefetch(child.list);
             }
             evaluate_group(count);
         }
@@ -84,7 +92,7 @@ public:
 private:
     /// A group is described before any of it is summed, which gives its weights time to arrive.
     static constexpr int kGroup = 8;
-    static constexpr std::size_t kMostSums = Geometry::kTallest + Patches::kSeenBuried + 1;
+    static constexpr std::size_t kMostSums = Geometry::kTallest + 4;
 
     struct Child {
         Eval* eval;
@@ -92,60 +100,37 @@ private:
         /// Running sums.
         std::array<std::uint16_t, 2> added;
         std::array<std::uint16_t, 2> removed;
-        int active;
-        Patches::Inputs inputs;
+        InputList list;
     };
 
     /// Returns the part of the child's band that it does not have from its parent.
-    Patches::Band compare(const Landing& landing, Child& child) {
+    Band compare(const Landing& landing, Child& child) {
         picture_.show(landing.well);
-        Patches::Band fresh{};
         if (landing.lines > 0) {
             child.stack = Stack(geometry_, landing.well);
-            fresh = Patches::whole_band(child.stack);
             child.added = child.removed = {};
-        } else {  // the rows stay in place, and no fewer are buried
-            const Shape cells = landing.placement.cells();
-            const int box = landing.placement.bottom - Well::kFloor;
-            const int first = box + std::countr_zero(cells) / 16;
-            const int end = box + rows_used(cells);
-            child.stack = stack_.with_cells(geometry_, air_, landing.well, first, end);
-            const int lowest = Patches::whole_band(child.stack).first;
-            fresh.first = std::max(lowest, first + 1 - net_.patches_.band_reach());
-            fresh.end = std::max(fresh.first, end);
-            child.added = {sum_below(fresh.first), sum_below(band_.end)};
-            child.removed = {sum_below(lowest), sum_below(fresh.end)};
+            return Kind::whole_band(child.stack);
         }
+        // The rows stay in place, and no fewer are buried.
+        const Shape cells = landing.placement.cells();
+        const int box = landing.placement.bottom - Well::kFloor;
+        const Band filled{box + std::countr_zero(cells) / 16, box + rows_used(cells)};
+        child.stack = stack_.with_cells(geometry_, air_, landing.well, filled.first, filled.end);
+        const Band fresh = features_.changed_band(stack_, child.stack, filled);
+        child.added = {sum_below(fresh.first), sum_below(band_.end)};
+        child.removed = {sum_below(Kind::whole_band(child.stack).first), sum_below(fresh.end)};
         return fresh;
-    }
-
-    /// Takes the inputs of that part of a picture.
-    template <class... Part>
-    void list(Child& child, const Part&... part) const {
-        std::uint16_t* next = child.inputs.data();
-        net_.patches_.for_each_input(
-            part..., [&](int input) { *next++ = static_cast<std::uint16_t>(input); });
-        child.active = static_cast<int>(next - child.inputs.data());
-    }
-
-    /// Most are not in the cache.
-    void prefetch_weights(const Child& child) const {
-        for (int index = 0; index < child.active; ++index) {
-            const auto* row = &net_.input_weights_[std::size_t{child.inputs[index]} * net_.hidden_];
-            prefetch(row);
-            if (net_.hidden_ > int{kCacheLine}) prefetch(row + kCacheLine);
-        }
     }
 
     void evaluate_group(int count) const {
         alignas(64) std::array<std::int16_t, std::size_t{kGroup} * nnue::kWidestLayer> sums;
         for (std::int16_t* out = sums.data(); const Child& child : std::span(group_).first(count)) {
-            kernels_.accumulate(out, net_.input_biases_.data(), running_.data(), net_.hidden_,
+            kernels_.accumulate(out, input_.start(features_), running_.data(), input_.width,
                                 {child.added.data(), 2}, {child.removed.data(), 2});
-            kernels_.accumulate_bytes(out, out, net_.input_weights_.data(), net_.hidden_,
-                                      {child.inputs.data(), child.active});
-            out += net_.hidden_;
+            input_.add(features_, out, out, child.list, kernels_);
+            out += input_.width;
         }
+        input_.finish(features_, sums.data(), count, kernels_);
         std::array<Eval, kGroup> heads;
         net_.run_heads(sums.data(), count, kernels_, heads.data());
         for (int i = 0; i < count; ++i)
@@ -159,25 +144,31 @@ private:
     alignas(64) std::array<std::int16_t, kMostSums * nnue::kWidestLayer> running_;
     std::array<Child, kGroup> group_;
     const WellNet& net_;
+    const InputLayer& input_;
+    const Kind& features_;
     const Geometry& geometry_;
     const nnue::Kernels& kernels_;
-    Patches::Picture picture_;
+    typename Kind::Picture picture_;
     Stack::Air air_;
     Stack stack_;
-    Patches::Band band_;
+    Band band_;
 };
 
 void WellNet::evaluate_children(const Geometry& geometry, const Well& parent,
                                 std::span<const Landing> children, const nnue::Kernels& kernels,
                                 Eval* evals) const {
-    with_bmi([&] { ChildEvaluator(*this, geometry, parent, kernels).evaluate(children, evals); });
+    const auto evaluate_by = [&]<class Kind>(const Kind& kind) {
+        with_bmi([&] {
+            ChildEvaluator<Kind>(*this, kind, geometry, parent, kernels).evaluate(children, evals);
+        });
+    };
+    std::visit(evaluate_by, features_);
 }
 
-void WellNet::run_heads(std::int16_t* sums, int count, const nnue::Kernels& kernels,
+void WellNet::run_heads(const std::int16_t* activations, int count, const nnue::Kernels& kernels,
                         Eval* evals) const {
-    kernels.activate(sums, sums, count * hidden_);
     kernels.run_heads(
-        evals, sums, count, hidden_,
+        evals, activations, count, input_.width,
         {unit_weights_.data(), unit_biases_.data(), std::countr_zero(unsigned{nnue::kWeightOne}),
          kUnitCeiling * nnue::kActivationOne, value_weights_.data()});
 }

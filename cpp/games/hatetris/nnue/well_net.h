@@ -1,10 +1,9 @@
 // Values of HATETRIS wells.
 #pragma once
 
-#include "games/hatetris/nnue/patches.h"
-#include "games/hatetris/surface.h"
-#include "nnue/kernels.h"
-#include "nnue/network.h"
+#include <variant>
+
+#include "games/hatetris/nnue/input_layer.h"
 
 namespace pyengines::hatetris {
 
@@ -14,7 +13,9 @@ inline constexpr Eval kEvalOne = nnue::kActivationOne * nnue::kWeightOne;
 
 inline float value_of(Eval eval) { return static_cast<float>(eval) / kEvalOne; }
 
-/// Patches, an accumulator, a small layer and one output, plus terms for buried and open rows.
+using Features = std::variant<Windows, Patches>;
+
+/// An input layer, a small layer and one output, plus terms for buried and open rows.
 /// It serves wells of one width, and of any height.
 class WellNet {
 public:
@@ -22,7 +23,7 @@ public:
     static constexpr int kUnitCeiling = 4;
 
     /// Reads the weights of a `.nnue` file, as docs/formats.md lays them out.
-    WellNet(std::span<const std::uint8_t> weights, Patches patches, int hidden);
+    WellNet(std::span<const std::uint8_t> weights, Features features, int hidden);
 
     Eval evaluate(const Geometry& geometry, const Well& well, const nnue::Kernels& kernels) const;
     /// The same evals, for each landing that does not lose. It is faster, since what they have
@@ -30,19 +31,19 @@ public:
     void evaluate_children(const Geometry& geometry, const Well& parent,
                            std::span<const Landing> children, const nnue::Kernels& kernels,
                            Eval* evals) const;
-    const Geometry& geometry() const { return patches_.geometry(); }
+    const Geometry& geometry() const;
 
 private:
+    template <class Kind>
     class ChildEvaluator;
 
-    /// From a row of `sums` for each well, which it activates in place.
-    void run_heads(std::int16_t* sums, int count, const nnue::Kernels& kernels, Eval* evals) const;
+    /// From a row of activations for each well.
+    void run_heads(const std::int16_t* activations, int count, const nnue::Kernels& kernels,
+                   Eval* evals) const;
     Eval with_row_terms(std::uint32_t head, const Stack& stack) const;
 
-    Patches patches_;
-    int hidden_;
-    nnue::AlignedBytes input_weights_;
-    nnue::AlignedVector input_biases_;
+    Features features_;
+    InputLayer input_;
     nnue::AlignedVector unit_weights_;
     std::vector<std::int32_t> unit_biases_;
     std::vector<std::int32_t> value_weights_;

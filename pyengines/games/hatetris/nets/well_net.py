@@ -20,9 +20,14 @@ _RECTANGLE = re.compile(r"(\d\d?|W)X(\d\d?)(?::(-?\d\d?))?(?:/(\d\d?))?", re.ASC
 _MOST_BITS = 15
 
 
+def _architecture(rectangles: object) -> str:
+    return "patches" if rectangles else "windows"
+
+
 class WellShape(NamedTuple):
     well_width: int
     well_height: int
+    #: Empty for a net of windows.
     rectangles: str
     hidden: int
 
@@ -30,7 +35,7 @@ class WellShape(NamedTuple):
     def of(cls, header: Header, path: Path) -> WellShape:
         check_identity(header, IDENTITY, path)
         try:
-            architecture = Architecture.read(header, "patches")
+            architecture = Architecture.read(header, _architecture(header.get("rectangles")))
             well: list[Any] = [header.get(name) for name in cls._fields[:-1]]
             if [type(value) for value in well] != [int, int, str]:
                 raise ValueError("its header is damaged")
@@ -42,14 +47,16 @@ class WellShape(NamedTuple):
 
     def header(self) -> Header:
         well = self._asdict()
-        architecture = Architecture("patches", {"input": well.pop("hidden"), "unit": core.UNITS})
-        return IDENTITY | well | architecture.header()
+        widths = {"input": well.pop("hidden"), "unit": core.UNITS}
+        return IDENTITY | well | Architecture(_architecture(self.rectangles), widths).header()
 
     @property
     def geometry(self) -> core.Geometry:
         return core.Geometry(self.well_width, self.well_height)
 
-    def patches(self) -> core.Patches:
+    def features(self) -> core.Windows | core.Patches:
+        if not self.rectangles:
+            return core.Windows(self.geometry)
         sizes = []
         for text in self.rectangles.split(","):
             if not (found := _RECTANGLE.fullmatch(text.strip())):
@@ -60,7 +67,7 @@ class WellShape(NamedTuple):
         return core.Patches(self.geometry, sizes)
 
     def net(self, body: bytes | memoryview) -> core.WellNet:
-        return core.WellNet(body, self.patches(), self.hidden)
+        return self.features().net(body, self.hidden)
 
 
 class WellModel(NamedTuple):

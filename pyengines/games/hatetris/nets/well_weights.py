@@ -15,11 +15,11 @@ from pyengines.storage.envelope import Header
 def well_arrays(shape: WellShape) -> list[WeightArray]:
     """In the file's order."""
     activation, weight, units = _core.ACTIVATION_ONE, _core.WEIGHT_ONE, _core.hatetris.UNITS
-    patches = shape.patches()
+    # A bag has few inputs, so each needs a wider range than a patch.
+    byte_one = activation // (2 if shape.rectangles else 4)
+    table = (shape.features().inputs, shape.hidden)
     return [
-        WeightArray(
-            "input_weights", (patches.inputs, shape.hidden), "<i1", activation // 2, 127 / 256
-        ),
+        WeightArray("input_weights", table, "<i1", byte_one, 127 / byte_one),
         WeightArray("input_biases", (shape.hidden,), "<i2", activation, 1.9),
         WeightArray("unit_weights", (units, shape.hidden), "<i2", weight, 2),
         WeightArray("unit_biases", (units,), "<i4", activation * weight, 32),

@@ -12,14 +12,13 @@ import numpy as np
 
 from pyengines.errors import InputError
 from pyengines.games.hatetris.training.beams import Labels, Wells
-from pyengines.games.hatetris.training.recipe import HatetrisRecipe
+from pyengines.games.hatetris.training.recipe import MEASURED_WELLS, HatetrisRecipe
 from pyengines.storage.envelope import Format
 from pyengines.training.worker_pool import Stop
 
 LABELS = Format("shard of wells", b"PYENGWEL", 1)
 
 _HELD_OUT_SHARE = 0.02
-_MEASURED_WELLS = 20_000
 _SHARD_SECONDS = 60
 _EXPANSIONS_PER_CALL = 100_000
 
@@ -73,7 +72,7 @@ class PublishedRecipe(HatetrisRecipe):
         if not len(labels):
             self._go_to("play")
             return
-        held_out = min(_MEASURED_WELLS, 1 + int(_HELD_OUT_SHARE * len(labels)), len(labels) - 1)
+        held_out = min(MEASURED_WELLS, 1 + int(_HELD_OUT_SHARE * len(labels)), len(labels) - 1)
         chance = np.random.default_rng((settings.seed, state.generation))
         passes = (held_out + chance.permutation(len(labels) - held_out) for _ in itertools.count())
         order = itertools.chain.from_iterable(passes)

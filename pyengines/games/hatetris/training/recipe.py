@@ -11,7 +11,7 @@ import numpy as np
 
 from pyengines import _core
 from pyengines._core import hatetris as core
-from pyengines.games.hatetris.nets.patch_net import WELL_SPECS, PatchNet
+from pyengines.games.hatetris.nets.well_models import WELL_SPECS, new_model
 from pyengines.games.hatetris.nets.well_weights import well_arrays
 from pyengines.games.hatetris.openings import TRAINING_PIECES
 from pyengines.games.hatetris.training.beams import Beams, Labels, Wells
@@ -33,6 +33,8 @@ _GROWTH = 0.25
 _GREATEST_PULL = 2 * core.ROW_COST
 #: See `floor` in cpp/training/sparse_layer.h.
 _GRADIENT_FLOOR = 0.01
+#: So many wells are enough to measure the error.
+MEASURED_WELLS = 20_000
 _LESSON_SPECS = {
     "labels": tf.TensorSpec([None]),
     **{name: WELL_SPECS[name] for name in ("buried", "open")},
@@ -50,9 +52,9 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
     def __init__(self, context: RunContext) -> None:
         super().__init__(HatetrisSettings(**context.state.settings), context)
         self._shape = self._settings.shape
-        self._patches = self._shape.patches()
+        self._features = self._shape.features()
         self._arrays = well_arrays(self._shape)
-        self._net = PatchNet(self._shape)
+        self._net = new_model(self._shape)
         self._optimiser = SparseOptimiser(self._net, self._backpropagate, _GRADIENT_FLOOR)
         self._differentiate = graph_of(
             tf.function(self._dense_gradients, jit_compile=True),
@@ -76,7 +78,7 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
 
         def sample() -> Inputs:
             wells, labels = next(batches)
-            return self._patches.describe(wells) | {"labels": labels}
+            return self._features.describe(wells) | {"labels": labels}
 
         earlier = self._folder.net_folder(self._state.generation - 1)
         self._net.import_weights(read_checkpoint(earlier))
@@ -91,7 +93,9 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
 
     def _finish_training(self, wells: Wells, labels: Labels) -> None:
         """Takes wells that the net has not learned."""
-        values = self._net.call(self._patches.describe(wells))["value"].numpy()
+        some = slice(None, None, 1 + len(wells) // MEASURED_WELLS)
+        wells, labels = wells[some], labels[some]
+        values = self._net.call(self._features.describe(wells))["value"].numpy()
         error = math.sqrt(np.mean(np.square(values - labels)))
         self._check_finite([error])
         self._save_net()
@@ -161,7 +165,7 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         self, layers: list[_core.SparseLayer], part: int, batch: Inputs
     ) -> list[Tensor]:
         (first,) = layers
-        bags = _core.Bags.one_each(batch["inputs"], batch["input_owners"], len(batch["labels"]))
+        bags = self._net.bags(batch)
         activations = first.pool(bags, None)
         activation_gradients, *gradients = self._differentiate(
             activations, *map(batch.get, _LESSON_SPECS)

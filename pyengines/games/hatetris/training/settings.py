@@ -10,6 +10,7 @@ from pyengines.training.settings import RunSettings, setting
 
 #: Where the published recipe differs from the default one.
 PUBLISHED = {
+    "rectangles": "Wx1/10,Wx2/13,Wx3/15,Wx1:-5/10,Wx1:2/10",
     "master_width": 10_000,
     "training_width": 64,
     "training_depth": 10,
@@ -34,8 +35,8 @@ class HatetrisSettings(RunSettings):
         20, "rows, four of them above the bar", *core.HEIGHT_LIMITS, fixed=True
     )
     rectangles: str = setting(
-        "Wx1/10,Wx2/13,Wx3/15,Wx1:-5/10,Wx1:2/10",
-        "patches, each WIDTHxHEIGHT[:ROWS][/BITS]",
+        "",
+        "patches to use in place of windows, each WIDTHxHEIGHT[:ROWS][/BITS]",
         fixed=True,
     )
     hidden: int = setting(64, "accumulator width", 32, 2048, multiple_of=32, fixed=True)
@@ -69,7 +70,7 @@ class HatetrisSettings(RunSettings):
     def __post_init__(self) -> None:
         if not re.fullmatch(r"(\w[\w.-]{0,99})?", self.aeon):
             raise InputError(f"aeon must be letters, digits, '.', '_' and '-'; not {self.aeon!r}")
-        self.shape.patches()
+        self.shape.features()
 
     @property
     def shape(self) -> WellShape:
