@@ -29,6 +29,21 @@ const float* at(std::span<const float> numbers, std::size_t index) {
     return numbers.empty() ? nullptr : numbers.data() + index;
 }
 
+// GCC would drop the calls of a function that does nothing but prefetch.
+[[gnu::always_inline]] inline void prefetch_row(const float* table, std::ptrdiff_t width, int row) {
+    for (int at = 0; at < width; at += kCacheLine / sizeof(float))
+        prefetch(table + row * width + at);
+}
+
+[[gnu::always_inline]] inline void prefetch_rows(std::span<const float> table, int width,
+                                                 const Bags& bags, int group) {
+    if (table.size() < kLargeTable || group >= bags.groups()) return;
+    const BagList list = bags.of(group);
+    for (const auto [rows, count] : std::span(list.bags, list.count)) {
+        for (const int row : std::span(rows, count)) prefetch_row(table.data(), width, row);
+    }
+}
+
 }  // namespace
 
 SparseLayer::SparseLayer(Floats weights, Settings settings, const Kernels& kernels)
@@ -56,19 +71,6 @@ void SparseLayer::add_factors(int first_row) {
     }
 }
 
-void SparseLayer::prefetch_row(const Table& table, int row) const {
-    for (int at = 0; at < width(); at += kCacheLine / sizeof(float))
-        prefetch(&table[start_of(row) + at]);
-}
-
-void SparseLayer::prefetch_rows(const Table& table, const Bags& bags, int group) const {
-    if (table.size() < kLargeTable || group >= bags.groups()) return;
-    const BagList list = bags.of(group);
-    for (const auto [rows, count] : std::span(list.bags, list.count)) {
-        for (const int row : std::span(rows, count)) prefetch_row(table, row);
-    }
-}
-
 FloatTable SparseLayer::table_for(const Bags& bags) const {
     require(std::ssize(bags.used_rows()) <= rows() - int{settings_.has_bias});
     return {weights_.data(), width(), settings_.has_bias ? rows() - 1 : -1, settings_.is_screlu};
@@ -79,7 +81,7 @@ void SparseLayer::pool(const Bags& bags, Floats scales, std::span<float> out) co
     require(out.size() == start_of(bags.groups()));
     require(scales.empty() || std::ssize(scales) == bags.size());
     for (int group = 0; group < bags.groups(); ++group) {
-        prefetch_rows(weights_, bags, group + 1);
+        prefetch_rows(weights_, width(), bags, group + 1);
         kernels_.pool(table, bags.of(group), at(scales, bags.first(group)), &out[start_of(group)]);
     }
 }
@@ -106,7 +108,8 @@ void SparseLayer::backward(int part, const Bags& bags, const Gradients& gradient
         const auto row_of = [&](Floats numbers) {
             return numbers.empty() ? zeros_.data() : &numbers[start_of(group)];
         };
-        prefetch_rows(parts_[part].gradients, bags, group + 1);
+        prefetch_rows(weights_, width(), bags, group + 1);
+        prefetch_rows(parts_[part].gradients, width(), bags, group + 1);
         const BagList own = bags.of(group);
         kernels_.scatter(table, own,
                          {row_of(pooled_gradient), at(product_gradients, bags.first(group)),
@@ -174,8 +177,8 @@ void SparseLayer::descend(int part, float rate, float decay) {
             for (Factor& factor : factors_[block]) move_together(factor, rate, scratch.data());
         }
         for (const int row : moving) {
-            prefetch_row(parts_.front().gradients, row);
-            prefetch_row(weights_, row);
+            prefetch_row(parts_.front().gradients.data(), width(), row);
+            prefetch_row(weights_.data(), width(), row);
         }
         for (const int row : moving) {
             float* const gradients = &parts_.front().gradients[start_of(row)];

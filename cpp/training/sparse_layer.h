@@ -94,8 +94,6 @@ private:
     };
 
     std::size_t start_of(int row) const { return std::size_t{1} * row * settings_.width; }
-    void prefetch_row(const Table& table, int row) const;
-    void prefetch_rows(const Table& table, const Bags& bags, int group) const;
     void add_factors(int first_row);
     bool collect_gradients(int row);
     void move_together(Factor& factor, float rate, float* scratch);

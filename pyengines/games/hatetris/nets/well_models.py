@@ -24,6 +24,8 @@ class WellKerasModel(NamedModel):
     tables = (SparseTable("input_weights", "input_biases"),)
     #: The input weights' spread, the input biases and the unit weights' spread, before training.
     STARTS: ClassVar[tuple[float, float, float]]
+    #: See `floor` in cpp/training/sparse_layer.h.
+    GRADIENT_FLOOR: ClassVar[float]
 
     def __init__(self, shape: WellShape) -> None:
         super().__init__(name=shape.header()["architecture"])
@@ -73,8 +75,9 @@ class WindowNet(WellKerasModel):
     input_specs = WELL_SPECS | {
         "inputs": tf.TensorSpec([None, core.INPUTS_PER_BAG], tf.int32, "inputs")
     }
-    tables = (SparseTable("input_weights", "input_biases", rate=20),)
+    tables = (SparseTable("input_weights", "input_biases", rate=4),)
     STARTS = (0.015, 0.2, 0.1)
+    GRADIENT_FLOOR = 0.001
 
     def activations(self, inputs: Inputs) -> Tensor:
         sums = tf.add_n(
@@ -92,6 +95,7 @@ class PatchNet(WellKerasModel):
     input_specs = WELL_SPECS
     # Small, so that a pattern which training has never met says next to nothing.
     STARTS = (0.005, 0.4, 0.15)
+    GRADIENT_FLOOR = 0.01
 
     def activations(self, inputs: Inputs) -> Tensor:
         rows, count = (inputs["inputs"], inputs["input_owners"]), tf.size(inputs["open"])

@@ -31,8 +31,6 @@ from pyengines.training.run_folder import read_checkpoint, write_checkpoint
 _GROWTH = 0.25
 #: A greater error pulls no harder. Those come from the few wells at the edge of losing.
 _GREATEST_PULL = 2 * core.ROW_COST
-#: See `floor` in cpp/training/sparse_layer.h.
-_GRADIENT_FLOOR = 0.01
 #: So many wells are enough to measure the error.
 MEASURED_WELLS = 20_000
 _LESSON_SPECS = {
@@ -55,7 +53,7 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         self._features = self._shape.features()
         self._arrays = well_arrays(self._shape)
         self._net = new_model(self._shape)
-        self._optimiser = SparseOptimiser(self._net, self._backpropagate, _GRADIENT_FLOOR)
+        self._optimiser = SparseOptimiser(self._net, self._backpropagate, self._net.GRADIENT_FLOOR)
         self._differentiate = graph_of(
             tf.function(self._dense_gradients, jit_compile=True),
             [tf.TensorSpec([None, self._shape.hidden]), *_LESSON_SPECS.values()],
