@@ -97,7 +97,7 @@ def test_patches_at_the_top_are_read_upwards_from_a_filled_floor():
 def test_other_patches_start_three_rows_below_where_a_wide_piece_gets_to():
     rows = [0b0001, 0b1001, 0b1101, 0b1100, 0b0101, 0b0111]  # air gets deeper, through a neck
     counts, patches = inputs([(4, 1, 0, 15), (4, 1, -2, 15)], rows, 12)
-    assert patches == [*rows[4::-1], 16 + 0b0101, 32 + 0b1100]
+    assert patches == [16 + 0b0101, 32 + 0b1100, *rows[4::-1]]
     assert counts == [8 - 6, 8 - 4, 2]
 
 
