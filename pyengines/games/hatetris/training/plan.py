@@ -32,7 +32,7 @@ class HatetrisPlan(TrainingPlan):
         widths = checked_widths({"hidden": shape.pop("hidden")}, given)
         for name, value in shape.items():
             if given.get(name, value) != value:
-                raise InputError(f"{name} must be the starting net's, which is {value}")
+                raise InputError(f"{name} must be the starting net's, which is {value or 'empty'}")
         return header.get("training", {}), shape | widths, weights
 
     def recipe(self, context: RunContext) -> Run[Any]:
