@@ -85,7 +85,7 @@ def test_a_folder_that_will_not_do_gets_a_message(open_desk, tmp_path):
     desk.fill("Run", tmp_path)
     desk.wait_until(lambda: "there is no run" in desk.notice)
     desk.press("Train")
-    desk.wait_until(lambda: "holds other files" in desk.notice)
+    desk.wait_until(lambda: "holds other files" in desk.notice and desk.field("Run").isEnabled())
     desk.fill("Run", tmp_path / "new")
     assert desk.notice == ""
 
