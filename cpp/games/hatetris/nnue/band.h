@@ -1,11 +1,11 @@
-// What both kinds of HATETRIS inputs are listed by.
+// What patches and windows share.
 #pragma once
 
 #include "games/hatetris/stack.h"
 
 namespace pyengines::hatetris {
 
-/// Rows, from the bottom. Those below 0 are under the floor.
+/// A range of rows, counted from the bottom. Those below 0 are under the floor.
 struct Band {
     int first;
     int end;

@@ -8,13 +8,13 @@
 
 namespace pyengines::hatetris {
 
-/// That of both kinds of features.
+/// The features' version in a net's header, for patches and windows alike.
 inline constexpr int kFeaturesVersion = 3;
 
 /// The active inputs of a well, or of a part of it.
 struct InputList {
-    template <class Features>
-    void set_to_band(const Features& features, const typename Features::Picture& picture,
+    template <class Kind>
+    void set_to_band(const Kind& features, const typename Kind::Picture& picture,
                      const Stack& stack, int bar, Band band) {
         std::uint16_t* next = inputs.data();
         features.for_each_in_band(picture, stack, bar, band, Appender{next});
@@ -22,18 +22,18 @@ struct InputList {
     }
 
     /// Those that are in no band, and then the band's.
-    template <class Features>
-    void set(const Features& features, const typename Features::Picture& picture,
-             const Stack& stack, int bar, Band band) {
+    template <class Kind>
+    void set(const Kind& features, const typename Kind::Picture& picture, const Stack& stack,
+             int bar, Band band) {
         std::uint16_t* next = inputs.data();
         features.for_each_unbanded(picture, stack, bar, Appender{next});
         features.for_each_in_band(picture, stack, bar, band, Appender{next});
         count = static_cast<int>(next - inputs.data());
     }
 
-    template <class Features>
-    void set(const Features& features, const Well& well, const Stack& stack, int bar) {
-        set(features, {features.geometry(), well}, stack, bar, Features::whole_band(stack));
+    template <class Kind>
+    void set(const Kind& features, const Well& well, const Stack& stack, int bar) {
+        set(features, {features.geometry(), well}, stack, bar, Kind::whole_band(stack));
     }
 
     nnue::RowList rows() const { return {inputs.data(), count}; }

@@ -33,8 +33,8 @@ public:
                 rows_[kBelow + row] = (full_row_ ^ well.rows[Well::kFloor + row]) << kWall;
         }
 
-        /// The columns at which the nine-column windows start that have a row's first wide gap
-        /// near their left, and its last near their right. The row must not be buried.
+        /// Offsets for `pair`, which align it with the left or the right edge of an open row's
+        /// gaps. Gaps one cell wide do not count.
         int left_window(int row) const { return std::countr_zero(wide_gaps(row)) - 2; }
         int right_window(int row) const { return std::bit_width(wide_gaps(row)) - 6; }
 
@@ -110,7 +110,7 @@ public:
 
 private:
     static_assert(nnue::kInputsPerBag == 5);
-    /// Rows up to this far from the lowest open one know how far they are.
+    /// A row's offset from the lowest open one is an input, clamped to this.
     static constexpr int kPlacedRows = 4;
     /// The shaft's bags reach as high as the window of this open row, and so are listed with it.
     static constexpr int kShaftRow = 2;
@@ -131,7 +131,8 @@ private:
         return kCounted + static_cast<int>(fraction * (kInputs - kCounted) >> 32);
     }
 
-    /// From the third buried row to the sixth open one, in pairs; the second bag's overlap.
+    /// Pairs of rows from the third buried one to the sixth open one. The second bag starts a row
+    /// higher than the first.
     template <class Visit>
     void for_each_in_shaft(const Picture& picture, const Stack& stack, int bar,
                            Visit& visit) const {
