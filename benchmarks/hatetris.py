@@ -2,10 +2,12 @@
 
 import argparse
 import json
+import operator
 import os
 import statistics
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -82,15 +84,25 @@ def plot(beam_widths: list[int], scores: dict[str, list[int]], path: Path) -> No
     figure.savefig(path, dpi=120, metadata={"Software": None})
 
 
+def _mean(results: list[float]) -> str:
+    margin = 1.96 * statistics.stdev(results) / len(results) ** 0.5
+    return f"{statistics.fmean(results):.1f} ± {margin:.1f}"
+
+
 def _from_openings(arguments: argparse.Namespace, measure: Measure, unit: str) -> None:
+    """Each width meets the same openings, so their differences are surer than their means."""
     model = model_for(arguments.model, STANDARD)
     games = unseen_openings(STANDARD, arguments.games)
+    before: list[float] = []
     for width in arguments.widths:
         searches = (BeamSearch(game, model, width, 1, None) for game in games)
+        started = time.process_time()
         with ThreadPoolExecutor(arguments.threads) as pool:
             results = list(pool.map(measure, searches))
-        margin = 1.96 * statistics.stdev(results) / len(results) ** 0.5
-        print(f"width {width:,}: {statistics.fmean(results):.1f} ± {margin:.1f} {unit}", flush=True)
+        seconds = (time.process_time() - started) / len(results)
+        gain = f"; {_mean(list(map(operator.sub, results, before)))} more" if before else ""
+        print(f"width {width:,}: {_mean(results)} {unit}, {seconds:.2f} s each{gain}", flush=True)
+        before = results
 
 
 def openings(arguments: argparse.Namespace) -> None:

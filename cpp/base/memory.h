@@ -13,12 +13,19 @@ namespace pyengines {
 inline void prefetch([[maybe_unused]] const void* address) {
 #ifdef __GNUC__
     __builtin_prefetch(address);
+    asm volatile("");  // or GCC drops a loop or a function that does nothing else
 #elif defined(_M_X64)
     _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
 #endif
 }
 
 inline constexpr std::size_t kCacheLine = 64;
+
+template <class T>
+void prefetch_row(const T* table, std::size_t width, std::size_t row) {
+    for (std::size_t at = 0; at < width; at += kCacheLine / sizeof(T))
+        prefetch(table + row * width + at);
+}
 
 void* allocate_table(std::size_t bytes);
 void free_table(void* table, std::size_t bytes);

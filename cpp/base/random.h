@@ -6,6 +6,9 @@
 
 namespace pyengines {
 
+/// 2^64 divided by the golden ratio: the multiplier of Fibonacci hashing.
+inline constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+
 /// A bijection that spreads every input bit over the whole output (SplitMix64's finaliser).
 constexpr std::uint64_t scramble(std::uint64_t bits) {
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
@@ -18,7 +21,7 @@ class Random {
 public:
     constexpr explicit Random(std::uint64_t seed) : state_(scramble(seed)) {}
 
-    constexpr std::uint64_t next() { return scramble(state_ += 0x9e3779b97f4a7c15); }
+    constexpr std::uint64_t next() { return scramble(state_ += kGoldenRatio); }
 
     /// Uniform in [0, bound).
     int below(int bound) { return static_cast<int>((next() >> 32) * bound >> 32); }

@@ -29,14 +29,7 @@ const float* at(std::span<const float> numbers, std::size_t index) {
     return numbers.empty() ? nullptr : numbers.data() + index;
 }
 
-// GCC would drop the calls of a function that does nothing but prefetch.
-[[gnu::always_inline]] inline void prefetch_row(const float* table, std::ptrdiff_t width, int row) {
-    for (int at = 0; at < width; at += kCacheLine / sizeof(float))
-        prefetch(table + row * width + at);
-}
-
-[[gnu::always_inline]] inline void prefetch_rows(std::span<const float> table, int width,
-                                                 const Bags& bags, int group) {
+void prefetch_rows(std::span<const float> table, int width, const Bags& bags, int group) {
     if (table.size() < kLargeTable || group >= bags.groups()) return;
     const BagList list = bags.of(group);
     for (const auto [rows, count] : std::span(list.bags, list.count)) {

@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <climits>
+#include <ranges>
 #include <set>
 
 #include "games/hatetris/search/quiescence.h"
@@ -35,17 +37,70 @@ TEST_CASE("threads: a beam is the same on any number of them, and its line can b
     CHECK(quiet != search(game, 1, 12));
 }
 
-TEST_CASE("threads: a beam that stores only the children that a sample favours is the same") {
-    const auto saved = [](std::size_t sampled_from) {
-        // So narrow that the sample often misleads.
-        const BeamSettings settings{
-            .width = 1000, .threads = 2, .quiescence = false, .sampled_from = sampled_from};
-        Beam beam(Geometry(8, 16), settings);
-        beam.start(Emulator(beam.geometry(), true));
-        while (beam.depth() < 30) REQUIRE(beam.advance());
-        return beam.save();
+struct WideBeam : Beam {
+    WideBeam(int threads, int pruned_from, std::span<const std::uint8_t> saved = {})
+        : Beam(Geometry(10, 20), {.width = 2000,
+                                  .threads = threads,
+                                  .quiescence = false,
+                                  .pruned_from = pruned_from}) {
+        start(Emulator(geometry(), true));
+        if (!saved.empty()) restore(saved);
+    }
+};
+
+bool have_same_wells(const Beam& one, const Beam& other) {
+    return std::ranges::equal(one.wells(), other.wells(), {}, &BeamEntry::well, &BeamEntry::well);
+}
+
+TEST_CASE("threads: a pruned beam is the same on any number of them, and after a restore") {
+    WideBeam whole(1, 1);
+    std::vector<std::uint8_t> saved;
+    while (whole.depth() < 10) {
+        WideBeam resumed(3, 1, saved);
+        REQUIRE((whole.advance() && resumed.advance()));
+        saved = resumed.save();
+        REQUIRE(have_same_wells(resumed, whole));
+    }
+}
+
+TEST_CASE("futility pruning skips most children, and loses few of the best") {
+    WideBeam pruned(1, 1);
+    while (pruned.depth() < 15) REQUIRE(pruned.advance());
+    WideBeam full(1, INT_MAX, pruned.save());
+    REQUIRE((pruned.advance() && full.advance()));
+
+    const auto evaluated = [](const Beam& beam) {
+        return std::ranges::distance(beam.children() | std::views::join);
     };
-    CHECK(saved(1) == saved(SIZE_MAX));
+    CHECK(2 * evaluated(pruned) < evaluated(full));
+    std::set<Well> kept;
+    for (const BeamEntry& entry : pruned.wells()) kept.insert(entry.well);
+    std::vector<BeamEntry> best = full.wells();
+    std::ranges::sort(best, ranks_before);
+    const auto is_kept = [&](const BeamEntry& entry) { return kept.contains(entry.well); };
+    CHECK(std::ranges::count_if(best | std::views::take(500), is_kept) > 475);
+}
+
+TEST_CASE("a beam that was saved without a history evaluates every child until it has one") {
+    WideBeam full(1, INT_MAX);
+    while (full.depth() < 5) REQUIRE(full.advance());
+    WideBeam pruned(1, 1, full.save());
+    REQUIRE((pruned.advance() && full.advance()));
+    CHECK(have_same_wells(pruned, full));
+}
+
+TEST_CASE("the index of paths has every well that the shortest loop could return to") {
+    // Two paths from one root, whose steps alternate. A step's key is its number.
+    std::vector<BackPointers::Step> steps{{0, BackPointers::kNone, {}}, {1, 0, {}}};
+    for (BackPointers::Index step = 2; step <= 20; ++step) steps.push_back({step, step - 2, {}});
+    ParallelFor parallel(1);
+    for (int loop = 1; loop <= 7; ++loop) {
+        BackPointers paths(steps);
+        paths.update_index(paths.repeatable(19, loop), parallel);
+        for (const BackPointers::Index last : {19, 20})
+            CHECK(paths.visits(last, last - 2 * (loop - 1)) == 1);
+        if (loop > 1) CHECK(paths.visits(20, 20 - 2 * (loop - 2)) == 0);
+    }
 }
 
 template <class Kind>
@@ -65,15 +120,17 @@ void check_children_of_random_games(const Kind& features, int hidden) {
         for (Landings children; !now.lost; now = children[random.below(children.size())]) {
             const auto piece = static_cast<Piece>(random.below(kPieces));
             find_landings(Surface(geometry, now.well), piece, children);
-            std::vector<Eval> alone(children.size());
-            for (int i = 0; i < children.size(); ++i) {
-                if (children[i].lost) continue;
-                alone[i] = net.evaluate(geometry, children[i].well, nnue::kPortableKernels);
+            std::vector<const Landing*> living;
+            std::vector<Eval> alone;
+            for (const Landing& child : children) {
+                if (child.lost || random.below(4) == 0) continue;
+                living.push_back(&child);
+                alone.push_back(net.evaluate(geometry, child.well, nnue::kPortableKernels));
             }
             distinct.insert(alone.begin(), alone.end());
             for (const nnue::Kernels* kernels : nnue::available_kernels()) {
-                std::vector<Eval> together(children.size());
-                net.evaluate_children(geometry, now.well, children, *kernels, together.data());
+                std::vector<Eval> together(living.size());
+                net.evaluate_children(geometry, now.well, living, *kernels, together.data());
                 REQUIRE(together == alone);
             }
         }

@@ -55,7 +55,7 @@ public:
     Entries entries(int side, const std::array<Key, Keys>& keys) {
         Entries found;
         for (std::size_t i = 0; i < Keys; ++i) {
-            const Key hash = (keys[i] ^ keys[i] >> 29) * 0x9e3779b97f4a7c15;
+            const Key hash = (keys[i] ^ keys[i] >> 29) * kGoldenRatio;
             found.entries_[i] = &tables_[side][i][hash >> (64 - kIndexBits)];
         }
         return found;

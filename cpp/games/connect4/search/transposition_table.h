@@ -19,7 +19,7 @@ public:
           buckets_(reinterpret_cast<Bucket*>(pages_.data()), std::size_t{1} << bucket_bits_) {}
 
     /// Spreads keys evenly and one to one. The other methods take its result.
-    static Key hash(Key key) { return key * 0x9e3779b97f4a7c15 << (64 - kKeyBits); }
+    static Key hash(Key key) { return key * kGoldenRatio << (64 - kKeyBits); }
 
     void clear() { std::ranges::fill(buckets_, Bucket{}); }
     void prefetch(Key hash) const { pyengines::prefetch(&bucket(hash)); }

@@ -18,15 +18,13 @@ Eval builtin_eval(const Geometry& geometry, const Well& well) {
     return kEvalOne - cost * (kEvalOne / 512);
 }
 
-void Evaluator::evaluate_children(const Geometry& geometry, const Well& parent,
-                                  std::span<const Landing> children, Eval* evals) const {
+void Evaluator::evaluate_children(const Geometry& geometry, const Well& parent, Children children,
+                                  Eval* evals) const {
     if (net) {
         net->evaluate_children(geometry, parent, children, *kernels, evals);
         return;
     }
-    for (const Landing& child : children) {
-        *evals++ = child.lost ? 0 : builtin_eval(geometry, child.well);
-    }
+    for (const Landing* child : children) *evals++ = builtin_eval(geometry, child->well);
 }
 
 }  // namespace pyengines::hatetris

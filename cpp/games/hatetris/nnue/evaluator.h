@@ -16,9 +16,8 @@ struct Evaluator {
         return net ? net->evaluate(geometry, well, *kernels) : builtin_eval(geometry, well);
     }
 
-    /// For each landing that does not lose.
-    void evaluate_children(const Geometry& geometry, const Well& parent,
-                           std::span<const Landing> children, Eval* evals) const;
+    void evaluate_children(const Geometry& geometry, const Well& parent, Children children,
+                           Eval* evals) const;
 
     std::shared_ptr<const WellNet> net;
     const nnue::Kernels* kernels = nnue::available_kernels().front();

@@ -74,12 +74,8 @@ struct InputLayer {
 
     /// Most weights are not in the cache.
     void prefetch(const InputList& list) const {
-        const std::int8_t* const table = weights.data();
-        const std::size_t stride = width;
-        for (const std::uint16_t input : std::span(list.inputs).first(list.count)) {
-            pyengines::prefetch(table + input * stride);
-            if (stride > kCacheLine) pyengines::prefetch(table + input * stride + kCacheLine);
-        }
+        for (const std::uint16_t input : std::span(list.inputs).first(list.count))
+            prefetch_row(weights.data(), width, input);
     }
 
     alignas(64) static constexpr std::array<std::int16_t, nnue::kWidestLayer> kZeros{};

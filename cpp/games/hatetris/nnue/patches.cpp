@@ -8,9 +8,8 @@ constexpr int kMostBits = 15;
 
 /// Fibonacci hashing, or none if the pattern fits. Either way, bits above the pattern fall off.
 std::uint64_t multiplier_for(int cells, int bits) {
-    constexpr std::uint64_t kGolden = 0x9e3779b97f4a7c15;
     const int spare = 64 - cells;
-    return (cells > bits ? kGolden >> spare | 1 : 1) << spare;
+    return (cells > bits ? kGoldenRatio >> spare | 1 : 1) << spare;
 }
 
 }  // namespace

@@ -74,28 +74,25 @@ public:
         }
     }
 
-    void evaluate(std::span<const Landing> children, Eval* evals) {
-        for (std::size_t next = 0; next < children.size();) {
-            int count = 0;
-            for (; next < children.size() && count < kGroup; ++next) {
-                if (children[next].lost) continue;
-                Child& child = group_[count++];
-                const Band fresh = compare(children[next], child);
-                child.list.set(features_, picture_, child.stack, geometry_.bar(), fresh);
-                child.eval = &evals[next];
-                input_.prefetch(child.list);
+    void evaluate(Children children, Eval* evals) {
+        for (std::size_t first = 0; first < children.size(); first += kGroup) {
+            const Children some =
+                children.subspan(first, std::min(kGroup, children.size() - first));
+            for (Child* child = group_.data(); const Landing* landing : some) {
+                const Band fresh = compare(*landing, *child);
+                child->list.set(features_, picture_, child->stack, geometry_.bar(), fresh);
+                input_.prefetch(child++->list);
             }
-            evaluate_group(count);
+            evaluate_group(static_cast<int>(some.size()), evals + first);
         }
     }
 
 private:
     /// A group is described before any of it is summed, which gives its weights time to arrive.
-    static constexpr int kGroup = 8;
+    static constexpr std::size_t kGroup = 8;
     static constexpr std::size_t kMostSums = Geometry::kTallest + 4;
 
     struct Child {
-        Eval* eval;
         Stack stack;
         /// Running sums.
         std::array<std::uint16_t, 2> added;
@@ -122,8 +119,8 @@ private:
         return fresh;
     }
 
-    void evaluate_group(int count) const {
-        alignas(64) std::array<std::int16_t, std::size_t{kGroup} * nnue::kWidestLayer> sums;
+    void evaluate_group(int count, Eval* evals) const {
+        alignas(64) std::array<std::int16_t, kGroup * nnue::kWidestLayer> sums;
         for (std::int16_t* out = sums.data(); const Child& child : std::span(group_).first(count)) {
             kernels_.accumulate(out, input_.start(features_), running_.data(), input_.width,
                                 {child.added.data(), 2}, {child.removed.data(), 2});
@@ -131,10 +128,8 @@ private:
             out += input_.width;
         }
         input_.finish(features_, sums.data(), count, kernels_);
-        std::array<Eval, kGroup> heads;
-        net_.run_heads(sums.data(), count, kernels_, heads.data());
-        for (int i = 0; i < count; ++i)
-            *group_[i].eval = net_.with_row_terms(heads[i], group_[i].stack);
+        net_.run_heads(sums.data(), count, kernels_, evals);
+        for (int i = 0; i < count; ++i) evals[i] = net_.with_row_terms(evals[i], group_[i].stack);
     }
 
     std::uint16_t sum_below(int bottom) const {
@@ -154,9 +149,13 @@ private:
     Band band_;
 };
 
-void WellNet::evaluate_children(const Geometry& geometry, const Well& parent,
-                                std::span<const Landing> children, const nnue::Kernels& kernels,
-                                Eval* evals) const {
+void WellNet::evaluate_children(const Geometry& geometry, const Well& parent, Children children,
+                                const nnue::Kernels& kernels, Eval* evals) const {
+    // Summing the parent takes as long as two children.
+    if (children.size() <= 1) {
+        if (!children.empty()) *evals = evaluate(geometry, children.front()->well, kernels);
+        return;
+    }
     const auto evaluate_by = [&]<class Kind>(const Kind& kind) {
         with_bmi([&] {
             ChildEvaluator<Kind>(*this, kind, geometry, parent, kernels).evaluate(children, evals);

@@ -13,6 +13,9 @@ inline constexpr Eval kEvalOne = nnue::kActivationOne * nnue::kWeightOne;
 
 inline float value_of(Eval eval) { return static_cast<float>(eval) / kEvalOne; }
 
+/// Landings in one well, none of which loses.
+using Children = std::span<const Landing* const>;
+
 using Features = std::variant<Windows, Patches>;
 
 /// An input layer, a small layer and one output, plus terms for buried and open rows.
@@ -26,11 +29,9 @@ public:
     WellNet(std::span<const std::uint8_t> weights, Features features, int hidden);
 
     Eval evaluate(const Geometry& geometry, const Well& well, const nnue::Kernels& kernels) const;
-    /// The same evals, for each landing that does not lose. It is faster, since what they have
-    /// from their parent is summed once.
-    void evaluate_children(const Geometry& geometry, const Well& parent,
-                           std::span<const Landing> children, const nnue::Kernels& kernels,
-                           Eval* evals) const;
+    /// The same evals, but faster: what the children have from their parent is summed once.
+    void evaluate_children(const Geometry& geometry, const Well& parent, Children children,
+                           const nnue::Kernels& kernels, Eval* evals) const;
     const Geometry& geometry() const;
 
 private:

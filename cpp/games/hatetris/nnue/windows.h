@@ -127,7 +127,7 @@ private:
 
     /// Fibonacci hashing. A pair leaves free the bits that its kind goes into.
     static int hashed(std::uint64_t kind, std::uint64_t pair) {
-        const std::uint64_t fraction = (pair | kind << 16) * 0x9e3779b97f4a7c15 >> 32;
+        const std::uint64_t fraction = (pair | kind << 16) * kGoldenRatio >> 32;
         return kCounted + static_cast<int>(fraction * (kInputs - kCounted) >> 32);
     }
 

@@ -44,20 +44,28 @@ void BackPointers::prune(std::size_t last_steps, Index& other_leaf) {
     indexed_ = 0;
 }
 
-void BackPointers::update_index(ParallelFor& parallel) {
-    if (indexed_ == 0 || steps_.size() > oldest_.room()) {
-        oldest_.reset(2 * steps_.size());
+std::size_t BackPointers::repeatable(Index last, int shortest_loop) const {
+    if (shortest_loop == 1) return steps_.size();
+    for (int loop = 2; loop < shortest_loop && last > 0; ++loop) last = steps_[last].parent;
+    return last;
+}
+
+void BackPointers::update_index(std::size_t end, ParallelFor& parallel) {
+    end = std::min(end, steps_.size());
+    if (end <= indexed_) return;
+    if (indexed_ == 0 || end > oldest_.room()) {
+        oldest_.reset(2 * end);
         indexed_ = 0;
     }
     constexpr std::size_t kAhead = 8;
     const auto key_of = [&](Index index) { return steps_[index].key; };
-    parallel.in_blocks(steps_.size() - indexed_, [&](std::size_t first, std::size_t end) {
-        for (std::size_t index = indexed_ + first; index < indexed_ + end; ++index) {
-            prefetch(steps_[std::min(index + kAhead, steps_.size() - 1)].key);
+    parallel.in_blocks(end - indexed_, [&](std::size_t from, std::size_t to) {
+        for (std::size_t index = indexed_ + from; index < indexed_ + to; ++index) {
+            prefetch(steps_[std::min(index + kAhead, end - 1)].key);
             oldest_.insert(static_cast<Index>(index), key_of, std::less());
         }
     });
-    indexed_ = steps_.size();
+    indexed_ = end;
 }
 
 int BackPointers::visits_since(Index oldest, Index last) const {

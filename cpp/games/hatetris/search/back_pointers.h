@@ -11,7 +11,8 @@
 namespace pyengines::hatetris {
 
 /// The paths that led to a beam's wells. It gives their moves, and the visit counts that loop
-/// prevention needs. A step comes after its parent, and paths that have died out are dropped.
+/// prevention needs. Steps are in the order of their depth, and paths that have died out are
+/// dropped.
 class BackPointers {
 public:
     using Index = KeyIndex::Number;
@@ -31,8 +32,11 @@ public:
     /// Keeps only the paths to the last steps and to `other_leaf`, which it renumbers, if enough
     /// steps have been added since the last time to make that worth its cost.
     void prune(std::size_t last_steps, Index& other_leaf);
-    /// Must come between those two and `visits`.
-    void update_index(ParallelFor& parallel);
+    /// The steps that a child of `last`, or of any step as deep, could repeat come before this one.
+    /// The later ones are most of them.
+    std::size_t repeatable(Index last, int shortest_loop) const;
+    /// Must follow `extend` and `prune`. `visits` may overlook the steps from `end` on.
+    void update_index(std::size_t end, ParallelFor& parallel);
 
     /// How often the path that ends at `last` has been at that well.
     int visits(Index last, Key key) const {

@@ -1,5 +1,6 @@
 #include "games/hatetris/search/beam.h"
 
+#include <numeric>
 #include <utility>
 
 #include "games/hatetris/search/quiescence.h"
@@ -7,12 +8,12 @@
 namespace pyengines::hatetris {
 namespace {
 
+constexpr int kCellsPerPiece = 4;
 constexpr std::size_t kParentsPerBatch = 32;
 constexpr std::size_t kUsualChildren = 40;
-/// A sample is one batch in so many.
-constexpr std::size_t kSampleStride = 16;
-/// The children that are stored after a sample, for each place in the beam. Some are copies.
-constexpr std::size_t kStoredPerPlace = 3;
+/// The children that are evaluated with futility pruning, for each place in the beam. A well has
+/// about 27.
+constexpr std::size_t kEvalsPerPlace = 7;
 
 template <class T>
 void put(std::vector<std::uint8_t>& bytes, std::span<const T> items) {
@@ -44,7 +45,7 @@ void Beam::start(const Emulator& game) {
     BackPointers::Index last = BackPointers::kNone;
     for (const Well& well : game.earlier()) steps.push_back({well.key(), last++, {}});
     for (const auto& turn : game.turns()) steps.push_back({turn.well.key(), last++, {}});
-    history_ = steps.size();
+    given_steps_ = steps.size();
     back_pointers_ = BackPointers(std::move(steps));
     loops_ = game.prevents_loops() ? Loops::kPrevented : Loops::kReported;
     progress_ = {0, game.now().score, last};
@@ -59,7 +60,7 @@ void Beam::start(const Well& well) {
 
 bool Beam::advance() {
     if (found_loop() || wells_.front().well.height() > geometry_.bar()) return false;
-    if (loops_ != Loops::kIgnored) back_pointers_.update_index(parallel_);
+    if (loops_ != Loops::kIgnored) index_paths();
     const auto chosen = best_children();
     if (close_loop() || chosen.empty()) return false;
     adopt(chosen);
@@ -68,48 +69,58 @@ bool Beam::advance() {
     return true;
 }
 
+void Beam::index_paths() {
+    // A well comes back only after pieces whose cells make whole rows.
+    const int shortest_loop = geometry_.width / std::gcd(geometry_.width, kCellsPerPiece);
+    const std::size_t end = back_pointers_.repeatable(wells_.front().step, shortest_loop);
+    back_pointers_.update_index(std::max(given_steps_, end), parallel_);
+}
+
 std::span<const Selection::Chosen> Beam::best_children() {
-    const std::size_t width = settings_.width;
+    const bool prunes = settings_.width >= settings_.pruned_from;
     children_.clear();
     children_.resize((wells_.size() + kParentsPerBatch - 1) / kParentsPerBatch);
-    if (loops_ != Loops::kIgnored && wells_.size() >= settings_.sampled_from) {
-        const Eval floor = expand_sample();
-        parallel_(children_.size(), [&](std::size_t batch) {
-            if (batch % kSampleStride != 0) expand_batch(batch, floor);
-        });
-        const auto& chosen =
-            selection_.choose(geometry_, wells_, children_, width, floor, parallel_);
-        // Otherwise the sample has misled, which is rare.
-        if (chosen.size() == width || floor == kLowestEval) return chosen;
-    }
-    parallel_(children_.size(), [&](std::size_t batch) { expand_batch(batch, kLowestEval); });
-    return selection_.choose(geometry_, wells_, children_, width, kLowestEval, parallel_);
+    const Eval bound = prunes && history_.is_ready() ? futility_bound() : kLowestEval;
+    parallel_(children_.size(), [&](std::size_t batch) { expand_batch(batch, bound); });
+    if (prunes) history_.learn(geometry_, wells_, children_);
+    return selection_.choose(geometry_, wells_, children_, settings_.width, parallel_);
 }
 
-/// Returns the least eval that is worth storing.
-Eval Beam::expand_sample() {
-    parallel_((children_.size() + kSampleStride - 1) / kSampleStride,
-              [&](std::size_t number) { expand_batch(number * kSampleStride, kLowestEval); });
-    return selection_.estimate_cutoff(children_, kStoredPerPlace * settings_.width / kSampleStride);
+/// The estimate that a child has to reach, from those of each batch's first parent.
+Eval Beam::futility_bound() {
+    parallel_(children_.size(), [&](std::size_t batch) {
+        const auto place = static_cast<std::uint32_t>(batch * kParentsPerBatch);
+        const History::Parent parent(geometry_, wells_[place]);
+        Landings landings;
+        mild_deal(Surface(geometry_, parent.entry.well), landings);
+        children_[batch].reserve(landings.size());
+        for (const auto& [well, placement, lines, lost] : landings) {
+            if (!lost)
+                children_[batch].push_back(
+                    {history_.estimate(parent, placement), place, placement});
+        }
+    });
+    const std::size_t wanted = kEvalsPerPlace * settings_.width;
+    return selection_.estimate_cutoff(children_, wanted * children_.size() / wells_.size());
 }
 
-void Beam::expand_batch(std::size_t batch, Eval floor) {
+void Beam::expand_batch(std::size_t batch, Eval bound) {
     std::vector<Child> children;
     children.reserve(kParentsPerBatch * kUsualChildren);
     const std::size_t end = std::min(wells_.size(), (batch + 1) * kParentsPerBatch);
     for (std::size_t parent = batch * kParentsPerBatch; parent < end; ++parent)
-        expand(static_cast<std::uint32_t>(parent), floor, children);
+        expand(static_cast<std::uint32_t>(parent), bound, children);
     children_[batch] = children;  // a copy takes only the memory that it needs
 }
 
-void Beam::expand(std::uint32_t parent, Eval floor, std::vector<Child>& children) {
+void Beam::expand(std::uint32_t parent, Eval bound, std::vector<Child>& children) {
     const BeamEntry& entry = wells_[parent];
     Expansion expansion;
-    const auto& [landings, keys, evals] = expansion;
+    const auto& [landings, keys, hopeful, evals] = expansion;
     // The mild deal nearly always stands. Evaluating it first gives the visits time to arrive.
     const Surface surface(geometry_, entry.well);
     mild_deal(surface, expansion.landings);
-    evaluate(entry.well, expansion);
+    evaluate(entry, bound, expansion);
 
     const auto visits = [&](Key key) { return back_pointers_.visits(entry.step, key); };
     const Key* const end = keys.data() + (loops_ == Loops::kIgnored ? 0 : landings.size());
@@ -120,29 +131,35 @@ void Beam::expand(std::uint32_t parent, Eval floor, std::vector<Child>& children
         } else {
             const auto visits_to = [&](const Well& well) { return visits(well.key()); };
             deal_against_repeats(surface, visits_to, expansion.landings);
-            evaluate(entry.well, expansion);
+            evaluate(entry, bound, expansion);
         }
     }
-    for (int index = 0; index < landings.size(); ++index) {
-        if (!landings[index].lost && evals[index] >= floor)
-            children.push_back({evals[index], parent, landings[index].placement});
-    }
+    for (int index = 0; index < hopeful.size(); ++index)
+        children.push_back({evals[index], parent, hopeful[index]->placement});
 }
 
-void Beam::evaluate(const Well& parent, Expansion& expansion) const {
-    auto& [landings, keys, evals] = expansion;
+void Beam::evaluate(const BeamEntry& parent, Eval bound, Expansion& expansion) const {
+    auto& [landings, keys, hopeful, evals] = expansion;
     for (int index = 0; loops_ != Loops::kIgnored && index < landings.size(); ++index) {
         keys[index] = landings[index].well.key();
         back_pointers_.prefetch(keys[index]);
     }
+    hopeful.clear();
+    if (bound == kLowestEval) {
+        for (const Landing& landing : landings) hopeful.push_back_if(&landing, !landing.lost);
+    } else {
+        const History::Parent context(geometry_, parent);
+        for (const Landing& landing : landings) {
+            hopeful.push_back_if(
+                &landing, !landing.lost && history_.estimate(context, landing.placement) >= bound);
+        }
+    }
     if (!settings_.quiescence) {
-        settings_.evaluator.evaluate_children(geometry_, parent, landings, evals.data());
+        settings_.evaluator.evaluate_children(geometry_, parent.well, hopeful, evals.data());
         return;
     }
-    for (int index = 0; index < landings.size(); ++index) {
-        if (landings[index].lost) continue;
-        evals[index] = quiescence_eval(settings_.evaluator, geometry_, landings[index].well);
-    }
+    for (int index = 0; index < hopeful.size(); ++index)
+        evals[index] = quiescence_eval(settings_.evaluator, geometry_, hopeful[index]->well);
 }
 
 void Beam::note_loop(const BeamEntry& parent, BackPointers::Step step) {
@@ -200,7 +217,7 @@ void Beam::tidy_back_pointers() {
 
 std::vector<Placement> Beam::line(BackPointers::Index step) const {
     std::vector<Placement> placements = back_pointers_.path(step);
-    const auto known = static_cast<std::ptrdiff_t>(std::min(history_, placements.size()));
+    const auto known = static_cast<std::ptrdiff_t>(std::min(given_steps_, placements.size()));
     placements.erase(placements.begin(), placements.begin() + known);
     return placements;
 }
@@ -208,11 +225,13 @@ std::vector<Placement> Beam::line(BackPointers::Index step) const {
 std::vector<std::uint8_t> Beam::save() const {
     const std::array<std::uint64_t, 2> counts{wells_.size(), back_pointers_.steps().size()};
     std::vector<std::uint8_t> bytes;
-    bytes.reserve(64 + counts[0] * sizeof(BeamEntry) + counts[1] * sizeof(BackPointers::Step));
+    bytes.reserve(64 + history_.terms().size_bytes() + counts[0] * sizeof(BeamEntry) +
+                  counts[1] * sizeof(BackPointers::Step));
     put<std::uint64_t>(bytes, counts);
     put<Progress>(bytes, {&progress_, 1});
     put<BeamEntry>(bytes, wells_);
     put<BackPointers::Step>(bytes, back_pointers_.steps());
+    if (history_.is_ready()) put(bytes, history_.terms());
     return bytes;
 }
 
@@ -221,6 +240,9 @@ void Beam::restore(std::span<const std::uint8_t> bytes) {
     const Progress progress = take<Progress>(bytes, 1).front();
     auto wells = take<BeamEntry>(bytes, counts[0]);
     BackPointers back_pointers(take<BackPointers::Step>(bytes, counts[1]));
+    History history;
+    if (!bytes.empty())
+        history = History(take<History::Term>(bytes, bytes.size() / sizeof(History::Term)));
     const auto is_sound = [&](const BeamEntry& entry) {
         const auto& rows = entry.well.rows;
         return entry.step < counts[1] && entry.well.height() <= geometry_.bar() &&
@@ -232,6 +254,7 @@ void Beam::restore(std::span<const std::uint8_t> bytes) {
     progress_ = progress;
     wells_ = std::move(wells);
     back_pointers_ = std::move(back_pointers);
+    history_ = std::move(history);
 }
 
 }  // namespace pyengines::hatetris

@@ -6,7 +6,7 @@
 #include "games/hatetris/emulator.h"
 #include "games/hatetris/nnue/evaluator.h"
 #include "games/hatetris/search/back_pointers.h"
-#include "games/hatetris/search/selection.h"
+#include "games/hatetris/search/history.h"
 
 namespace pyengines::hatetris {
 
@@ -15,8 +15,9 @@ struct BeamSettings {
     int threads = 1;
     bool quiescence = true;
     Evaluator evaluator;
-    /// From so many wells on, a sample of them shows which children are not worth storing.
-    std::size_t sampled_from = 32'768;
+    /// From this width on, children that the history finds futile are not evaluated. A narrower
+    /// beam has too few to learn from.
+    int pruned_from = 2000;
 };
 
 /// Keeps the best `width` wells at each number of pieces.
@@ -40,7 +41,7 @@ public:
     /// Relatives are neighbours, so that they find each other's weights in the cache.
     const std::vector<BeamEntry>& wells() const { return wells_; }
     const BeamEntry& leader() const { return *std::ranges::min_element(wells_, ranks_before); }
-    /// After `advance` from a well: all the children of the wells before it, in their order.
+    /// After `advance`: the evaluated children of the wells before it, in their order.
     const ChildBatches& children() const { return children_; }
     int depth() const { return progress_.depth; }
     int best_score() const { return progress_.best_score; }
@@ -59,10 +60,12 @@ public:
 private:
     enum class Loops : std::uint8_t { kIgnored, kPrevented, kReported };
 
-    /// What the dealt piece makes of one well. A landing that loses has no eval.
+    /// What the dealt piece makes of one well.
     struct Expansion {
         Landings landings;
         std::array<Key, Landings::kCapacity> keys;
+        /// The landings that neither lose nor are futile, and their evals.
+        SmallList<const Landing*, Landings::kCapacity> hopeful;
         std::array<Eval, Landings::kCapacity> evals;
     };
 
@@ -73,11 +76,12 @@ private:
         std::int32_t found_loop = 0;
     };
 
+    void index_paths();
     std::span<const Selection::Chosen> best_children();
-    Eval expand_sample();
-    void expand_batch(std::size_t batch, Eval floor);
-    void expand(std::uint32_t parent, Eval floor, std::vector<Child>& children);
-    void evaluate(const Well& parent, Expansion& expansion) const;
+    Eval futility_bound();
+    void expand_batch(std::size_t batch, Eval bound);
+    void expand(std::uint32_t parent, Eval bound, std::vector<Child>& children);
+    void evaluate(const BeamEntry& parent, Eval bound, Expansion& expansion) const;
     void note_loop(const BeamEntry& parent, BackPointers::Step step);
     bool close_loop();
     void adopt(std::span<const Selection::Chosen> chosen);
@@ -90,12 +94,13 @@ private:
     Loops loops_ = Loops::kIgnored;
     Progress progress_;
     /// Steps of the back-pointers that are the game before the search.
-    std::size_t history_ = 0;
+    std::size_t given_steps_ = 0;
     BackPointers back_pointers_;
     std::vector<BeamEntry> wells_;
     std::vector<BeamEntry> next_wells_;
     ChildBatches children_;
     Selection selection_;
+    History history_;
     /// The best well from which a step closes a loop.
     std::optional<std::pair<BeamEntry, BackPointers::Step>> loop_;
     std::mutex loop_mutex_;

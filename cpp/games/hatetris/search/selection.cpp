@@ -36,14 +36,13 @@ bool ranks_before(const BeamEntry& one, const BeamEntry& other) {
 const std::vector<Selection::Chosen>& Selection::choose(const Geometry& geometry,
                                                         std::span<const BeamEntry> parents,
                                                         const ChildBatches& batches,
-                                                        std::size_t width, Eval floor,
-                                                        ParallelFor& parallel) {
+                                                        std::size_t width, ParallelFor& parallel) {
     // Few children are copies, so it is seldom that this has to try again.
     for (std::size_t wanted = width + width / 3 + 4;; wanted *= 2) {
-        const Eval least = std::max(floor, estimate_cutoff(batches, wanted));
+        const Eval least = estimate_cutoff(batches, wanted);
         gather(geometry, parents, batches, least, parallel);
         drop_copies(parents, parallel);
-        if (chosen_.size() >= width || least == floor) break;
+        if (chosen_.size() >= width || least == kLowestEval) break;
     }
     keep_best(width);
     return chosen_;

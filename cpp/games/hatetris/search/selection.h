@@ -41,9 +41,9 @@ public:
     };
 
     /// The best `width` distinct wells, in the order of `batches`. Of a well's copies, that of the
-    /// best parent is chosen. Children below `floor` are left out.
+    /// best parent is chosen.
     const std::vector<Chosen>& choose(const Geometry& geometry, std::span<const BeamEntry> parents,
-                                      const ChildBatches& batches, std::size_t width, Eval floor,
+                                      const ChildBatches& batches, std::size_t width,
                                       ParallelFor& parallel);
 
     /// An eval that about `wanted` children reach.

@@ -1,5 +1,6 @@
 #include "games/hatetris/training/backups.h"
 
+#include <climits>
 #include <cmath>
 #include <ranges>
 
@@ -48,6 +49,7 @@ private:
 
     static BeamSettings alone(BeamSettings beam) {
         beam.threads = 1;
+        beam.pruned_from = INT_MAX;  // a label needs the best child of every well
         return beam;
     }
 
