@@ -45,6 +45,7 @@ MEASURES: dict[str, list[tuple[str, str]]] = {
         ("connect4.py serving --set Threads=2", ""),
         (f"connect4.py solver {' '.join(_PONS)}", ""),
         ("connect4.py solver $data/connect4/pons/Test_L1_R3 --every 25", ""),
+        ("connect4.py threads $data/connect4/pons/Test_L1_R2 --every 60", ""),
         ("connect4.py scores $data/connect4/pons/Test_L1_R3", ""),
     ],
     "gomoku": [

@@ -124,6 +124,19 @@ def solver(arguments: argparse.Namespace) -> None:
         )
 
 
+def threads(arguments: argparse.Namespace) -> None:
+    """The engine solves every column of Pons's positions, on two threads and on one."""
+
+    def seconds(count: int, played: list[str]) -> float:
+        with Engine("connect4", {"Threads": count, "MultiPV": 7, "Hash": 128}) as player:
+            return sum(player.search(Limits(time=600), moves).time for moves in played)
+
+    for file in arguments.files:
+        played = [line.split()[0] for line in sampled_lines(file, arguments)]
+        rounds = [(seconds(1, played), seconds(2, played)) for _ in range(3)]
+        print_medians([{"seconds": one, "two threads / one": one / two} for one, two in rounds])
+
+
 def scores(arguments: argparse.Namespace) -> None:
     """Pons's sets, with the book and without a peer."""
     player = _core.Player()
@@ -210,7 +223,8 @@ def serving(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = TaskParser(__doc__, moves, perfect, solver, scores, policy, transpositions, serving)
+    tasks = moves, perfect, solver, threads, scores, policy, transpositions, serving
+    parser = TaskParser(__doc__, *tasks)
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="of the files' positions")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <span>
 
@@ -21,8 +22,8 @@ public:
         return SolverKind<G>::memory(player, hash_bytes);
     }
 
-    RootSolver(const Player& player, std::size_t hash_bytes)
-        : solver_(player, hash_bytes), has_tactics_(player.tactics) {
+    RootSolver(const Player& player, int threads, std::size_t hash_bytes)
+        : solver_(player, threads, hash_bytes), has_tactics_(player.tactics) {
         clear();
     }
 
@@ -41,6 +42,16 @@ public:
         if (!is_on_) return;
         solver_.start(board, root, {limits.lines > 1 || limits.infinite, limits.win_plies});
         run_slice(HasExactSolver<G> ? 1 : 0);
+    }
+
+    /// An exact solver makes better use of the other threads than a search does.
+    bool takes_helpers() const { return HasExactSolver<G> && is_on_; }
+    /// Calls `search`, and meanwhile has them solve if it takes them.
+    void with_helpers(const std::function<void()>& search) {
+        if constexpr (HasExactSolver<G>) {
+            if (is_on_ && !solver_.finished()) return solver_.with_helpers(search);
+        }
+        search();
     }
 
     /// The work that it should get, relative to the search's.

@@ -24,7 +24,7 @@ public:
         : player_(player),
           memory_(std::max(bytes - RootSolver<G>::memory(player, bytes),
                            threads * kLeastBytesPerThread)),
-          solver_(player, bytes) {
+          solver_(player, threads, bytes) {
         const SearchContext context{player, threads, memory_.span(), clock_};
         mcts_ = make_search(Method::kMcts, context);
         alpha_beta_ = make_search(Method::kAlphaBeta, context);

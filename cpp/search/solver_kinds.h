@@ -27,7 +27,7 @@ class SolverKind {
 public:
     /// The solver's part of the search's memory.
     static std::size_t memory(const Player& /*player*/, std::size_t /*hash_bytes*/) { return 0; }
-    SolverKind(const Player& /*player*/, std::size_t /*hash_bytes*/) {}
+    SolverKind(const Player& /*player*/, int /*threads*/, std::size_t /*hash_bytes*/) {}
 
     void clear() {}
     void start(TreeBoard<G>& /*board*/, const SearchRoot& /*root*/, SolverTask /*task*/) {}
@@ -47,7 +47,7 @@ template <Game G>
 class SolverKind<G> {
 public:
     static std::size_t memory(const Player& /*player*/, std::size_t /*hash_bytes*/) { return 0; }
-    SolverKind(const Player& player, std::size_t /*hash_bytes*/)
+    SolverKind(const Player& player, int /*threads*/, std::size_t /*hash_bytes*/)
         : usual_share_(player.parameters.solver_share) {}
 
     void clear() { solver_.clear(); }
@@ -101,8 +101,8 @@ public:
         return player.tactics ? std::bit_floor(hash_bytes / 2) : 0;
     }
 
-    SolverKind(const Player& player, std::size_t hash_bytes)
-        : solver_(Tactics<G>::make_solver(memory(player, hash_bytes), player)) {}
+    SolverKind(const Player& player, int threads, std::size_t hash_bytes)
+        : solver_(Tactics<G>::make_solver(memory(player, hash_bytes), player, threads)) {}
 
     void clear() { solver_.clear(); }
 
@@ -113,6 +113,8 @@ public:
     void work(const SearchRoot& root, float playouts) {
         solver_.advance(static_cast<int>(playouts * Solver::kNodesPerPlayout), root.ranking());
     }
+
+    void with_helpers(const std::function<void()>& work) { solver_.with_helpers(work); }
 
     static float share(const SearchRoot& /*root*/) { return kLeadingShare; }
     bool finished() const { return solver_.finished(); }

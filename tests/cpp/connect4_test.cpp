@@ -61,6 +61,25 @@ TEST_CASE("the prover finds the score in the smallest table, however often it is
     }
 }
 
+TEST_CASE("threads: a prover with helpers finds the same scores, paused or not") {
+    Random random(3);
+    Prover alone(1 << 20, nullptr);
+    Prover shared(0, nullptr, 3);
+    for (int trial = 0; trial < 40; ++trial) {
+        const SolverPosition state = SolverPosition::of(quiet_position(14 + trial % 4, random));
+        Bounds expected = alone.recall(state);
+        alone.solve(state, expected);
+        Bounds bounds = shared.recall(state);
+        shared.with_helpers([&] {
+            do {
+                shared.allow(trial % 2 == 0 ? 100 : 1'000'000);
+            } while (!shared.solve(state, bounds));
+        });
+        REQUIRE(bounds.is_exact());
+        REQUIRE(bounds.low == expected.low);
+    }
+}
+
 TEST_CASE("threads: a split model's three queues are all asked, and rollouts see a result") {
     const std::array<FakeServer, 3> servers;
     const Settings split{

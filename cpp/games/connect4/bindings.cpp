@@ -64,7 +64,7 @@ auto bounds_by(bool (Prover::*narrow)(const SolverPosition&, Bounds&)) {
     return [narrow](Prover& prover, Board& board) {
         const SolverPosition state = SolverPosition::of(board.position());
         Bounds bounds = prover.recall(state);
-        (prover.*narrow)(state, bounds);
+        prover.with_helpers([&] { (prover.*narrow)(state, bounds); });
         return std::pair(bounds.low, bounds.high);
     };
 }
@@ -91,9 +91,10 @@ void bind_own(py::module_& game, std::type_identity<Position>) {
     game.def("settings", &Player::edit_own<Settings>, py::return_value_policy::reference_internal);
 
     py::class_<Prover>(game, "Prover")
-        .def(py::init([](std::size_t bytes, const Player& player) {
-            return std::make_unique<Prover>(bytes, player.own<Settings>().book);
-        }))
+        .def(py::init([](std::size_t bytes, const Player& player, int threads) {
+                 return std::make_unique<Prover>(bytes, player.own<Settings>().book, threads);
+             }),
+             py::arg("size"), py::arg("player"), py::arg("threads") = 1)
         .def("clear", &Prover::clear)
         .def("nodes", &Prover::nodes)
         .def("decide", bounds_by(&Prover::decide), WithoutGil())

@@ -53,10 +53,11 @@ public:
         playouts_.set(0);
     }
 
-    /// Searches on every thread until there are `limit` playouts, the best `lines` are proven, or
-    /// `go_on` returns false. Only the calling thread calls `go_on`, between its playouts.
+    /// Searches, on every thread unless `alone`, until there are `limit` playouts, the best `lines`
+    /// are proven, or `go_on` returns false. Only the calling thread calls `go_on`, between its
+    /// playouts.
     template <class GoOn>
-    void run(std::uint64_t limit, int lines, GoOn go_on) {
+    void run(std::uint64_t limit, int lines, GoOn go_on, bool alone = false) {
         std::atomic<bool> finished = false;
         const auto work = [&](Worker<G>& worker, bool leads) {
             while (!finished.load(std::memory_order_relaxed) && !graph_.is_full()) {
@@ -77,8 +78,9 @@ public:
         };
         while (!finished) {
             if (graph_.is_full()) flip();
-            helpers_.run_beside([&] { work(*workers_.front(), true); },
-                                [&](int thread) { work(*workers_[thread], false); });
+            const auto lead = [&] { work(*workers_.front(), true); };
+            const auto help = [&](int thread) { work(*workers_[thread], false); };
+            alone ? lead() : helpers_.run_beside(lead, help);
         }
     }
 

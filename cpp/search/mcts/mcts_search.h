@@ -31,14 +31,11 @@ public:
 
     void run(const TimeManager& time, RootSolver<G>& solver) override {
         const std::uint64_t limit = std::max<std::uint64_t>(1, limits_->nodes);
-        mcts_.player().queue ? run_batches(limit, time, solver) : run_playouts(limit, time, solver);
-
-        // Playouts stop at the first proof. The solver may still find a better move.
-        const bool more = HasExactSolver<G> || root().node().proof.get().is_win();
-        for (std::uint64_t spent = mcts_.playouts();
-             more && spent < limit && !must_end(time, solver) && solver.run_slice(1);) {
-            spent += kPlayoutsPerSlice;
-        }
+        solver.with_helpers([&] {
+            mcts_.player().queue ? run_batches(limit, time, solver)
+                                 : run_playouts(limit, time, solver);
+            finish_solving(limit, time, solver);
+        });
     }
 
     void choose_move(TreeBoard<G>& board, const RootSolver<G>& solver) override {
@@ -112,7 +109,7 @@ private:
         std::uint64_t next_check = 1;
         std::uint64_t last = 0;
         std::uint64_t next_slice = 0;
-        mcts_.run(limit, limits_->lines, [&] {
+        const auto go_on = [&] {
             const std::uint64_t playouts = mcts_.playouts();
             // A graph that is too small for the path may let no playout end.
             if (playouts < next_check && playouts != std::exchange(last, playouts)) return true;
@@ -122,7 +119,8 @@ private:
                 solver.run_slice(solver.share());
             }
             return !must_end(time, solver) && !solver.has_solved();
-        });
+        };
+        mcts_.run(limit, limits_->lines, go_on, solver.takes_helpers());
     }
 
     /// A batch is slow, and can seldom be cut short. So none starts that might pass the deadline,
@@ -150,6 +148,7 @@ private:
         let_solver_catch_up();
         if (solver.has_solved()) return;
         auto batch_started = SearchClock::now();
+        // Threads that wait for batches leave the cores to the solver's.
         mcts_.run(limit, limits_->lines, [&] {
             const double seconds = SearchClock::seconds_since(batch_started);
             batch_seconds += seconds;
@@ -160,6 +159,15 @@ private:
             return !must_end(time, solver) && !clock_.is_past_hard_limit(start_deadline_) &&
                    !solver.has_solved();
         });
+    }
+
+    /// Playouts stop at the first proof. The solver may still find a better move.
+    void finish_solving(std::uint64_t limit, const TimeManager& time, RootSolver<G>& solver) {
+        const bool more = HasExactSolver<G> || root().node().proof.get().is_win();
+        for (std::uint64_t spent = mcts_.playouts();
+             more && spent < limit && !must_end(time, solver) && solver.run_slice(1);) {
+            spent += kPlayoutsPerSlice;
+        }
     }
 
     bool must_end(const TimeManager& time, const RootSolver<G>& solver) const {

@@ -1,49 +1,23 @@
 #include "games/connect4/search/prover.h"
 
-#include "games/connect4/search/book_entry.h"
-
 namespace pyengines::connect4 {
 namespace {
 
-/// A cell is worth the fours that pass through it, and more near the centre or in an even row.
-constexpr auto kCellRanks = [] {
-    std::array<int, std::size_t{kColumns} * kStride> merits{};
-    for (int cell = 0; cell < kColumns * kStride; ++cell) {
-        const int column = cell / kStride;
-        merits[cell] += 3 * (std::min(column, kColumns - 1 - column) + cell % kStride % 2);
-        for (const int step : kLineSteps) {
-            bool fits = cell + 3 * step < kColumns * kStride;
-            for (int i = 0; fits && i < 4; ++i) fits = (kAllCells >> (cell + i * step) & 1) != 0;
-            for (int i = 0; fits && i < 4; ++i) ++merits[cell + i * step];
-        }
-    }
-    return merits;
-}();
-
-/// How promising the move to `cell` is, which led to `child`. A threat above one of the opponent's
-/// never comes into play. In a zugzwang the first player gets the odd rows, and the second the
-/// even.
-int rank(const SolverPosition& child, Cells cell) {
-    const Cells lasting = child.their_threats & ~(child.our_threats << 1) & ~child.playable();
-    const Cells own_rows = child.stones() % 2 == 1 ? kOddRows : kEvenRows;
-    const bool forcing = (child.their_threats & child.playable()) != 0;
-    return 16 * std::popcount(lasting) + 8 * std::popcount(lasting & own_rows) + 12 * int{forcing} +
-           kCellRanks[std::countr_zero(cell)];
-}
-
-Key hash_of(const SolverPosition& state) { return TranspositionTable::hash(state.symmetric_key()); }
+/// After so many nodes, a thread looks at what the others have found. A test that is over sooner is
+/// not worth waking them for.
+constexpr std::uint64_t kNodesPerLook = 256;
 
 }  // namespace
 
-Prover::Prover(std::size_t bytes, std::shared_ptr<const Book> book)
-    : table_(bytes), book_(std::move(book)) {
-    if (!book_) return;
-    for (const auto bits : *book_) book_stones_ = std::max(book_stones_, BookEntry{bits}.stones());
-}
+Prover::Prover(std::size_t bytes, std::shared_ptr<const Book> book, int threads)
+    : known_(bytes, std::move(book)),
+      busy_(threads > 1 ? std::make_unique<BusyTable>() : nullptr),
+      lead_(known_, busy_.get()),
+      helpers_(threads - 1) {}
 
 void Prover::clear() {
-    table_.clear();
-    depth_ = 0;
+    known_.table.clear();
+    lead_.abandon();
 }
 
 Bounds Prover::recall(const SolverPosition& state) const {
@@ -52,18 +26,8 @@ Bounds Prover::recall(const SolverPosition& state) const {
     if (stones == kCells) return Bounds::exactly(0);
     if (state.our_threats & state.playable()) return Bounds::exactly(winning_score(stones));
     Bounds bounds = state.bounds();
-    look_up(state, hash_of(state), bounds);
+    known_.narrow(state, hash_of(state), bounds);
     return bounds;
-}
-
-void Prover::look_up(const SolverPosition& state, Key hash, Bounds& bounds) const {
-    table_.narrow(hash, bounds);
-    if (state.stones() > book_stones_) return;
-    const Key key = state.symmetric_key();
-    auto found = std::ranges::lower_bound(*book_, key << BookEntry::kKeyShift);
-    for (; found != book_->end() && BookEntry{*found}.key() == key; ++found) {
-        bounds.narrow(BookEntry{*found}.bounds());
-    }
 }
 
 bool Prover::decide(const SolverPosition& state, Bounds& bounds) {
@@ -82,72 +46,49 @@ bool Prover::solve(const SolverPosition& state, Bounds& bounds) {
 bool Prover::test(const SolverPosition& state, int target, Bounds& bounds) {
     if (!bounds.tells(target)) bounds.narrow(recall(state));
     if (bounds.tells(target)) return true;
-    if (depth_ == 0 || root_.hash != hash_of(state) || stack_[0].target != target) {
-        root_ = {state, bounds, hash_of(state)};
-        depth_ = 0;
-        open(root_, target);
-    }
-    while (nodes_ < node_limit_) {
-        Frame& frame = stack_[depth_ - 1];
-        if (frame.best < frame.target && frame.waiting_count > 0) {
-            Node& child = frame.children[frame.waiting[--frame.waiting_count] % 8];
-            table_.narrow(child.hash, child.bounds);  // its elder siblings may have reached it
-            if (!frame.hears(child.bounds)) open(child, 1 - frame.target);
-        } else if (const Bounds found = close(); depth_ > 0) {
-            stack_[depth_ - 1].hears(found);
-        } else {
-            bounds.narrow(found);
+    const Task task{{state, bounds, hash_of(state)}, target};
+    if (lead_.start(task.root, target)) is_test_posted_ = false;
+    while (nodes() < node_limit_) {
+        if (const auto found = lead_.run(std::min(node_limit_, nodes() + kNodesPerLook))) {
+            bounds.narrow(*found);
             return true;
         }
+        if (!std::exchange(is_test_posted_, true)) post(task);
     }
     return false;
 }
 
-/// Looks at every child before it searches any: first at the board, and then in the table, whose
-/// lines have had time to arrive.
-void Prover::open(const Node& node, int target) {
-    Frame& frame = stack_[depth_++];
-    frame.node = &node;
-    frame.target = target;
-    frame.best = node.bounds.low;
-    frame.nodes_before = nodes_++;
-    frame.waiting_count = 0;
-
-    std::array<int, kColumns> ranks;
-    int count = 0;
-    for (Cells rest = node.state.safe_moves(); rest; rest &= rest - 1) {
-        const Cells cell = rest & -rest;
-        Node& child = frame.children[count];
-        child.state = node.state.after(cell);
-        child.hash = hash_of(child.state);
-        table_.prefetch(child.hash);
-        child.bounds = child.state.bounds();
-        if (!frame.hears(child.bounds)) {
-            ranks[count] = 8 * rank(child.state, cell) + count;
-            ++count;
-        }
-        if (frame.best >= target) return;
-    }
-    for (int i = 0; i < count; ++i) {
-        Node& child = frame.children[i];
-        look_up(child.state, child.hash, child.bounds);
-        if (frame.hears(child.bounds)) continue;
-        int place = frame.waiting_count++;
-        for (; place > 0 && frame.waiting[place - 1] > ranks[i]; --place) {
-            frame.waiting[place] = frame.waiting[place - 1];
-        }
-        frame.waiting[place] = ranks[i];
-    }
+void Prover::with_helpers(const std::function<void()>& work) {
+    is_test_posted_ = false;
+    helpers_.run_beside(
+        [&] {
+            work();
+            post(std::nullopt);
+        },
+        [&, seen = posts_.get()](int /*thread*/) { help(seen); });
 }
 
-Bounds Prover::close() {
-    const Frame& frame = stack_[--depth_];
-    const std::uint64_t work = nodes_ - frame.nodes_before;
-    Bounds bounds = frame.node->bounds;
-    (frame.best >= frame.target ? bounds.low : bounds.high) = frame.best;
-    if (work > 1) table_.store(frame.node->hash, bounds, work);
-    if (work >= noteworthy_) notes_.push_back(BookEntry::of(frame.node->state, bounds).bits);
-    return bounds;
+void Prover::post(std::optional<Task> task) {
+    const std::scoped_lock lock(mutex_);
+    task_ = task;
+    posts_.add(1);
+    posted_.notify_all();
+}
+
+/// `seen` counts the posts that are not for it.
+void Prover::help(std::uint64_t seen) {
+    const auto next_task = [&] {
+        std::unique_lock lock(mutex_);
+        posted_.wait(lock, [&] { return posts_.get() != seen; });
+        seen = posts_.get();
+        return task_;
+    };
+    NullWindowSearch search(known_, busy_.get());
+    while (const std::optional<Task> task = next_task()) {
+        search.start(task->root, task->target);
+        while (posts_.get() == seen && !search.run(search.nodes() + kNodesPerLook)) continue;
+    }
+    search.abandon();
 }
 
 }  // namespace pyengines::connect4

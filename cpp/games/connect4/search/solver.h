@@ -14,11 +14,13 @@ public:
     static constexpr bool kIsExact = true;
     static constexpr int kNodesPerPlayout = 6;
 
-    Solver(std::size_t bytes, std::shared_ptr<const Book> book) : prover_(bytes, std::move(book)) {}
+    Solver(std::size_t bytes, std::shared_ptr<const Book> book, int threads)
+        : prover_(bytes, std::move(book), threads) {}
 
     /// With `every_move`, it does not stop at the best one.
     void start(const Position& position, const std::vector<Move>& moves, bool every_move);
     void clear() { prover_.clear(); }
+    void with_helpers(const std::function<void()>& work) { prover_.with_helpers(work); }
     /// `ranking` holds the moves, those most likely to be good first.
     void advance(int nodes, std::span<const Move> ranking);
     bool finished() const { return finished_; }

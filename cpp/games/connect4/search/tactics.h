@@ -14,8 +14,8 @@ struct Tactics<connect4::Position> {
     using Solver = connect4::Solver;
     using BatchEvaluator = connect4::SplitEvaluator;
 
-    static Solver make_solver(std::size_t bytes, const Player& player) {
-        return Solver(bytes, player.own<connect4::Settings>().book);
+    static Solver make_solver(std::size_t bytes, const Player& player, int threads) {
+        return {bytes, player.own<connect4::Settings>().book, threads};
     }
     static EvalQueue* value_queue(const Player& player) {
         const auto& own = player.own<connect4::Settings>().value_queue;

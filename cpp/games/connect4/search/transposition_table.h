@@ -3,12 +3,14 @@
 #include <span>
 
 #include "base/memory.h"
+#include "base/relaxed.h"
 #include "games/connect4/search/solver_position.h"
 
 namespace pyengines::connect4 {
 
 /// The solver's transposition table. A bucket and an entry together hold the whole key, so an
 /// answer is never another position's. Of two entries, the one that took less work gives way.
+/// Threads may share it: an entry is one word, so a race can only lose one.
 class TranspositionTable {
 public:
     /// Uses the largest power of two that fits, and at least 64 KiB.
@@ -25,13 +27,15 @@ public:
     void prefetch(Key hash) const { pyengines::prefetch(&bucket(hash)); }
 
     void narrow(Key hash, Bounds& bounds) const {
-        for (const Entry entry : bucket(hash)) {
-            if (holds(entry, hash)) bounds.narrow(unpack(entry));
+        for (const auto& slot : bucket(hash)) {
+            if (const Entry entry = slot.get(); holds(entry, hash)) bounds.narrow(unpack(entry));
         }
     }
 
     void store(Key hash, Bounds bounds, std::uint64_t nodes) {
-        auto& [dear, recent] = bucket(hash);
+        Bucket& slots = bucket(hash);
+        Entry dear = slots[0].get();
+        Entry recent = slots[1].get();
         Entry work = std::bit_width(nodes);
         for (Entry* entry : {&dear, &recent}) {
             if (!holds(*entry, hash)) continue;
@@ -46,13 +50,14 @@ public:
             if (dear != 0) recent = dear;
             dear = entry;
         }
+        slots = {dear, recent};
     }
 
 private:
     /// From the top: the key's check, then six bits each for the low and high bounds and the work.
     /// An empty entry reads as bounds that say nothing.
     using Entry = std::uint64_t;
-    using Bucket = std::array<Entry, 2>;
+    using Bucket = std::array<Relaxed<Entry>, 2>;
 
     static constexpr int kKeyBits = kColumns * kStride;
     static constexpr int kCheckBits = 37;
