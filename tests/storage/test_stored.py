@@ -148,6 +148,14 @@ def test_a_search_goes_on_from_its_checkpoint(stored):
     )
 
 
+def test_a_search_by_the_shipped_net_goes_on_with_a_later_one(stored):
+    search = "hatetris", "solve", "--width=20", "--checkpoint", stored / "shipped-net.beam"
+    assert "another model" in run(*search, "--model=builtin").stderr
+    done = run(*search, "--json")
+    assert "resuming at piece 12" in done.stderr
+    assert json.loads(done.stdout)["score"] > 30
+
+
 def stored_match(stored, monkeypatch):
     monkeypatch.setenv("PATH", str(PYENGINES.parent), prepend=os.pathsep)
     engines = [

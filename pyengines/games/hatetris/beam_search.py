@@ -17,7 +17,7 @@ from pyengines.storage.envelope import Format, Header
 CHECKPOINT = Format("search checkpoint", b"PYENGBEM", 1)
 WIDEST_BEAM = 100_000_000
 USUAL_WIDTH = 10_000
-#: Of a search by time. It takes about 5 GiB.
+#: Of a search by time. It takes about 3 GiB.
 USUAL_WIDEST = 4_000_000
 #: A move is chosen by the best well this many pieces later.
 _LOOKAHEAD = 24
@@ -54,7 +54,7 @@ class BeamSearch:
         #: All that decides the result; the number of threads does not.
         self.settings: Header = {
             "width": width,
-            "model": model.checksum,
+            "model": model.identity,
             "quiescence": quiescence,
             "loop prevention": game.core.prevents_loops,
             "well": [game.geometry.width, game.geometry.height],

@@ -91,7 +91,7 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
 
     def _finish_training(self, wells: Wells, labels: Labels) -> None:
         """Takes wells that the net has not learned."""
-        some = slice(None, None, 1 + len(wells) // MEASURED_WELLS)
+        some = slice(None, None, math.ceil(len(wells) / MEASURED_WELLS))
         wells, labels = wells[some], labels[some]
         values = self._net.call(self._features.describe(wells))["value"].numpy()
         error = math.sqrt(np.mean(np.square(values - labels)))
