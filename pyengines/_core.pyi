@@ -300,6 +300,10 @@ class chess:  # noqa: N801 (a submodule)
     @staticmethod
     def in_check(board: Board, /) -> bool: ...
     @staticmethod
+    def san(board: Board, move: int, /) -> str: ...
+    @staticmethod
+    def read_san(board: Board, text: bytes, /) -> str: ...  # empty unless it is strict and legal
+    @staticmethod
     def material(board: Board, /) -> int: ...
     @staticmethod
     def set_tablebases(

@@ -86,8 +86,10 @@ def copies(settings: MatchSettings, record: Record, board: Board) -> dict[str, s
         *position, clock, number = board.position_text.split()
         texts["epdout"] = f"{' '.join(position)} hmvc {clock}; fmvn {number};\n"
     if (out := settings.pgnout) and (out.min or out.notation != "san"):
-        from pyengines.records import pgn
+        from pyengines.records import pgn_writer
 
         tags = _MINIMAL_TAGS if out.min else None
-        texts["pgnout"] = pgn.export(record, out.notation, tags, comments=not out.min)
+        texts["pgnout"] = pgn_writer.write(
+            record, type(board), out.notation, tags, comments=not out.min
+        )
     return texts

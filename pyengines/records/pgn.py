@@ -1,30 +1,27 @@
 """Portable Game Notation.
 
-python-chess writes it and reads each move. The text is split up here, because its reader passes
-over what it cannot read, ends a game at a blank line, and cannot say on which line a fault is.
+python-chess's reader is not used, because it passes over what it cannot read, ends a game at a
+blank line, and cannot say on which line a fault is.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from itertools import takewhile
-
-import chess
-import chess.pgn
 
 from pyengines.errors import InputError
 from pyengines.records.board import NULL_MOVE, Board
 from pyengines.records.pgn_split import TITLE
 from pyengines.records.pgn_split import split as split
+from pyengines.records.pgn_writer import TAG_ROSTER
+from pyengines.records.pgn_writer import write as write
 from pyengines.records.record import (
     DEEPEST_VARIATION,
     Heading,
     Ply,
     Record,
     TextError,
-    one_line,
-    result_text,
 )
 
 _GLYPHS = {
@@ -86,7 +83,7 @@ _TITLE = re.compile(rf"\s*+ {TITLE}", re.VERBOSE)
 _NULL_MOVES = ("--", "Z0", "z0", "0000", "@@@@")
 _POINTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5, "1/2": 0.5, "½-½": 0.5}
 _OWN_TAGS = ("White", "Black", "FEN", "SetUp")
-_KNOWN_TAGS = {name.lower(): name for name in (*chess.pgn.TAG_ROSTER, *_OWN_TAGS, "Variant")}
+_KNOWN_TAGS = {name.lower(): name for name in (*TAG_ROSTER, *_OWN_TAGS, "Variant")}
 
 
 def heading(text: str) -> Heading:
@@ -183,88 +180,3 @@ def _read_line(tokens: Iterator[re.Match[str]], board: Board, opened: list[int])
 
 def _comment(token: re.Match[str]) -> str:
     return " ".join(token[0][1:].removesuffix("}").split())
-
-
-def write(record: Record, board_class: type[Board]) -> str:
-    return export(record)
-
-
-def export(
-    record: Record,
-    notation: str = "san",
-    tags: Container[str] | None = None,
-    *,
-    comments: bool = True,
-) -> str:
-    """`notation` is san, lan or uci. With `tags`, only those are written."""
-    game, exporter = _tree(record), _Exporter(comments=comments)
-    exporter.notation = notation
-    for name in [name for name in game.headers if tags is not None and name not in tags]:
-        del game.headers[name]
-    return game.accept(exporter) + "\n\n"
-
-
-class _Exporter(chess.pgn.StringExporter):
-    notation = "san"
-
-    def visit_result(self, result: str) -> None:
-        super().visit_result(result if result in _POINTS else "*")
-
-    def visit_move(self, board: chess.Board, move: chess.Move) -> None:
-        if self.notation == "san":
-            super().visit_move(board, move)
-            return
-        if board.turn or self.force_movenumber:
-            self.write_token(f"{board.fullmove_number}{'.' if board.turn else '...'} ")
-        self.write_token(f"{board.lan(move) if self.notation == 'lan' else board.uci(move)} ")
-        self.force_movenumber = False
-
-
-def _tree(record: Record) -> chess.pgn.Game:
-    game = chess.pgn.Game()
-    tags = {"White": record.players[0], "Black": record.players[1], **record.tags}
-    game.headers.update({name: one_line(value) for name, value in tags.items()})
-    if record.points is not None:
-        game.headers["Result"] = result_text(record.points)
-    game.setup(chess.Board(record.start or chess.STARTING_FEN, chess960=bool(record.variant)))
-    if "Variant" in tags and not record.variant:  # a name for ordinary chess, which `setup` drops
-        game.headers["Variant"] = one_line(tags["Variant"])
-    game.comments = _comments(record.comment)
-    _add_line(game, record.plies, game.turn())
-    return game
-
-
-def _add_line(parent: chess.pgn.GameNode, plies: list[Ply], white_moves: bool) -> None:
-    for ply in plies:
-        node = parent.add_variation(chess.Move.from_uci(ply.move), nags=ply.glyphs)
-        node.starting_comments = _comments(ply.comment_before)
-        node.comments = _comments(f"{ply.effort} {_commands(ply, white_moves)} {_own_text(ply)}")
-        for variation in ply.variations:
-            _add_line(parent, variation, white_moves)
-        parent, white_moves = node, not white_moves
-
-
-def _commands(ply: Ply, white_moves: bool) -> str:
-    """The evaluation, for White and after the move, and the clock, as viewers read them."""
-    commands = []
-    if score := ply.score:
-        sign = 1 if white_moves else -1
-        depth = "" if score.depth is None else f",{score.depth}"
-        if score.mate is None:
-            commands.append(f"[%eval {sign * score.centipawns / 100:.2f}{depth}]")
-        elif moves := score.mate - (score.mate > 0):
-            commands.append(f"[%eval #{sign * moves}{depth}]")
-    if ply.clock is not None:
-        minutes, milliseconds = divmod(round(1000 * ply.clock), 60_000)
-        commands.append(f"[%clk {minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}]")
-    return " ".join(commands)
-
-
-def _own_text(ply: Ply) -> str:
-    """A move can have only one evaluation, so a new one replaces any in the comment."""
-    return re.sub(r"\[%eval\s[^\]\[]*\]", "", ply.comment) if ply.score else ply.comment
-
-
-def _comments(text: str) -> list[str]:
-    text = " ".join(one_line(text).replace("{", "(").replace("}", ")").split())
-    return [text] if text else []

@@ -161,7 +161,7 @@ def test_a_scoresheet_is_one_game(read):
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
-    [("Nd2", "Nfd2 or Nbd2"), ("b8", "b8=Q"), ("Bxc6", "not legal"), ("--", "not a move")],
+    [("Nd2", "Nbd2 or Nfd2"), ("b8", "b8=Q"), ("Bxc6", "not legal"), ("--", "not a move")],
 )
 def test_a_move_that_cannot_be_read_says_why(typed, cause):
     with pytest.raises(InputError, match=cause):

@@ -15,6 +15,11 @@ void bind_own(py::module_& game, std::type_identity<Position>) {
         return material(board.position(), kWhite) + material(board.position(), kBlack);
     });
 
+    game.def("san", [](Board& board, Move move) { return san(board.position(), move); });
+    game.def("read_san", [](Board& board, std::string_view text) {
+        const Move move = move_of_san(board.position(), text);
+        return move == kNoMove ? "" : board.position().format_move(move);
+    });
     game.def("movetext", &pgn_movetext, WithoutGil());
 
     game.def("in_check", [](Board& board) { return board.position().in_check(); });

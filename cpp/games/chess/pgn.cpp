@@ -39,14 +39,27 @@ std::string without_check(const Position& position, Move move) {
     return uci.substr(0, int{captures}) + arrival + (is_promotion(move) ? promotion : "");
 }
 
+}  // namespace
+
 std::string san(const Position& position, Move move) {
     Position after = position;
     after.make(move);
-    const char* const sign = after.has_legal_move() ? "+" : "#";
-    return without_check(position, move) + (after.in_check() ? sign : "");
+    const char* const sign = !after.in_check() ? "" : after.has_legal_move() ? "+" : "#";
+    return without_check(position, move) + sign;
 }
 
-}  // namespace
+Move move_of_san(const Position& position, std::string_view text) {
+    text = text.substr(0, text.find_last_not_of("+#") + 1);
+    Position::MoveList legal;
+    position.legal_moves(legal);
+    for (const Move move : legal) {
+        const std::array square{static_cast<char>('a' + file_of(target(move))),
+                                static_cast<char>('1' + rank_of(target(move)))};
+        const bool may_be = is_castling(move) || text.find({square.data(), 2}) != text.npos;
+        if (may_be && without_check(position, move) == text) return move;
+    }
+    return kNoMove;
+}
 
 Movetext pgn_movetext(TreeBoard<Position> board) {
     std::size_t column = 0;

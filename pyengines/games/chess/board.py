@@ -1,4 +1,5 @@
-"""Chess as people write it. python-chess knows SAN; the engine itself never imports this."""
+"""Chess as people write it. The core knows strict SAN, and python-chess the looser forms; the
+engine itself never imports this."""
 
 from __future__ import annotations
 
@@ -56,11 +57,16 @@ class ChessBoard(Board):
             self.start = ""
         #: The core has no null move, so each one starts a board. These are the boards before.
         self._before_nulls: list[_core.Board] = []
+        self._lagging_board: chess.Board | None = None
+        self._first_ply = 2 * int(self.position_text.split()[5]) + self.side
 
-    @cached_property
+    @property
     def _board(self) -> chess.Board:
-        """Made at the first move, if not before. A book's positions mostly never need it."""
-        return self._start_board()
+        """It is slow, so it catches up only when it is needed, which most games never do."""
+        board = self._lagging_board = self._lagging_board or self._start_board()
+        for move in self.moves[len(board.move_stack) :]:
+            board.push(chess.Move.from_uci(move))
+        return board
 
     def _start_board(self) -> chess.Board:
         return chess.Board(self.start or chess.STARTING_FEN, chess960=bool(self.variant))
@@ -123,23 +129,22 @@ class ChessBoard(Board):
             self._play_null()
         else:
             super().play(move)
-            self._board.push(chess.Move.from_uci(self.moves[-1]))
 
     def _play_null(self) -> None:
         check_length(len(self.moves) + 1)
         if self._board.is_check():
             raise InputError("a null move cannot answer a check")
-        self._board.push(chess.Move.null())
+        self.moves.append(NULL_MOVE)
         self._before_nulls.append(self._core)
         self._core, _ = _parse(self._board.fen(), self.variant)
-        self.moves.append(NULL_MOVE)
 
     def undo(self) -> str:
         if self.moves[-1:] == [NULL_MOVE]:
             move, self._core = self.moves.pop(), self._before_nulls.pop()
         else:
             move = super().undo()
-        self._board.pop()
+        if self._lagging_board and len(self._lagging_board.move_stack) > len(self.moves):
+            self._lagging_board.pop()
         return move
 
     def position(self) -> chess.Board:
@@ -151,10 +156,16 @@ class ChessBoard(Board):
 
     @property
     def made_progress(self) -> bool:
-        return self._board.halfmove_clock == 0
+        return self._halfmove_clock == 0
+
+    @property
+    def _halfmove_clock(self) -> int:
+        return int(self.position_text.split()[4])
 
     def read_move(self, text: str) -> str:
         """SAN or squares, in either case."""
+        if move := _core.chess.read_san(self._core, encoded(text)):
+            return move
         plain = re.sub(r"^\s*\d+\s*\.+|\s|e\.?p\.?$", "", text[:100].translate(_FIGURINES))
         readings = _readings(plain)
         moves: list[chess.Move] = []
@@ -162,7 +173,7 @@ class ChessBoard(Board):
             try:
                 moves += filter(None, [self._board.parse_san(reading)])
             except chess.AmbiguousMoveError:
-                names = [self._board.san(move) for move in self._board.legal_moves]
+                names = sorted(map(self.write_move, self.legal_moves()))
                 alike = [name for name in names if name[0] == reading[0] and reading[-2:] in name]
                 raise InputError(f"{text!r} is ambiguous: write {' or '.join(alike)}") from None
             except ValueError:
@@ -180,11 +191,13 @@ class ChessBoard(Board):
         raise InputError(f"{text[:100]!r} is not a move; write one like {self.MOVE_EXAMPLES}")
 
     def write_move(self, move: str) -> str:
-        return self._board.san(chess.Move.from_uci(move))
+        if move == NULL_MOVE:
+            return "--"
+        return _core.chess.san(self._core, self._core.parse_move(move))
 
     @property
     def move_label(self) -> str:
-        return f"{self._board.fullmove_number}{'...' if self.side else '.'}"
+        return f"{(self._first_ply + len(self.moves)) // 2}{'...' if self.side else '.'}"
 
     def write_line(self, moves: Sequence[str]) -> str:
         return self._board.variation_san(map(chess.Move.from_uci, moves))
@@ -225,11 +238,12 @@ class ChessBoard(Board):
     def _ending(self, winner: int | None) -> str:
         if winner is not None:
             return "checkmate"
-        if self._board.is_stalemate():
+        if not self.legal_moves():
             return "stalemate"
-        if self._board.halfmove_clock >= 100:
+        if self._halfmove_clock >= 100:
             return "the fifty-move rule"
-        return "repetition" if self._board.is_repetition() else "insufficient material"
+        without_history, _ = _parse(self.position_text, self.variant)
+        return "repetition" if without_history.result() is None else "insufficient material"
 
 
 def _variant_of(fen: str, named: str) -> str:
