@@ -106,17 +106,18 @@ def solver(arguments: argparse.Namespace) -> None:
     import bitbully
 
     for file in arguments.files:
-        ours, peer = _core.connect4.Prover(64 << 20, _core.Player()), bitbully.BitBully(None)
+        ours = _core.connect4.Prover(64 << 20, _core.Player(), arguments.threads)
+        peer = bitbully.BitBully(None)
         right, our_seconds, peer_seconds = 0, 0.0, 0.0
         cases = [line.split() for line in sampled_lines(file, arguments)]
         for played, score in cases:
             board, other = GAME.core.parse(played, "")[0], peer_board(played)
-            started = time.process_time()
+            started = time.perf_counter()
             right += ours.solve(board)[0] == int(score)
-            between = time.process_time()
+            between = time.perf_counter()
             peer.mtdf(other)
             our_seconds += between - started
-            peer_seconds += time.process_time() - between
+            peer_seconds += time.perf_counter() - between
         print(
             f"{file.name}: {right} of {len(cases)} right in {our_seconds:.2f} s,"
             f" {our_seconds / peer_seconds:.2f} of bitbully's time",
@@ -227,6 +228,7 @@ def main() -> None:
     parser = TaskParser(__doc__, *tasks)
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--threads", type=int, default=1, help="for solver")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="of the files' positions")
     parser.add_argument("--set", action="append", default=[], metavar="Name=value")
     parser.run()

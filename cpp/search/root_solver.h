@@ -23,7 +23,9 @@ public:
     }
 
     RootSolver(const Player& player, int threads, std::size_t hash_bytes)
-        : solver_(player, threads, hash_bytes), has_tactics_(player.tactics) {
+        : solver_(player, threads, hash_bytes),
+          has_tactics_(player.tactics),
+          is_batched_(player.queue != nullptr) {
         clear();
     }
 
@@ -44,12 +46,15 @@ public:
         run_slice(HasExactSolver<G> ? 1 : 0);
     }
 
-    /// An exact solver makes better use of the other threads than a search does.
-    bool takes_helpers() const { return HasExactSolver<G> && is_on_; }
+    /// An exact solver makes better use of the other threads than a search does, unless that needs
+    /// them to fill batches.
+    bool takes_helpers() const {
+        return HasExactSolver<G> && is_on_ && !is_batched_ && !solver_.finished();
+    }
     /// Calls `search`, and meanwhile has them solve if it takes them.
     void with_helpers(const std::function<void()>& search) {
         if constexpr (HasExactSolver<G>) {
-            if (is_on_ && !solver_.finished()) return solver_.with_helpers(search);
+            if (takes_helpers()) return solver_.with_helpers(search);
         }
         search();
     }
@@ -83,6 +88,7 @@ public:
 private:
     SolverKind<G> solver_;
     bool has_tactics_;
+    bool is_batched_;
     bool is_on_ = false;
     SearchRoot* root_ = nullptr;
     mutable std::mutex mutex_;

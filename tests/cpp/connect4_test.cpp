@@ -61,6 +61,32 @@ TEST_CASE("the prover finds the score in the smallest table, however often it is
     }
 }
 
+TEST_CASE("two searches that take turns at one test each do little more than half of it") {
+    Random random(4);
+    std::uint64_t alone_nodes = 0;
+    std::uint64_t shared_nodes = 0;
+    for (int trial = 0; trial < 20; ++trial) {
+        const SolverPosition state = SolverPosition::of(quiet_position(12, random));
+        const NullWindowSearch::Node root{state, state.bounds(), hash_of(state)};
+        if (root.bounds.tells(1)) continue;
+        KnownBounds own(1 << 22, nullptr);
+        NullWindowSearch alone(own, nullptr);
+        alone.start(root, 1);
+        const Bounds expected = alone.run(UINT64_MAX).value_or(Bounds{});
+        alone_nodes += alone.nodes();
+
+        KnownBounds known(1 << 22, nullptr);
+        BusyTable busy;
+        std::array pair{NullWindowSearch(known, &busy), NullWindowSearch(known, &busy)};
+        for (NullWindowSearch& search : pair) search.start(root, 1);
+        std::optional<Bounds> found;
+        for (int turn = 0; !found; turn ^= 1) found = pair[turn].run(pair[turn].nodes() + 100);
+        CHECK((found->low >= 1) == (expected.low >= 1));
+        shared_nodes += pair[0].nodes();
+    }
+    CHECK(shared_nodes < alone_nodes * 2 / 3);
+}
+
 TEST_CASE("threads: a prover with helpers finds the same scores, paused or not") {
     Random random(3);
     Prover alone(1 << 20, nullptr);

@@ -148,7 +148,6 @@ private:
         let_solver_catch_up();
         if (solver.has_solved()) return;
         auto batch_started = SearchClock::now();
-        // Threads that wait for batches leave the cores to the solver's.
         mcts_.run(limit, limits_->lines, [&] {
             const double seconds = SearchClock::seconds_since(batch_started);
             batch_seconds += seconds;

@@ -8,17 +8,17 @@ constexpr int kMostSharedStones = 24;
 
 /// A cell is worth the fours that pass through it, and more near the centre or in an even row.
 constexpr auto kCellRanks = [] {
-    std::array<int, std::size_t{kColumns} * kStride> merits{};
+    std::array<int, std::size_t{kColumns} * kStride> ranks{};
     for (int cell = 0; cell < kColumns * kStride; ++cell) {
         const int column = cell / kStride;
-        merits[cell] += 3 * (std::min(column, kColumns - 1 - column) + cell % kStride % 2);
+        ranks[cell] += 3 * (std::min(column, kColumns - 1 - column) + cell % kStride % 2);
         for (const int step : kLineSteps) {
             bool fits = cell + 3 * step < kColumns * kStride;
             for (int i = 0; fits && i < 4; ++i) fits = (kAllCells >> (cell + i * step) & 1) != 0;
-            for (int i = 0; fits && i < 4; ++i) ++merits[cell + i * step];
+            for (int i = 0; fits && i < 4; ++i) ++ranks[cell + i * step];
         }
     }
-    return merits;
+    return ranks;
 }();
 
 /// How promising the move to `cell` is, which led to `child`. A threat above one of the opponent's
@@ -49,7 +49,7 @@ std::optional<Bounds> NullWindowSearch::run(std::uint64_t limit) {
         if (frame.best < frame.target && frame.waiting_count > 0) {
             open_next_child(frame);
         } else if (const Bounds found = close(); depth_ > 0) {
-            stack_[depth_ - 1].hears(found);
+            stack_[depth_ - 1].take_child_bounds(found);
         } else {
             return found;
         }
@@ -77,8 +77,8 @@ void NullWindowSearch::open(const Node& node, int target) {
         child.hash = hash_of(child.state);
         known_.table.prefetch(child.hash);
         child.bounds = child.state.bounds();
-        if (!frame.hears(child.bounds)) {
-            ranks[count] = 8 * rank(child.state, cell) + count;
+        if (!frame.take_child_bounds(child.bounds)) {
+            ranks[count] = kRankScale * rank(child.state, cell) + count;
             ++count;
         }
         if (frame.best >= target) return;
@@ -86,7 +86,7 @@ void NullWindowSearch::open(const Node& node, int target) {
     for (int i = 0; i < count; ++i) {
         Node& child = frame.children[i];
         known_.narrow(child.state, child.hash, child.bounds);
-        if (frame.hears(child.bounds)) continue;
+        if (frame.take_child_bounds(child.bounds)) continue;
         int place = frame.waiting_count++;
         for (; place > 0 && frame.waiting[place - 1] > ranks[i]; --place) {
             frame.waiting[place] = frame.waiting[place - 1];
@@ -98,15 +98,15 @@ void NullWindowSearch::open(const Node& node, int target) {
 
 void NullWindowSearch::open_next_child(Frame& frame) {
     const auto waiting = std::span(frame.waiting).first(frame.waiting_count);
-    Node& child = frame.children[waiting.back() % 8];
-    const bool may_wait = frame.new_count-- > 0 && nodes_ > frame.nodes_before + 1;
-    if (may_wait && is_shared(child) && busy_->has(child.hash)) {
+    Node& child = frame.children[waiting.back() % kRankScale];
+    const bool may_defer = frame.new_count-- > 0 && nodes_ > frame.nodes_before + 1;
+    if (may_defer && is_shared(child) && busy_->has(child.hash)) {
         std::ranges::rotate(waiting, waiting.end() - 1);
         return;
     }
     --frame.waiting_count;
     known_.table.narrow(child.hash, child.bounds);  // its elder siblings may have reached it
-    if (!frame.hears(child.bounds)) open(child, 1 - frame.target);
+    if (!frame.take_child_bounds(child.bounds)) open(child, 1 - frame.target);
 }
 
 Bounds NullWindowSearch::close() {

@@ -26,7 +26,7 @@ private:
 /// pause after any node.
 ///
 /// Threads share a test as in ABDADA: all start at its root, and after a node's first child each
-/// puts off the children that another is searching.
+/// defers the children that another is searching.
 class alignas(kCacheLine) NullWindowSearch {
 public:
     struct Node {
@@ -51,6 +51,8 @@ public:
     Book take_notes() { return std::exchange(notes_, {}); }
 
 private:
+    static constexpr int kRankScale = 8;
+
     /// A node whose score is being tested against `target`.
     struct Frame {
         const Node* node;
@@ -58,15 +60,15 @@ private:
         int best;
         std::uint64_t nodes_before;
         std::array<Node, kColumns> children;
-        /// The children left to search, the best last. Each is eight times its rank plus its
+        /// The children left to search, the best last. Each is kRankScale times its rank plus its
         /// index.
         std::array<int, kColumns> waiting;
         int waiting_count;
-        /// How many of those are new, rather than put off. The first child is never put off.
+        /// How many of those are new, rather than deferred. The first child is never deferred.
         int new_count;
 
         /// Takes a child's bounds, and returns whether they make searching it needless.
-        bool hears(Bounds child) {
+        bool take_child_bounds(Bounds child) {
             const bool refutes = -child.high >= target;
             if (!refutes && -child.low >= target) return false;
             best = std::max(best, refutes ? -child.high : -child.low);

@@ -5,7 +5,7 @@ namespace {
 
 /// After so many nodes, a thread looks at what the others have found. A test that is over sooner is
 /// not worth waking them for.
-constexpr std::uint64_t kNodesPerLook = 256;
+constexpr std::uint64_t kNodesPerPoll = 256;
 
 }  // namespace
 
@@ -49,7 +49,7 @@ bool Prover::test(const SolverPosition& state, int target, Bounds& bounds) {
     const Task task{{state, bounds, hash_of(state)}, target};
     if (lead_.start(task.root, target)) is_test_posted_ = false;
     while (nodes() < node_limit_) {
-        if (const auto found = lead_.run(std::min(node_limit_, nodes() + kNodesPerLook))) {
+        if (const auto found = lead_.run(std::min(node_limit_, nodes() + kNodesPerPoll))) {
             bounds.narrow(*found);
             return true;
         }
@@ -75,7 +75,7 @@ void Prover::post(std::optional<Task> task) {
     posted_.notify_all();
 }
 
-/// `seen` counts the posts that are not for it.
+/// The first `seen` posts are from before this thread was started.
 void Prover::help(std::uint64_t seen) {
     const auto next_task = [&] {
         std::unique_lock lock(mutex_);
@@ -86,7 +86,7 @@ void Prover::help(std::uint64_t seen) {
     NullWindowSearch search(known_, busy_.get());
     while (const std::optional<Task> task = next_task()) {
         search.start(task->root, task->target);
-        while (posts_.get() == seen && !search.run(search.nodes() + kNodesPerLook)) continue;
+        while (posts_.get() == seen && !search.run(search.nodes() + kNodesPerPoll)) continue;
     }
     search.abandon();
 }

@@ -21,7 +21,8 @@ public:
     void allow(std::uint64_t nodes) { node_limit_ = lead_.nodes() + nodes; }
     std::uint64_t nodes() const { return lead_.nodes(); }
 
-    /// Meanwhile the other threads work on its latest long test, even while that is paused.
+    /// Calls `work`. Until that returns, the other threads join in each long test that it starts,
+    /// and go on while the test is paused.
     void with_helpers(const std::function<void()>& work);
 
     /// What is known without a search. The other methods narrow this.

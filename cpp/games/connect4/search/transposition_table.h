@@ -33,24 +33,23 @@ public:
     }
 
     void store(Key hash, Bounds bounds, std::uint64_t nodes) {
-        Bucket& slots = bucket(hash);
-        Entry dear = slots[0].get();
-        Entry recent = slots[1].get();
+        auto& [dear, recent] = bucket(hash);
         Entry work = std::bit_width(nodes);
-        for (Entry* entry : {&dear, &recent}) {
-            if (!holds(*entry, hash)) continue;
-            work = std::max(work, *entry & kField);
-            *entry = 0;
+        for (auto* const slot : {&dear, &recent}) {
+            const Entry held = slot->get();
+            if (!holds(held, hash)) continue;
+            work = std::max(work, held & kField);
+            bounds.narrow(unpack(held));
+            slot->set(0);
         }
         const Entry entry = check(hash) | static_cast<Entry>(bounds.low + kOffset) << 12 |
                             static_cast<Entry>(kOffset - bounds.high) << 6 | work;
-        if (work < (dear & kField)) {
-            recent = entry;
+        if (const Entry held = dear.get(); work < (held & kField)) {
+            recent.set(entry);
         } else {
-            if (dear != 0) recent = dear;
-            dear = entry;
+            if (held != 0) recent.set(held);
+            dear.set(entry);
         }
-        slots = {dear, recent};
     }
 
 private:
