@@ -9,8 +9,9 @@ from pyengines import InputError
 from pyengines._core import hatetris as core
 from pyengines.engine.options import OPTIONS, Option, OptionValue, find_option
 from pyengines.games.hatetris import replay
-from pyengines.games.hatetris.beam_search import choose_move, fitted
+from pyengines.games.hatetris.beam_search import fitted
 from pyengines.games.hatetris.game import STANDARD, Hatetris, Landing, Rows
+from pyengines.games.hatetris.move_choice import choose_move
 from pyengines.games.hatetris.nets.well_net import open_model
 
 from .gtp.parameters import ServerWithOptions

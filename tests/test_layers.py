@@ -26,6 +26,7 @@ PARTS = {
     "beam_search": "engine",
     "api": "engine",
     "timed_search": "engine",
+    "move_choice": "engine",
     "swap2": "engine",
     "lookups": "match",
     "look": "gui",

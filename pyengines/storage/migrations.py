@@ -35,6 +35,11 @@ def model_label_1_to_2(header: Header) -> Header:
     return net_1_to_2(header) if header.get("game") == "hatetris" else label_1_to_2(header)
 
 
+def beam_1_to_2(header: Header) -> Header:
+    """A model's setting was always its checksum."""
+    return header | {"checksum": header["settings"]["model"]}
+
+
 def run_1_to_2(header: Header) -> Header:
     """Stages were not timed, and no generation was the last. A gate did not name its opponent,
     which was the latest net to be promoted, and each opponent had an Elo curve of its own.

@@ -89,6 +89,23 @@ TEST_CASE("a beam that was saved without a history evaluates every child until i
     CHECK(have_same_wells(pruned, full));
 }
 
+TEST_CASE("a pruned beam plays through repeats as the emulator deals them") {
+    const Geometry geometry(4, 20);
+    Beam beam(geometry, {.width = 200, .quiescence = false, .pruned_from = 1});
+    Emulator game(geometry, true);
+    beam.start(game);
+    while (beam.depth() < 300 && beam.advance()) continue;
+    int changed_deals = 0;
+    for (const Placement placement : beam.leading_line()) {
+        Landings landings;
+        changed_deals +=
+            int{mild_deal(Surface(geometry, game.now().well), landings) != placement.piece};
+        game.press(game.keys_for(placement));
+    }
+    CHECK(game.now().well == beam.leader().well);
+    CHECK(changed_deals > 0);
+}
+
 TEST_CASE("the index of paths has every well that the shortest loop could return to") {
     // Two paths from one root, whose steps alternate. A step's key is its number.
     std::vector<BackPointers::Step> steps{{0, BackPointers::kNone, {}}, {1, 0, {}}};
@@ -96,7 +113,7 @@ TEST_CASE("the index of paths has every well that the shortest loop could return
     ParallelFor parallel(1);
     for (int loop = 1; loop <= 7; ++loop) {
         BackPointers paths(steps);
-        paths.update_index(paths.repeatable(19, loop), parallel);
+        paths.update_index(paths.end_of_repeatable(19, loop), parallel);
         for (const BackPointers::Index last : {19, 20})
             CHECK(paths.visits(last, last - 2 * (loop - 1)) == 1);
         if (loop > 1) CHECK(paths.visits(20, 20 - 2 * (loop - 2)) == 0);

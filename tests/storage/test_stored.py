@@ -153,6 +153,7 @@ def test_a_search_by_the_shipped_net_goes_on_with_a_later_one(stored):
     assert "another model" in run(*search, "--model=builtin").stderr
     done = run(*search, "--json")
     assert "resuming at piece 12" in done.stderr
+    assert "the shipped net has changed" in done.stderr
     assert json.loads(done.stdout)["score"] > 30
 
 

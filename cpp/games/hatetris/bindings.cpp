@@ -204,10 +204,10 @@ void bind_search(py::module_& module) {
             "buried",
             [](const Beam& beam) { return Stack(beam.geometry(), beam.leader().well).buried; })
         .def("wells",
-             [](const Beam& beam, const Geometry& geometry) {
+             [](const Beam& beam) {
                  std::vector<BeamEntry> ranked = beam.wells();
                  std::ranges::sort(ranked, ranks_before);
-                 return write_wells(geometry, ranked, &BeamEntry::well);
+                 return write_wells(beam.geometry(), ranked, &BeamEntry::well);
              })
         .def("save",
              [](const Beam& beam) {

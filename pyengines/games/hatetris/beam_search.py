@@ -1,26 +1,26 @@
-"""HATETRIS's searches: a whole game at one width, and one move within a time."""
+"""A whole game of HATETRIS at one width."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 from pyengines._core import hatetris as core
 from pyengines.errors import InputError
 from pyengines.games.hatetris.game import Hatetris
 from pyengines.games.hatetris.nets.well_net import WellModel, open_model
+from pyengines.storage import migrations
 from pyengines.storage.envelope import Format, Header
 
-CHECKPOINT = Format("search checkpoint", b"PYENGBEM", 1)
+CHECKPOINT = Format("search checkpoint", b"PYENGBEM", 2, (migrations.beam_1_to_2,))
+#: Stands in a checkpoint's settings, and so in its usual name, for whichever net is shipped.
+_SHIPPED_MODEL = 0x3F054888
 WIDEST_BEAM = 100_000_000
 USUAL_WIDTH = 10_000
 #: Of a search by time. It takes about 3 GiB.
 USUAL_WIDEST = 4_000_000
-#: A move is chosen by the best well this many pieces later.
-_LOOKAHEAD = 24
 
 
 def model_for(source: str, geometry: core.Geometry) -> WellModel:
@@ -39,6 +39,21 @@ def fitted(model: WellModel, source: str, geometry: core.Geometry) -> WellModel:
     )
 
 
+def _described(name: str, settings: Header) -> str:
+    """A setting of a checkpoint, so that the user can tell what to give."""
+    match name, settings.get(name):
+        case _, bool(is_on):
+            return f"{'with' if is_on else 'without'} {name}"
+        case "width", int(width):
+            return f"at the fixed width {width}"
+        case "width", _:
+            return "by time, with --minutes"
+        case "well", [int(width), int(height)]:
+            return f"in a well {width} wide and {height} high"
+        case _:
+            return f"with another {name}"
+
+
 class BeamSearch:
     """Searches on from a game's present well. The game is not changed."""
 
@@ -51,10 +66,11 @@ class BeamSearch:
         self._begin(game.until(game.placed))
         self.seconds = 0.0
         path = json.dumps([turn.well for turn in game.turns()])
-        #: All that decides the result; the number of threads does not.
+        self._checksum = model.checksum
+        #: What a checkpoint has to match. The number of threads does not change the result.
         self.settings: Header = {
             "width": width,
-            "model": model.identity,
+            "model": _SHIPPED_MODEL if model.is_shipped else model.checksum,
             "quiescence": quiescence,
             "loop prevention": game.core.prevents_loops,
             "well": [game.geometry.width, game.geometry.height],
@@ -89,15 +105,20 @@ class BeamSearch:
     def save(self, path: Path) -> None:
         CHECKPOINT.write(path, self._header(), self.beam.save())
 
-    def restore(self, path: Path) -> None:
+    def restore(self, path: Path) -> bool:
+        """Returns whether the net is the same, which the shipped one is not after an upgrade."""
         header, body = CHECKPOINT.read(path, mapped=True)
-        stored = header.get("settings", {})
-        if changed := [name for name, value in self.settings.items() if stored.get(name) != value]:
-            raise InputError(f"the checkpoint {path} is of a search with another {changed[0]}")
+        stored, is_same_net = header.get("settings", {}), header.get("checksum") == self._checksum
+        if is_same_net:
+            stored["model"] = self.settings["model"]
+        for name, value in self.settings.items():
+            if stored.get(name) != value:
+                raise InputError(f"the checkpoint {path} is of a search {_described(name, stored)}")
         try:
             self._resume(header, body)
         except InputError as error:
             raise InputError(f"cannot use the checkpoint {path}: {error}") from None
+        return is_same_net
 
     def _begin(self, start: Hatetris, saved: memoryview | None = None) -> None:
         beam = core.Beam(start.core, self._beam_settings)
@@ -106,43 +127,8 @@ class BeamSearch:
         self._start, self.beam = start, beam
 
     def _header(self) -> Header:
-        return {"settings": self.settings, "seconds": self.seconds}
+        return {"settings": self.settings, "checksum": self._checksum, "seconds": self.seconds}
 
     def _resume(self, header: Header, body: memoryview) -> None:
         self._begin(self._start, body)
         self.seconds = header["seconds"]
-
-
-def choose_move(
-    game: Hatetris,
-    model: WellModel,
-    threads: int,
-    seconds: float,
-    is_stopped: Callable[[], bool] = lambda: False,
-) -> core.Placement:
-    """Searches with ever wider beams, and takes the widest one that finished."""
-    if game.piece is None:
-        raise InputError("the game is over")
-    deadline = time.perf_counter() + seconds
-    landings = game.landings(game.piece)
-    choice, width = min(landings, key=lambda landing: list(landing.well)).placement, 1
-    while width <= WIDEST_BEAM // 100:
-        started = time.perf_counter()
-        beam = core.Beam(game.core, core.BeamSettings(model.net, width, threads, model.quiescence))
-        step_seconds, was_full = 0.0, False
-        while beam.depth < _LOOKAHEAD:
-            # While the beam is filling, a step takes many times as long as the last one.
-            now, growth = time.perf_counter(), min(20, 1.5 * width / beam.size)
-            if beam.depth and (now + growth * step_seconds > deadline or is_stopped()):
-                return choice if width > 1 else beam.leading_line()[0]
-            if not beam.advance():
-                break
-            step_seconds, was_full = time.perf_counter() - now, was_full or beam.size == width
-        lives = beam.depth == _LOOKAHEAD
-        line = [] if lives else beam.best_line()
-        choice = [*line, *beam.leading_line(), choice][0]
-        room = 0.8 * (deadline - time.perf_counter()) / (time.perf_counter() - started + 1e-6)
-        if room < 1.5 or not was_full or beam.found_loop:
-            break
-        width = int(width * (room if room < 40 else 8)) + 1
-    return choice

@@ -62,9 +62,12 @@ class TimedSearch(BeamSearch):
         width = self._planned_width()
         self.beam.set_width(width)
         self._expanded += self.beam.size
-        if super().advance():
-            self._widths.append(width)
-        elif not self.beam.found_loop:
+        depth = self.beam.depth
+        try:
+            lives = super().advance()
+        finally:  # Ctrl-C arrives as the step returns
+            self._widths += [width] * (self.beam.depth - depth)
+        if not (lives or self.beam.found_loop):
             self._note_death()
         return not self.beam.found_loop
 
@@ -74,7 +77,7 @@ class TimedSearch(BeamSearch):
         return self._replayed(self._best.keys)
 
     def progress(self) -> str:
-        best = f"best score {self._best.score}, " if self._best.score >= 0 else ""
+        best = f"best {self._best.score}, " if self._best.score >= 0 else ""
         return f"{timedelta(seconds=round(self._seconds_left()))} left, {best}{super().progress()}"
 
     def _seconds_left(self) -> float:

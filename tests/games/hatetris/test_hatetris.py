@@ -56,7 +56,7 @@ def test_a_checkpoint_goes_on_only_with_its_own_settings(tmp_path):
     part = report(*command, "--max-pieces", 12)
     assert (len(part["pieces"]), part["game_over"], part["finished"]) == (13, False, False)
     assert "past --max-pieces" in refusal(*command, "--max-pieces", 11)
-    assert "another width" in refusal(*command, "--width", 51)
+    assert "the fixed width 50" in refusal(*command, "--width", 51)
     assert report(*command)["replay"] == report(*SOLVE, "--width", 50)["replay"]
 
 
@@ -72,7 +72,7 @@ def test_a_search_by_time_keeps_its_best_game_and_goes_on_after_a_kill(tmp_path)
     spent = run(*command, "--minutes", 0)
     assert "resuming at piece" in spent.stderr
     assert spent.stdout.splitlines()[-1] == first_game["replay"]
-    assert "another width" in refusal(*command)
+    assert "by time, with --minutes" in refusal(*command)
 
     found = report(*command, "--minutes", 60, "--width", 1000)
     assert found["score"] > first_game["score"]

@@ -44,7 +44,7 @@ void BackPointers::prune(std::size_t last_steps, Index& other_leaf) {
     indexed_ = 0;
 }
 
-std::size_t BackPointers::repeatable(Index last, int shortest_loop) const {
+std::size_t BackPointers::end_of_repeatable(Index last, int shortest_loop) const {
     if (shortest_loop == 1) return steps_.size();
     for (int loop = 2; loop < shortest_loop && last > 0; ++loop) last = steps_[last].parent;
     return last;

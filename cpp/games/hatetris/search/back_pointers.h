@@ -32,9 +32,9 @@ public:
     /// Keeps only the paths to the last steps and to `other_leaf`, which it renumbers, if enough
     /// steps have been added since the last time to make that worth its cost.
     void prune(std::size_t last_steps, Index& other_leaf);
-    /// The steps that a child of `last`, or of any step as deep, could repeat come before this one.
-    /// The later ones are most of them.
-    std::size_t repeatable(Index last, int shortest_loop) const;
+    /// A child of `last`, or of any step as deep, can repeat only the steps before this one. That
+    /// leaves out the last few depths, which hold most of the steps.
+    std::size_t end_of_repeatable(Index last, int shortest_loop) const;
     /// Must follow `extend` and `prune`. `visits` may overlook the steps from `end` on.
     void update_index(std::size_t end, ParallelFor& parallel);
 

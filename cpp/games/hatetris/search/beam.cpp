@@ -15,22 +15,6 @@ constexpr std::size_t kUsualChildren = 40;
 /// about 27.
 constexpr std::size_t kEvalsPerPlace = 7;
 
-template <class T>
-void put(std::vector<std::uint8_t>& bytes, std::span<const T> items) {
-    static_assert(std::has_unique_object_representations_v<T>);
-    bytes.resize(bytes.size() + items.size_bytes());
-    std::memcpy(std::span(bytes).last(items.size_bytes()).data(), items.data(), items.size_bytes());
-}
-
-template <class T>
-std::vector<T> take(std::span<const std::uint8_t>& bytes, std::size_t count) {
-    if (count == 0 || count > bytes.size() / sizeof(T)) throw InputError("it is cut short");
-    std::vector<T> items(count);
-    std::memcpy(static_cast<void*>(items.data()), bytes.data(), count * sizeof(T));
-    bytes = bytes.subspan(count * sizeof(T));
-    return items;
-}
-
 }  // namespace
 
 Beam::Beam(const Geometry& geometry, BeamSettings settings)
@@ -49,12 +33,14 @@ void Beam::start(const Emulator& game) {
     back_pointers_ = BackPointers(std::move(steps));
     loops_ = game.prevents_loops() ? Loops::kPrevented : Loops::kReported;
     progress_ = {0, game.now().score, last};
+    history_ = History();
     wells_.assign(1, {game.now().well, 0, game.now().score, last});
 }
 
 void Beam::start(const Well& well) {
     loops_ = Loops::kIgnored;
     progress_ = {};
+    history_ = History();
     wells_.assign(1, {well, 0, 0, 0});
 }
 
@@ -72,7 +58,7 @@ bool Beam::advance() {
 void Beam::index_paths() {
     // A well comes back only after pieces whose cells make whole rows.
     const int shortest_loop = geometry_.width / std::gcd(geometry_.width, kCellsPerPiece);
-    const std::size_t end = back_pointers_.repeatable(wells_.front().step, shortest_loop);
+    const std::size_t end = back_pointers_.end_of_repeatable(wells_.front().step, shortest_loop);
     back_pointers_.update_index(std::max(given_steps_, end), parallel_);
 }
 
@@ -88,20 +74,20 @@ std::span<const Selection::Chosen> Beam::best_children() {
 
 /// The estimate that a child has to reach, from those of each batch's first parent.
 Eval Beam::futility_bound() {
+    ChildBatches sample(children_.size());
     parallel_(children_.size(), [&](std::size_t batch) {
         const auto place = static_cast<std::uint32_t>(batch * kParentsPerBatch);
         const History::Parent parent(geometry_, wells_[place]);
         Landings landings;
         mild_deal(Surface(geometry_, parent.entry.well), landings);
-        children_[batch].reserve(landings.size());
+        sample[batch].reserve(landings.size());
         for (const auto& [well, placement, lines, lost] : landings) {
             if (!lost)
-                children_[batch].push_back(
-                    {history_.estimate(parent, placement), place, placement});
+                sample[batch].push_back({history_.estimate(parent, placement), place, placement});
         }
     });
     const std::size_t wanted = kEvalsPerPlace * settings_.width;
-    return selection_.estimate_cutoff(children_, wanted * children_.size() / wells_.size());
+    return selection_.estimate_cutoff(sample, wanted * sample.size() / wells_.size());
 }
 
 void Beam::expand_batch(std::size_t batch, Eval bound) {
@@ -116,7 +102,7 @@ void Beam::expand_batch(std::size_t batch, Eval bound) {
 void Beam::expand(std::uint32_t parent, Eval bound, std::vector<Child>& children) {
     const BeamEntry& entry = wells_[parent];
     Expansion expansion;
-    const auto& [landings, keys, hopeful, evals] = expansion;
+    const auto& [landings, keys, unpruned, evals] = expansion;
     // The mild deal nearly always stands. Evaluating it first gives the visits time to arrive.
     const Surface surface(geometry_, entry.well);
     mild_deal(surface, expansion.landings);
@@ -134,32 +120,32 @@ void Beam::expand(std::uint32_t parent, Eval bound, std::vector<Child>& children
             evaluate(entry, bound, expansion);
         }
     }
-    for (int index = 0; index < hopeful.size(); ++index)
-        children.push_back({evals[index], parent, hopeful[index]->placement});
+    for (int index = 0; index < unpruned.size(); ++index)
+        children.push_back({evals[index], parent, unpruned[index]->placement});
 }
 
 void Beam::evaluate(const BeamEntry& parent, Eval bound, Expansion& expansion) const {
-    auto& [landings, keys, hopeful, evals] = expansion;
+    auto& [landings, keys, unpruned, evals] = expansion;
     for (int index = 0; loops_ != Loops::kIgnored && index < landings.size(); ++index) {
         keys[index] = landings[index].well.key();
         back_pointers_.prefetch(keys[index]);
     }
-    hopeful.clear();
+    unpruned.clear();
     if (bound == kLowestEval) {
-        for (const Landing& landing : landings) hopeful.push_back_if(&landing, !landing.lost);
+        for (const Landing& landing : landings) unpruned.push_back_if(&landing, !landing.lost);
     } else {
         const History::Parent context(geometry_, parent);
         for (const Landing& landing : landings) {
-            hopeful.push_back_if(
+            unpruned.push_back_if(
                 &landing, !landing.lost && history_.estimate(context, landing.placement) >= bound);
         }
     }
     if (!settings_.quiescence) {
-        settings_.evaluator.evaluate_children(geometry_, parent.well, hopeful, evals.data());
+        settings_.evaluator.evaluate_children(geometry_, parent.well, unpruned, evals.data());
         return;
     }
-    for (int index = 0; index < hopeful.size(); ++index)
-        evals[index] = quiescence_eval(settings_.evaluator, geometry_, hopeful[index]->well);
+    for (int index = 0; index < unpruned.size(); ++index)
+        evals[index] = quiescence_eval(settings_.evaluator, geometry_, unpruned[index]->well);
 }
 
 void Beam::note_loop(const BeamEntry& parent, BackPointers::Step step) {
@@ -220,41 +206,6 @@ std::vector<Placement> Beam::line(BackPointers::Index step) const {
     const auto known = static_cast<std::ptrdiff_t>(std::min(given_steps_, placements.size()));
     placements.erase(placements.begin(), placements.begin() + known);
     return placements;
-}
-
-std::vector<std::uint8_t> Beam::save() const {
-    const std::array<std::uint64_t, 2> counts{wells_.size(), back_pointers_.steps().size()};
-    std::vector<std::uint8_t> bytes;
-    bytes.reserve(64 + history_.terms().size_bytes() + counts[0] * sizeof(BeamEntry) +
-                  counts[1] * sizeof(BackPointers::Step));
-    put<std::uint64_t>(bytes, counts);
-    put<Progress>(bytes, {&progress_, 1});
-    put<BeamEntry>(bytes, wells_);
-    put<BackPointers::Step>(bytes, back_pointers_.steps());
-    if (history_.is_ready()) put(bytes, history_.terms());
-    return bytes;
-}
-
-void Beam::restore(std::span<const std::uint8_t> bytes) {
-    const auto counts = take<std::uint64_t>(bytes, 2);
-    const Progress progress = take<Progress>(bytes, 1).front();
-    auto wells = take<BeamEntry>(bytes, counts[0]);
-    BackPointers back_pointers(take<BackPointers::Step>(bytes, counts[1]));
-    History history;
-    if (!bytes.empty())
-        history = History(take<History::Term>(bytes, bytes.size() / sizeof(History::Term)));
-    const auto is_sound = [&](const BeamEntry& entry) {
-        const auto& rows = entry.well.rows;
-        return entry.step < counts[1] && entry.well.height() <= geometry_.bar() &&
-               (rows[0] | rows[1]) == 0 && std::ranges::max(rows) < geometry_.full_row();
-    };
-    if (progress.best_step >= counts[1] || !std::ranges::all_of(wells, is_sound)) {
-        throw InputError("its wells are damaged");
-    }
-    progress_ = progress;
-    wells_ = std::move(wells);
-    back_pointers_ = std::move(back_pointers);
-    history_ = std::move(history);
 }
 
 }  // namespace pyengines::hatetris

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <mutex>
 #include <optional>
 
@@ -18,6 +19,9 @@ struct BeamSettings {
     /// From this width on, children that the history finds futile are not evaluated. A narrower
     /// beam has too few to learn from.
     int pruned_from = 2000;
+
+    /// For one of many beams that label wells side by side. A label needs every child's eval.
+    BeamSettings for_labelling() const { return {width, 1, quiescence, evaluator, INT_MAX}; }
 };
 
 /// Keeps the best `width` wells at each number of pieces.
@@ -65,7 +69,7 @@ private:
         Landings landings;
         std::array<Key, Landings::kCapacity> keys;
         /// The landings that neither lose nor are futile, and their evals.
-        SmallList<const Landing*, Landings::kCapacity> hopeful;
+        SmallList<const Landing*, Landings::kCapacity> unpruned;
         std::array<Eval, Landings::kCapacity> evals;
     };
 

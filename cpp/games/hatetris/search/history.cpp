@@ -8,10 +8,10 @@ constexpr std::size_t kLearnedBatches = 128;
 constexpr std::size_t kWidestStride = 32;
 /// A child that is worse than its parent by more is as futile.
 constexpr Eval kGreatestChange = kEvalOne * 3 / 8;
-/// Each term takes one part in so many of an error. Too low an estimate costs a good well, and too
+/// The learning rate is one over these. Too low an estimate costs a good well, and too
 /// high a one only an eval.
-constexpr int kPartsOfRise = 3;
-constexpr int kPartsOfFall = 24;
+constexpr int kRiseDivisor = 3;
+constexpr int kFallDivisor = 24;
 
 }  // namespace
 
@@ -20,9 +20,8 @@ History::Parent::Parent(const Geometry& geometry, const BeamEntry& parent) : ent
     shaft = parent.well.box(Well::kFloor + buried) << 32 | buried << 8;
 }
 
-History::History(std::span<const Term> terms) : terms_(terms.begin(), terms.end()) {
-    if (is_ready() && terms_.size() != std::size_t{1} << kBits)
-        throw InputError("its history is damaged");
+History::History(std::span<const Term> terms) {
+    if (terms.size() == std::size_t{1} << kBits) terms_.assign(terms.begin(), terms.end());
 }
 
 void History::learn(const Geometry& geometry, std::span<const BeamEntry> parents,
@@ -33,7 +32,7 @@ void History::learn(const Geometry& geometry, std::span<const BeamEntry> parents
                                                      -kGreatestChange, kGreatestChange);
         const Slots slots = slots_of(parent, child.placement);
         const int error = static_cast<int>(change) / kUnit - sum(slots);
-        const int step = error > 0 ? error / kPartsOfRise : error / kPartsOfFall;
+        const int step = error > 0 ? error / kRiseDivisor : error / kFallDivisor;
         for (const std::uint32_t slot : slots)
             terms_[slot] = static_cast<Term>(std::clamp(terms_[slot] + step, INT16_MIN, INT16_MAX));
     };

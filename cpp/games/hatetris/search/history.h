@@ -21,7 +21,7 @@ public:
         std::uint64_t shaft;
     };
 
-    /// Takes none, or what `terms` gave. Throws InputError for any other number of them.
+    /// Takes what `terms` gave. Any other number of them is dropped, and learned again in a step.
     explicit History(std::span<const Term> terms = {});
 
     /// False until it has learned.

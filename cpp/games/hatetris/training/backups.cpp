@@ -1,6 +1,5 @@
 #include "games/hatetris/training/backups.h"
 
-#include <climits>
 #include <cmath>
 #include <ranges>
 
@@ -27,8 +26,8 @@ float label_of(const Geometry& geometry, const Well& well, float next,
 /// Labels the wells of one beam.
 class Backups {
 public:
-    Backups(const Geometry& geometry, BeamSettings beam, const BackupSettings& settings)
-        : geometry_(geometry), settings_(settings), beam_(geometry, alone(std::move(beam))) {}
+    Backups(const Geometry& geometry, const BeamSettings& beam, const BackupSettings& settings)
+        : geometry_(geometry), settings_(settings), beam_(geometry, beam.for_labelling()) {}
 
     std::vector<Labelled> from(const Well& start) {
         beam_.start(start);
@@ -47,12 +46,6 @@ private:
         float value;
     };
 
-    static BeamSettings alone(BeamSettings beam) {
-        beam.threads = 1;
-        beam.pruned_from = INT_MAX;  // a label needs the best child of every well
-        return beam;
-    }
-
     void search() {
         while (beam_.depth() < settings_.depth) {
             const std::size_t first = wells_.size();
@@ -70,7 +63,7 @@ private:
         for (KeyIndex::Number i = 0; i < kept.size(); ++i) places_.insert(i, key_of, std::less());
         const Eval least = std::ranges::min_element(kept, {}, &BeamEntry::eval)->eval;
 
-        std::size_t dropped = SIZE_MAX;  // the parent's edge for those
+        std::size_t dropped = edges_.max_size();  // the parent's edge for those, once it has one
         for (const auto& [eval, place, placement] : beam_.children() | std::views::join) {
             const std::size_t parent = first_parent + place;
             const float value = std::clamp(value_of(eval), lost_value(geometry_), 1.0F);

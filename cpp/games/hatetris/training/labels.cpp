@@ -25,11 +25,9 @@ float by_survival(Beam& beam, int depth) {
 std::vector<float> label_by_survival(const Geometry& geometry, std::span<const Well> wells,
                                      const BeamSettings& settings, int depth) {
     std::vector<float> labels(wells.size());
-    BeamSettings alone = settings;
-    alone.threads = 1;
     ParallelFor parallel(settings.threads);
     parallel(wells.size(), [&](std::size_t index) {
-        Beam beam(geometry, alone);
+        Beam beam(geometry, settings.for_labelling());
         beam.start(wells[index]);
         labels[index] = by_survival(beam, depth);
     });

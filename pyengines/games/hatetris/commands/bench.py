@@ -49,7 +49,7 @@ def measure(arguments: argparse.Namespace, assignments: Mapping[str, str]) -> di
         expanded += search.beam.size
         if not search.advance():
             break
-        steps.append(search.beam.wells(STANDARD)[:: 1 + width // 500].copy())
+        steps.append(search.beam.wells()[:: 1 + width // 500].copy())
     wells = np.concatenate(steps)
     rounds, started = 1 + _EMULATED_WELLS // len(wells), time.perf_counter()
     core.expand_wells(STANDARD, wells, rounds)

@@ -184,7 +184,7 @@ def report(game: Hatetris, more: dict[str, Any], as_json: bool) -> None:
         return
     if loop := more.get("loop"):
         print(
-            f"A loop starts after {loop['first_piece']} pieces. Each lap scores {loop['lines']}, "
+            f"A loop starts after piece {loop['first_piece']}. Each lap scores {loop['lines']}, "
             f"with the pieces {loop['pieces']} and the keys {loop['keys']}"
         )
     state = "the game is over" if over else "the game can go on"

@@ -3,8 +3,9 @@
 import argparse
 
 from pyengines._terminal import plain_console
-from pyengines.games.hatetris.beam_search import choose_move, model_for
+from pyengines.games.hatetris.beam_search import model_for
 from pyengines.games.hatetris.commands import command
+from pyengines.games.hatetris.move_choice import choose_move
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -36,7 +36,10 @@ def solve(
 ) -> None:
     """Reports a game even after Ctrl-C."""
     game.rewind(game.placed)
-    model, console = model_for(arguments.model, game.geometry), plain_console(stderr=True)
+    model, console = (
+        model_for(arguments.model, game.geometry),
+        plain_console(stderr=True, soft_wrap=True),
+    )
     if model.net is None and not arguments.model:
         console.print("the shipped net is for a well of another width, so the heuristic searches")
     seconds = None if arguments.minutes is None else 60 * arguments.minutes
@@ -80,7 +83,7 @@ def _run(
                 return True
             now = time.perf_counter()
             if now >= next_line:
-                progress = f"{search.progress()}, {wells / (now - started):,.0f} a second"
+                progress = f"{search.progress()}, {wells / (now - started) / 1000:,.0f}k/s"
                 (status.update if console.is_terminal else console.print)(progress)
                 next_line = now + (_STATUS_SECONDS if console.is_terminal else _LINE_SECONDS)
             if now >= next_save:
@@ -115,13 +118,14 @@ def _checkpoint(
         path.with_name(path.name + PARTIAL_SUFFIX).unlink(missing_ok=True)
         try:
             if path.exists():
-                search.restore(path)
+                if not search.restore(path):
+                    console.print("the shipped net has changed, and the new one goes on")
                 if max_pieces is not None and search.beam.depth > max_pieces:
                     raise InputError(
                         f"the checkpoint {path} is at piece {search.beam.depth:,}, "
                         "which is past --max-pieces"
                     )
-                console.print(f"resuming at piece {search.piece:,} from {path}", soft_wrap=True)
+                console.print(f"resuming at piece {search.piece:,} from {path}")
         except InputError as error:
             if given:
                 raise

@@ -18,9 +18,6 @@ IDENTITY = {"game": "hatetris", "features": {"version": core.FEATURES}}
 
 _RECTANGLE = re.compile(r"(\d\d?|W)X(\d\d?)(?::(-?\d\d?))?(?:/(\d\d?))?", re.ASCII | re.IGNORECASE)
 _MOST_BITS = 15
-#: That of whichever net is shipped, so that a search goes on after an upgrade. Any other net's is
-#: its checksum, as this was the first one's.
-_SHIPPED_IDENTITY = 0x3F054888
 
 
 def _architecture(rectangles: object) -> str:
@@ -80,8 +77,9 @@ class WellModel(NamedTuple):
     shape: WellShape | None = None
     #: Whether its trainer used quiescence, and so whether it should be searched with it.
     quiescence: bool = False
-    #: Tells one model from another in a checkpoint.
-    identity: int = 0
+    #: Tells one model from another.
+    checksum: int = 0
+    is_shipped: bool = False
 
     def fits(self, geometry: core.Geometry) -> bool:
         return self.shape is None or self.shape.well_width == geometry.width
@@ -100,8 +98,8 @@ def open_model(source: str | Path) -> WellModel:
     else:
         header, body = NET.read(path)
     shape = WellShape.of(header, path)
-    identity = _SHIPPED_IDENTITY if path == shipped_net("hatetris") else zlib.crc32(body)
+    quiescence, is_shipped = bool(header.get("quiescence")), path == shipped_net("hatetris")
     try:
-        return WellModel(shape.net(body), shape, bool(header.get("quiescence")), identity)
+        return WellModel(shape.net(body), shape, quiescence, zlib.crc32(body), is_shipped)
     except InputError as error:
         raise InputError(f"cannot use the net {path}: {error}") from None

@@ -88,9 +88,9 @@ class Beams:
         self, game: Hatetris, threads: int, per_step: int, chance: random.Random, stop: Stop
     ) -> tuple[Wells, int]:
         beam = self._beam(game, self._settings.master_width, threads)
-        steps = [beam.wells(self._geometry)]
+        steps = [beam.wells()]
         while beam.depth < self._settings.master_pieces and beam.advance() and not stop():
-            wells = beam.wells(self._geometry)
+            wells = beam.wells()
             steps.append(wells[chance.sample(range(len(wells)), min(per_step, len(wells)))])
         return np.concatenate(steps), beam.best_score
 
