@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from pyengines.errors import InputError
 from pyengines.match.adjudicator import lookups
@@ -89,7 +89,8 @@ class Player:
             if clock:
                 clock.charge(0)
             return Ply(board.moves[-1], "book")
-        with client.process.draining(opponent.pondering_process):
+        pondering = opponent.pondering_process
+        with client.process.draining(pondering) if pondering else nullcontext():
             reply = self._reply(
                 client, board, clocks, clock.remaining if clock else self.settings.st
             )

@@ -21,6 +21,7 @@ TAG_ROSTER = {
     "Result": "*",
 }
 _COLUMNS = 80
+_EVAL = re.compile(r"\[%eval\s[^\]\[]*\]")
 
 
 def write(
@@ -65,9 +66,10 @@ def _line(board: Board, plies: list[Ply], notation: str, comments: bool) -> Iter
     is_interrupted = True
     for ply in plies:
         white_moves, after = board.side == 0, []
+        if comments and ply.comment_before:
+            yield from _comment(ply.comment_before)
+            is_interrupted = True
         if comments:
-            yield from (before := _comment(ply.comment_before))
-            is_interrupted |= bool(before)
             after = _comment(f"{ply.effort} {_commands(ply, white_moves)} {_own_text(ply)}")
         if white_moves or is_interrupted:
             yield board.move_label
@@ -110,7 +112,7 @@ def _commands(ply: Ply, white_moves: bool) -> str:
 
 def _own_text(ply: Ply) -> str:
     """A move can have only one evaluation, so a new one replaces any in the comment."""
-    return re.sub(r"\[%eval\s[^\]\[]*\]", "", ply.comment) if ply.score else ply.comment
+    return _EVAL.sub("", ply.comment) if ply.score else ply.comment
 
 
 def _comment(text: str) -> list[str]:

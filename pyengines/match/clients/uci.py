@@ -140,18 +140,19 @@ class UciClient(Client):
         return text
 
     def _go(self, side: int, clocks: Clocks) -> str:
-        limits: dict[str, int | None] = {}
+        settings, go = self.settings, "go"
         if own := clocks[side]:
-            both = [clock or own for clock in clocks]
-            limits |= {"wtime": milliseconds(both[0].remaining)}
-            limits |= {"btime": milliseconds(both[1].remaining)}
-            if any(clock.increment for clock in both):
-                limits |= {"winc": round(1000 * both[0].increment)}
-                limits |= {"binc": round(1000 * both[1].increment)}
-            limits["movestogo"] = own.moves_to_go or None
-        limits["movetime"] = milliseconds(self.settings.st) if self.settings.st else None
-        limits |= {"nodes": self.settings.nodes, "depth": self.settings.depth}
-        return " ".join(["go", *(f"{k} {v}" for k, v in limits.items() if v is not None)])
+            white, black = clocks[0] or own, clocks[1] or own
+            go += f" wtime {milliseconds(white.remaining)} btime {milliseconds(black.remaining)}"
+            if white.increment or black.increment:
+                go += f" winc {round(1000 * white.increment)} binc {round(1000 * black.increment)}"
+            if own.moves_to_go:
+                go += f" movestogo {own.moves_to_go}"
+        if settings.st:
+            go += f" movetime {milliseconds(settings.st)}"
+        if settings.nodes is not None:
+            go += f" nodes {settings.nodes}"
+        return go if settings.depth is None else f"{go} depth {settings.depth}"
 
     def _set_option(self, name: str, value: str) -> None:
         option = self._options.get(name.lower()) or self._options.get(

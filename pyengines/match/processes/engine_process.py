@@ -130,9 +130,9 @@ class EngineProcess:
         return bool(self._lines)
 
     @contextmanager
-    def draining(self, other: EngineProcess | None) -> Iterator[None]:
+    def draining(self, other: EngineProcess) -> Iterator[None]:
         """Meanwhile also reads from an engine that ponders, or its full pipe would stop it."""
-        streams = (other._child.output, other._child.errors) if other else ()
+        streams = other._child.output, other._child.errors
         for stream in streams:
             self._selector.register(stream, selectors.EVENT_READ, other)
         try:
