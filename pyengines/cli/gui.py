@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from pyengines.errors import InputError, summary
+from pyengines.errors import InputError, missing_library, summary
 from pyengines.games import GAME_NAMES
 from pyengines.storage.files import user_path
 
@@ -36,9 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
     try:
         from pyengines.gui import app
     except ModuleNotFoundError as error:
-        raise InputError(
-            f"this needs PySide6 ({error}); in the checkout, run: pip install '.[gui]'"
-        ) from None
+        raise missing_library("PySide6", error) from None
     except ImportError as error:
         raise OSError(
             f"Qt lacks a system library ({summary(error)}); "

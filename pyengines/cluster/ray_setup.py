@@ -2,7 +2,7 @@
 
 import os
 
-from pyengines.errors import InputError
+from pyengines.errors import missing_library
 
 __all__ = ["ray"]
 
@@ -16,6 +16,4 @@ os.environ["grpc_proxy"] = ""  # noqa: SIM112 (or gRPC would complain of that pr
 try:
     import ray
 except ImportError as error:
-    raise InputError(
-        f"this needs Ray ({error}); in the checkout, run: pip install '.[cluster]'"
-    ) from None
+    raise missing_library("Ray", error) from None

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pyengines.errors import InputError
+from pyengines.errors import missing_library
 
 __all__ = ["Tensor", "has_gpu", "keras", "tf", "use_threads"]
 
@@ -39,9 +39,7 @@ try:
         import keras
         import tensorflow as tf
 except ImportError as error:
-    raise InputError(
-        f"this needs TensorFlow ({error}); in the checkout, run: pip install '.[train]'"
-    ) from None
+    raise missing_library("TensorFlow", error) from None
 tf.get_logger().setLevel("ERROR")
 
 

@@ -1,6 +1,9 @@
 """Turns the bytes of users' files into text."""
 
 import codecs
+from contextlib import suppress
+
+from pyengines.errors import missing_library
 
 #: Windows writes the larger set, and programs give it the smaller one's name.
 _SUPERSETS = {
@@ -13,10 +16,16 @@ _SUPERSETS = {
 
 
 def detect_charset(data: bytes) -> str:
-    import chardetng_py
+    with suppress(UnicodeDecodeError):
+        data.decode()
+        return "utf-8"
+    try:
+        import chardetng_py
+    except ImportError as error:
+        raise missing_library("chardetng", error, "a file that is not UTF-8") from None
 
     # The domain breaks ties: a few accents are Western, not Central European.
-    return codecs.lookup(chardetng_py.detect(data, allow_utf8=True, tld=b"fr")).name
+    return codecs.lookup(chardetng_py.detect(data, tld=b"fr")).name
 
 
 def decode(data: bytes, charset: str = "") -> str:

@@ -144,7 +144,7 @@ class GameFile:
     def _own_charset(self, source: bytes) -> str:
         """Files get joined, so a game may differ from the rest: it declares one, or is UTF-8."""
         declared: str = self._reader.charset(source) if self.format == "sgf" else ""
-        return declared or "utf-8" * (source.isascii() or detect_charset(source) == "utf-8")
+        return declared or "utf-8" * (detect_charset(source) == "utf-8")
 
     def _files_charset(self, index: int) -> str:
         """That of the other games. One game's few letters are too little to go on."""
