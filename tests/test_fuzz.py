@@ -1,6 +1,7 @@
 """A short seeded run of each fuzz target. docs/development.md has the long one."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,7 @@ pytest.importorskip("atheris")
 RUNS = {
     **dict.fromkeys(("uci", "connect4", "gomoku", "gomocup", "hatetris"), 100),
     **dict.fromkeys(("sgf", "psq", "pgn", "lines", "net", "shard"), 300),
+    **dict.fromkeys(("lib", "pos", "packed", "suite", "conf", "beam"), 300),
     **dict.fromkeys(("fen", "replay"), 3000),
 }
 
@@ -33,3 +35,5 @@ def test_a_reader_takes_or_refuses_whatever_it_is_given(tmp_path, target):
     done = fuzz(tmp_path, target, "-seed=1", f"-runs={RUNS[target]}")
     assert done.returncode == 0, done.stderr[-3000:]
     assert f"Done {RUNS[target]} runs" in done.stderr
+    # Without coverage it would drop its seeds, and try only noise.
+    assert re.search(r"DONE +cov: [1-9]\d", done.stderr), done.stderr[-3000:]

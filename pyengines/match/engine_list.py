@@ -38,7 +38,7 @@ def _listed_words(name: str) -> list[str]:
         raise InputError(f"conf= needs {' or '.join(map(str, places))}; or give cmd=COMMAND")
     text = read_text(path)
     try:
-        engines = {engine["name"]: engine for engine in json.loads(text)}
+        engines = {str(engine["name"]): engine for engine in json.loads(text)}
         words = _words(engines[name]) if name in engines else None
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise InputError(f"{path} is not a list of engines: {summary(error)}") from None

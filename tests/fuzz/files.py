@@ -1,8 +1,11 @@
 """Fuzz targets for the text and the files that users supply. What a reader accepts is then used."""
 
 import functools
+import gzip
+import io
 import json
 import struct
+import zipfile
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -12,11 +15,13 @@ import numpy as np
 from pyengines import Engine, InputError, Limits
 from pyengines.games import GAMES
 from pyengines.games.hatetris import replay
-from pyengines.games.hatetris.beam_search import BeamSearch
+from pyengines.games.hatetris.beam_search import CHECKPOINT, BeamSearch
 from pyengines.games.hatetris.game import Hatetris
 from pyengines.games.hatetris.nets.well_net import open_model
+from pyengines.match.engine_list import expand_conf
 from pyengines.nets.net_file import NET
-from pyengines.records import pgn, position_lines, psq  # noqa: F401 (traced)
+from pyengines.records import pgn, pos, position_lines, psq, renlib, sgf  # noqa: F401 (traced)
+from pyengines.records.epd import read_problem
 from pyengines.records.game_file import GameFile, record_text
 from pyengines.training._loader import Loader
 from pyengines.training.shards import SHARD, ShardStore
@@ -74,6 +79,31 @@ def records(suffix, *games):
     return target
 
 
+def problem(data):
+    text = data.decode(errors="replace")
+    with suppress(InputError):
+        found = read_problem(text, GAMES["chess"].board_class().read_listed(text, ""), "name")
+        assert found.goal
+        assert {*found.best, *found.avoided} <= set(found.board.legal_moves())
+
+
+def packed(data):
+    for suffix in ("zip", "pgn.gz"):
+        records(suffix, None)(data)
+
+
+def zipped(text):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(zipfile.ZipInfo("games.pgn"), text)
+    return stream.getvalue()
+
+
+def engine_list(data):
+    Path("engines.json").write_bytes(data)
+    with suppress(InputError):
+        assert all(isinstance(word, str) for word in expand_conf(["conf=a"]))
+
+
 def hatetris_replay(data):
     try:
         keys = replay.decode(data.decode(errors="surrogateescape"))
@@ -111,6 +141,29 @@ def net(data):
             search = BeamSearch(Hatetris(model.shape.geometry), model, 3, 1, None)
             for _ in range(4):
                 search.advance()
+
+
+def new_beam():
+    return BeamSearch(Hatetris(), open_model("builtin"), 3, 1, None)
+
+
+def beam(data):
+    """A checkpoint's body, which the core reads."""
+    search = new_beam()
+    CHECKPOINT.write(Path("input.beam"), {"settings": search.settings, "seconds": 0}, data)
+    with suppress(InputError):
+        search.restore(Path("input.beam"))
+        for _ in range(3):
+            search.advance()
+        assert search.progress()
+        search.game(ended=True)
+
+
+def beam_seed():
+    search = new_beam()
+    for _ in range(6):
+        search.advance()
+    return search.beam.save()
 
 
 def shard(data):
@@ -167,12 +220,25 @@ NET_SEEDS = [
     f"{name}\n{json.dumps(header)}\n".encode() + b"\x00\x40\x00\x01\x00\xff\x7f"
     for name, (header, _) in NETS.items()
 ] + [(STORED / "hatetris" / "best.nnue").read_bytes()[:300]]
+LIBRARY = (
+    b"\xffRenLib\xff\x03\x04" + b"\xff" * 10 + b"\x00\x08Top\0\x78\x00\x68\x90\x69\xc1\0\1A\0"
+    b"\x5a\x48odd\0\x69\x40"
+)
+PROBLEMS = [POSITIONS[2] + ' bm Kf2 Kd1; am d4; id "a; b";', POSITIONS[0] + " dm 3; bm exf6"]
+ENGINE = {"name": "a", "command": "b", "ponder": True, "initStrings": ["c"]}
+OPTIONS = {"options": [{"name": "Hash", "value": 2, "default": 1}]}
 TARGETS = {
     "fen": (position, POSITIONS),
     "sgf": (records("sgf", None), SGF),
     "psq": (records("psq", None), PSQ),
     "pgn": (records("pgn", None), PGN),
     "lines": (records("txt", *GAMES), LINES + POSITIONS),
+    "lib": (records("lib", None), [LIBRARY]),
+    "pos": (records("pos", "gomoku"), [b"\x03\x70\x71\x80", "h8i9"]),
+    "packed": (packed, [zipped(PGN[0]), gzip.compress(PGN[1].encode(), mtime=0)]),
+    "suite": (problem, PROBLEMS),
+    "conf": (engine_list, [json.dumps([ENGINE | OPTIONS])]),
+    "beam": (beam, [beam_seed()]),
     "replay": (hatetris_replay, REPLAYS),
     "net": (net, NET_SEEDS),
     "shard": (shard, [*map(shard_seed, ("chess", "connect4", "gomoku"), (28, 16, 125))]),

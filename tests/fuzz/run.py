@@ -8,10 +8,13 @@ import os
 import sys
 import tempfile
 import threading
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 import atheris
 
+# Atheris cannot instrument what an editable install's own finder loads.
+sys.meta_path.insert(0, PathFinder)
 with atheris.instrument_imports(include=["pyengines"], enable_loader_override=False):
     import dialogues
     import files
