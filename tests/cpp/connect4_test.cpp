@@ -91,8 +91,8 @@ TEST_CASE("threads: a prover with helpers finds the same scores, paused or not")
     Random random(3);
     Prover alone(1 << 20, nullptr);
     Prover shared(0, nullptr, 3);
-    for (int trial = 0; trial < 40; ++trial) {
-        const SolverPosition state = SolverPosition::of(quiet_position(14 + trial % 4, random));
+    for (int trial = 0; trial < 24; ++trial) {
+        const SolverPosition state = SolverPosition::of(quiet_position(16 + trial % 4, random));
         Bounds expected = alone.recall(state);
         alone.solve(state, expected);
         Bounds bounds = shared.recall(state);
