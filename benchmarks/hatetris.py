@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -131,6 +132,26 @@ def losses(arguments: argparse.Namespace) -> None:
     _from_openings(arguments, loss_rate, "rows lost in 1,000 pieces")
 
 
+def overlap(arguments: argparse.Namespace) -> None:
+    """How far games from different openings run into the same wells, above their lost rows."""
+    model, windows = model_for(arguments.model, STANDARD), core.Windows(STANDARD)
+
+    def live_rows(search: BeamSearch) -> set[bytes]:
+        while search.advance():
+            pass
+        wells = np.array([turn.well for turn in search.game(ended=True).turns()])
+        lost = np.minimum.accumulate(windows.describe(wells)["buried"][::-1])[::-1]
+        tops = (well[: len(well) - rows] for well, rows in zip(wells, lost, strict=True))
+        return {np.trim_zeros(top, "f").tobytes() for top in tops}
+
+    for width in arguments.widths:
+        starts = unseen_openings(STANDARD, arguments.games)
+        games = (live_rows(BeamSearch(game, model, width, 1, None)) for game in starts)
+        counts = Counter(well for game in games for well in game)
+        share = sum(count for count in counts.values() if count > 1) / counts.total()
+        print(f"width {width:,}: {share:.0%} of a game's wells are in another game too")
+
+
 def speed(arguments: argparse.Namespace) -> None:
     """Wells a second, over the first pieces of a game."""
 
@@ -158,7 +179,7 @@ def memory(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = TaskParser(__doc__, widths, openings, losses, speed, memory)
+    parser = TaskParser(__doc__, widths, openings, losses, overlap, speed, memory)
     parser.add_argument("widths", nargs="*", type=int, default=[10, 100, 1000, 10_000])
     parser.add_argument("--model", default="shipped")
     parser.add_argument("--threads", type=int, default=2)
