@@ -1,7 +1,6 @@
 """Turns the bytes of users' files into text."""
 
 import codecs
-from contextlib import suppress
 
 from pyengines.errors import missing_library
 
@@ -15,9 +14,16 @@ _SUPERSETS = {
 }
 
 
-def detect_charset(data: bytes) -> str:
-    with suppress(UnicodeDecodeError):
+def is_utf8(data: bytes) -> bool:
+    try:
         data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def detect_charset(data: bytes) -> str:
+    if is_utf8(data):
         return "utf-8"
     try:
         import chardetng_py

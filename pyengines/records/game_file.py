@@ -16,7 +16,7 @@ from types import ModuleType
 from pyengines.errors import InputError
 from pyengines.games import GAMES
 from pyengines.games.game import Game
-from pyengines.records.charsets import decode, detect_charset
+from pyengines.records.charsets import decode, detect_charset, is_utf8
 from pyengines.records.record import Heading, Record, TextError, result_text
 from pyengines.records.text_file import BINARY_SUFFIXES, read_blocks
 
@@ -144,7 +144,7 @@ class GameFile:
     def _own_charset(self, source: bytes) -> str:
         """Files get joined, so a game may differ from the rest: it declares one, or is UTF-8."""
         declared: str = self._reader.charset(source) if self.format == "sgf" else ""
-        return declared or "utf-8" * (detect_charset(source) == "utf-8")
+        return declared or "utf-8" * is_utf8(source)
 
     def _files_charset(self, index: int) -> str:
         """That of the other games. One game's few letters are too little to go on."""

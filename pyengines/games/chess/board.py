@@ -58,7 +58,6 @@ class ChessBoard(Board):
         #: The core has no null move, so each one starts a board. These are the boards before.
         self._before_nulls: list[_core.Board] = []
         self._lagging_board: chess.Board | None = None
-        self._first_ply = 2 * int(self.position_text.split()[5]) + self.side
 
     @property
     def _board(self) -> chess.Board:
@@ -67,6 +66,12 @@ class ChessBoard(Board):
         for move in self.moves[len(board.move_stack) :]:
             board.push(chess.Move.from_uci(move))
         return board
+
+    @cached_property
+    def _first_ply(self) -> int:
+        """Twice the start's move number, and one more if Black is to move."""
+        _, side, *_, number = (self.start or chess.STARTING_FEN).split()
+        return 2 * int(number) + (side == "b")
 
     def _start_board(self) -> chess.Board:
         return chess.Board(self.start or chess.STARTING_FEN, chess960=bool(self.variant))

@@ -16,6 +16,7 @@ from pyengines.storage.envelope import Format, Header
 
 CHECKPOINT = Format("search checkpoint", b"PYENGBEM", 2, (migrations.beam_1_to_2,))
 #: Stands in a checkpoint's settings, and so in its usual name, for whichever net is shipped.
+#: It is the checksum of version 0.1.0's, which that version's checkpoints hold.
 _SHIPPED_MODEL = 0x3F054888
 WIDEST_BEAM = 100_000_000
 USUAL_WIDTH = 10_000

@@ -11,9 +11,8 @@ namespace {
 constexpr int kCellsPerPiece = 4;
 constexpr std::size_t kParentsPerBatch = 32;
 constexpr std::size_t kUsualChildren = 40;
-/// The children that are evaluated with futility pruning, for each place in the beam. A well has
-/// about 27.
-constexpr std::size_t kEvalsPerPlace = 7;
+/// Futility pruning evaluates this many times the width. A well has about 27 children.
+constexpr std::size_t kEvalsPerWidth = 7;
 
 }  // namespace
 
@@ -86,7 +85,7 @@ Eval Beam::futility_bound() {
                 sample[batch].push_back({history_.estimate(parent, placement), place, placement});
         }
     });
-    const std::size_t wanted = kEvalsPerPlace * settings_.width;
+    const std::size_t wanted = kEvalsPerWidth * settings_.width;
     return selection_.estimate_cutoff(sample, wanted * sample.size() / wells_.size());
 }
 

@@ -6,10 +6,10 @@ namespace {
 /// Learning is serial, so a step learns from about so many batches, or one in `kWidestStride`.
 constexpr std::size_t kLearnedBatches = 128;
 constexpr std::size_t kWidestStride = 32;
-/// A child that is worse than its parent by more is as futile.
+/// Changes of eval are clamped to this, since every child that is so much worse is futile.
 constexpr Eval kGreatestChange = kEvalOne * 3 / 8;
-/// The learning rate is one over these. Too low an estimate costs a good well, and too
-/// high a one only an eval.
+/// One over the learning rate, for a term that rises and for one that falls. Too low an estimate
+/// loses a good well, and too high a one only wastes an evaluation.
 constexpr int kRiseDivisor = 3;
 constexpr int kFallDivisor = 24;
 

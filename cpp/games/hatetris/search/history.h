@@ -42,7 +42,7 @@ private:
     using Slots = std::array<std::uint32_t, 3>;
 
     static constexpr int kBits = 18;
-    /// Of a term, in evals.
+    /// A term times this is on the scale of `Eval`.
     static constexpr int kUnit = 32;
 
     static Slots slots_of(const Parent& parent, Placement placement) {
