@@ -5,6 +5,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <algorithm>
 #include <atomic>
 #include <span>
 
@@ -24,6 +25,19 @@ inline py::array_t<std::int32_t> as_array(const std::vector<std::int32_t>& numbe
 template <class T>
 std::span<const T> as_span(const Array<T>& array) {
     return {array.data(), static_cast<std::size_t>(array.size())};
+}
+
+/// From packed positions that follow one another.
+template <class Position>
+std::vector<Position> unpacked(const Array<std::uint8_t>& packed) {
+    std::vector<Position> positions;
+    typename Position::Packed one;
+    for (auto bytes = as_span(packed); bytes.size() >= one.size();
+         bytes = bytes.subspan(one.size())) {
+        std::copy_n(bytes.begin(), one.size(), one.begin());
+        positions.push_back(Position::unpack(one));
+    }
+    return positions;
 }
 
 }  // namespace pyengines

@@ -33,12 +33,7 @@ void bind_board(py::module_& module) {
                  if (board.ply() == 0) throw InputError("there is no move to take back");
                  board.pop();
              })
-        .def("rewind",
-             [](Board& board) {
-                 std::vector<Move> moves(board.ply());
-                 for (; board.ply() > 0; board.pop()) moves[board.ply() - 1] = board.recent_move(0);
-                 return moves;
-             })
+        .def("rewind", &Board::rewind)
         .def("ply", &Board::ply)
         .def("side", [](Board& board) { return board.position().side(); })
         .def("key", [](Board& board) { return board.position().key(); })

@@ -16,19 +16,6 @@ py::array_t<T> zeros(std::vector<py::ssize_t> shape) {
     return array;
 }
 
-/// They follow one another.
-template <Game G>
-std::vector<G> unpacked(const Array<std::uint8_t>& packed) {
-    std::vector<G> positions;
-    for (auto bytes = as_span(packed); bytes.size() >= sizeof(typename G::Packed);) {
-        typename G::Packed one;
-        std::copy_n(bytes.begin(), one.size(), one.begin());
-        positions.push_back(G::unpack(one));
-        bytes = bytes.subspan(one.size());
-    }
-    return positions;
-}
-
 /// Takes at least one.
 template <Game G>
 PlaneShape common_shape(std::span<const G> positions) {

@@ -12,8 +12,7 @@ using Movetext = std::pair<std::string, std::string>;
 /// The board is left at its start.
 template <Game G, class Write>
 Movetext movetext(TreeBoard<G>& board, Write write) {
-    std::vector<Move> moves(board.ply());
-    for (; board.ply() > 0; board.pop()) moves[board.ply() - 1] = board.recent_move(0);
+    const std::vector<Move> moves = board.rewind();
     std::string text;
     for (G position = board.position(); const Move move : moves) {
         text += write(position, move);

@@ -51,6 +51,12 @@ public:
 
     void pop() { --ply_; }
     void pop_to_root() { ply_ = root_; }
+    /// Takes back every move, and returns them in the order that they were played.
+    std::vector<Move> rewind() {
+        std::vector<Move> moves(ply_);
+        for (; ply_ > 0; pop()) moves[ply_ - 1] = recent_move(0);
+        return moves;
+    }
 
     /// Undoes the moves that have been popped.
     void settle() {

@@ -12,22 +12,8 @@ namespace {
 
 using Board = TreeBoard<Position>;
 
-/// One packed position on each line.
-std::vector<Position> unpack(const Array<std::uint8_t>& array) {
-    Position::Packed packed;
-    if (array.ndim() != 2 || array.shape(1) != std::ssize(packed)) {
-        throw InputError("these are not packed Connect4 positions");
-    }
-    std::vector<Position> positions;
-    for (py::ssize_t line = 0; line < array.shape(0); ++line) {
-        std::copy_n(array.data(line, 0), packed.size(), packed.begin());
-        positions.push_back(Position::unpack(packed));
-    }
-    return positions;
-}
-
 Array<float> planes(const Array<std::uint8_t>& packed) {
-    const auto positions = unpack(packed);
+    const auto positions = unpacked<Position>(packed);
     Array<float> result(std::vector<py::ssize_t>{std::ssize(positions), kRows, kColumns, kPlanes});
     for (py::ssize_t i = 0; i < std::ssize(positions); ++i) {
         write_planes(positions[i], result.mutable_data(i));
@@ -37,8 +23,8 @@ Array<float> planes(const Array<std::uint8_t>& packed) {
 
 /// The next positions, whether each game is over, and whether the move won it.
 py::tuple play(const Array<std::uint8_t>& packed, const Array<Move>& columns) {
-    auto positions = unpack(packed);
-    Array<std::uint8_t> next({packed.shape(0), packed.shape(1)});
+    auto positions = unpacked<Position>(packed);
+    Array<std::uint8_t> next({std::ssize(positions), std::ssize(Position::Packed{})});
     Array<bool> over(std::ssize(positions));
     Array<bool> won(std::ssize(positions));
     for (py::ssize_t i = 0; i < std::ssize(positions); ++i) {
@@ -54,7 +40,7 @@ py::tuple play(const Array<std::uint8_t>& packed, const Array<Move>& columns) {
 Array<Move> opponent_moves(const Array<std::uint8_t>& packed, int opponent, std::uint64_t seed) {
     Random random(seed);
     std::vector<Move> moves;
-    for (const Position& position : unpack(packed)) {
+    for (const Position& position : unpacked<Position>(packed)) {
         moves.push_back(opponent_move(position, static_cast<Opponent>(opponent), random));
     }
     return Array<Move>(std::ssize(moves), moves.data());

@@ -73,6 +73,7 @@ void bind_rules(py::module_& module) {
             const Well first = start ? Well::from_rows(geometry, *start) : Well{};
             return Emulator(geometry, prevents_loops, first, std::move(wells));
         }))
+        .def("copy", [](const Emulator& game) { return game; })
         .def("press", &Emulator::press)
         .def("keys_for", &Emulator::keys_for)
         .def("rewind", &Emulator::rewind)

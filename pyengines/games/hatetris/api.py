@@ -94,12 +94,15 @@ class Hatetris:
         search = new_search(self._game, net, width, threads, None, seconds)
         while search.advance():
             pass
-        found = object.__new__(type(self))
-        found._game = search.game(ended=True)
-        return found
+        return self._of(search.game(ended=True))
+
+    def __copy__(self) -> Self:
+        return self._of(self._game.copy())
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self.__copy__()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Which `copy` and `pickle` both use."""
         size, prevents_loops = self._game.geometry, self._game.core.prevents_loops
         rules: dict[str, Any] = {
             "width": size.width,
@@ -110,6 +113,12 @@ class Hatetris:
 
     def __str__(self) -> str:
         return "\n".join(self._game.diagram(self._game.now))
+
+    @classmethod
+    def _of(cls, inner: game.Hatetris) -> Self:
+        made = object.__new__(cls)
+        made._game = inner
+        return made
 
     def _landings(self) -> Sequence[game.Landing]:
         return self._game.landings(piece) if (piece := self.piece) else ()

@@ -119,6 +119,8 @@ class BeamSearch:
             self._resume(header, body)
         except InputError as error:
             raise InputError(f"cannot use the checkpoint {path}: {error}") from None
+        except (KeyError, TypeError):
+            raise InputError(f"cannot use the checkpoint {path}: its header is damaged") from None
         return is_same_net
 
     def _begin(self, start: Hatetris, saved: memoryview | None = None) -> None:

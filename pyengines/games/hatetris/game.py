@@ -101,12 +101,15 @@ class Hatetris:
             raise InputError("there is no piece to take back")
         self.core.rewind(pieces)
 
+    def copy(self) -> Hatetris:
+        copy = object.__new__(Hatetris)
+        copy.geometry, copy.core = self.geometry, self.core.copy()
+        return copy
+
     def until(self, pieces: int) -> Hatetris:
-        """A copy, as it was when this many had been placed. It forgets the wells `earlier`."""
-        copy = Hatetris(
-            self.geometry, prevent_loops=self.core.prevents_loops, well=self.turn(0).well
-        )
-        copy.press(self.keys[: self.turn(pieces).first_key])
+        """A copy, as it was when this many had been placed."""
+        copy = self.copy()
+        copy.rewind(pieces)
         return copy
 
     def undo(self) -> None:

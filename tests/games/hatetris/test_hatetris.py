@@ -9,6 +9,8 @@ import pytest
 from command_line import PYENGINES, refusal, report, run, start, wait_until
 from PIL import Image
 
+from pyengines.games.hatetris.beam_search import CHECKPOINT
+
 SOLVE = ["hatetris", "solve", "--model", "builtin", "--no-quiescence"]
 NARROW = ["--well-width", 4, "--well-height", 20]
 
@@ -58,6 +60,15 @@ def test_a_checkpoint_goes_on_only_with_its_own_settings(tmp_path):
     assert "past --max-pieces" in refusal(*command, "--max-pieces", 11)
     assert "the fixed width 50" in refusal(*command, "--width", 51)
     assert report(*command)["replay"] == report(*SOLVE, "--width", 50)["replay"]
+
+
+def test_a_checkpoint_that_lacks_a_field_is_refused(tmp_path):
+    command = [*SOLVE, "--width", 5, "--checkpoint", path := tmp_path / "mine"]
+    report(*command, "--max-pieces", 3)
+    header, body = CHECKPOINT.read(path)
+    del header["seconds"]
+    CHECKPOINT.write(path, header, bytes(body))
+    assert "its header is damaged" in refusal(*command)
 
 
 def test_a_search_by_time_keeps_its_best_game_and_goes_on_after_a_kill(tmp_path):

@@ -1,6 +1,7 @@
 """HATETRIS from Python, against the commands."""
 
 import copy
+import pickle
 
 import pytest
 from command_line import report
@@ -15,6 +16,10 @@ def test_a_search_gives_the_commands_game_and_leaves_its_start_alone():
     assert (found.replay, found.score, found.piece) == (command["replay"], command["score"], None)
     assert (game.replay, game.piece) == ("", "S")
     assert game.solve(seconds=60, width=40).score >= game.solve(width=16).score
+
+
+def pickled(game):
+    return pickle.loads(pickle.dumps(game))
 
 
 def test_a_landing_leads_to_its_well_and_can_be_taken_back():
@@ -41,3 +46,15 @@ def test_the_best_replay_scores_and_bad_input_is_refused():
     ):
         with pytest.raises(InputError):
             call()
+
+
+@pytest.mark.parametrize("copied", [copy.copy, copy.deepcopy, pickled])
+def test_a_copy_has_the_falling_piece_and_the_history_and_goes_its_own_way(copied):
+    game = Hatetris(width=6, height=10)
+    game.play(landing := min(game.landings()))
+    game.press("LD")
+    twin, picture = copied(game), str(game)
+    assert (str(twin), twin.well) == (picture, landing.well)
+    twin.undo()
+    twin.undo()
+    assert (twin.well, str(game)) == ((0,) * 10, picture)
