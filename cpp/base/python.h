@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <ranges>
 #include <span>
 
 namespace pyengines {
@@ -25,6 +26,20 @@ inline py::array_t<std::int32_t> as_array(const std::vector<std::int32_t>& numbe
 template <class T>
 std::span<const T> as_span(const Array<T>& array) {
     return {array.data(), static_cast<std::size_t>(array.size())};
+}
+
+/// A list of `Make()(number)` for each of some small numbers. Each object is made once and kept for
+/// good, since making them takes far longer than generating moves.
+template <class Make, std::ranges::sized_range Numbers>
+py::list interned_list(const Numbers& numbers) {
+    static std::vector<py::handle> made;  // the GIL guards it
+    py::list list(std::ranges::size(numbers));
+    for (py::ssize_t place = 0; const std::size_t number : numbers) {
+        if (number >= made.size()) made.resize(number + 1);
+        if (!made[number]) made[number] = py::cast(Make()(number)).release();
+        PyList_SET_ITEM(list.ptr(), place++, made[number].inc_ref().ptr());
+    }
+    return list;
 }
 
 /// From packed positions that follow one another.

@@ -10,10 +10,16 @@ namespace pyengines::bindings {
 namespace {
 
 template <Game G>
-std::vector<std::string> names_of(const G& position, const typename G::MoveList& moves) {
-    std::vector<std::string> names;
-    for (const Move move : moves) names.push_back(position.format_move(move));
-    return names;
+py::list names_of(const G& position, const typename G::MoveList& moves) {
+    if constexpr (requires { G::format_move(Move()); }) {
+        return interned_list<decltype([](std::size_t move) {
+            return G::format_move(static_cast<Move>(move));
+        })>(moves);
+    } else {
+        py::list names;
+        for (const Move move : moves) names.append(position.format_move(move));
+        return names;
+    }
 }
 
 template <Game G>

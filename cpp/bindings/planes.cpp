@@ -55,8 +55,12 @@ py::array_t<bool> masks_of(std::span<const G> positions) {
 template <Game G>
 Move move_of(TreeBoard<G>& board, int action) {
     const G& position = board.position();
-    for (const Move move : board.legal_moves()) {
-        if (Planes<G>::action(position, move) == action) return move;
+    if constexpr (requires { Planes<G>::legal_move(position, action); }) {
+        if (const auto move = Planes<G>::legal_move(position, action)) return *move;
+    } else {
+        for (const Move move : board.legal_moves()) {
+            if (Planes<G>::action(position, move) == action) return move;
+        }
     }
     throw InputError("the action " + std::to_string(action) + " is not legal here");
 }
@@ -104,13 +108,10 @@ void bind_for_boards(py::module_& game) {
         .def("legal_actions",
              [](Board& board) {
                  const auto legal = board.legal_moves();
-                 const G& position = board.position();
-                 py::list actions(legal.size());
-                 for (int i = 0; i < legal.size(); ++i) {
-                     const int action = Planes<G>::action(position, legal[i]);
-                     PyList_SET_ITEM(actions.ptr(), i, py::int_(action).release().ptr());
-                 }
-                 return actions;
+                 const auto action = [&position = board.position()](Move move) {
+                     return Planes<G>::action(position, move);
+                 };
+                 return interned_list<std::identity>(legal | std::views::transform(action));
              })
         .def("action_of",
              [](Board& board, std::string_view move) {

@@ -32,6 +32,18 @@ def test_moves_and_actions_correspond(game, variant):
     assert len(board.action_mask()) == board.action_count
 
 
+@pytest.mark.parametrize(
+    ("moves", "illegal"),
+    [("f8 a1 g8 c1 h6 e1 h7 g1", "f8 a1 h8"), ("a1 a2 b1 b2 c1 c2 d1 d2 e1", "a1 h8")],
+    ids=["a double three", "after a five"],
+)
+def test_a_gomoku_action_must_be_legal(moves, illegal):
+    board, empty = Board("gomoku", moves=moves.split(), variant="renju"), Board("gomoku")
+    for action in (-1, 225, *map(empty.move_to_action, illegal.split())):
+        with pytest.raises(InputError, match="not legal"):
+            board.play_action(action)
+
+
 @pytest.mark.parametrize(("game", "variant"), GAMES)
 def test_a_copy_has_the_history_and_a_life_of_its_own(game, variant):
     *_, board = random_game(game, variant, 2)

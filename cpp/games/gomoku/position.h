@@ -58,6 +58,10 @@ public:
         list_playable(lines_, won_ ? PointSet() : clusters_.empty_points(), side_, moves);
     }
 
+    bool is_legal(Move move) const {
+        return !won_ && clusters_.empty_points().contains(move) && may_play(lines_, move, side_);
+    }
+
     /// The legal moves that are worth a search: a five, the answers to a four or an open three, or
     /// else those in the `area`. Returns whether no other move can do better.
     bool candidates(MoveList& moves) const;

@@ -1,6 +1,8 @@
 // Gomoku for users' nets. The top row is the first, and an action is a point's place.
 #pragma once
 
+#include <optional>
+
 #include "games/gomoku/nnue/features.h"
 #include "nnue/planes.h"
 
@@ -35,6 +37,14 @@ struct Planes<gomoku::Position> {
     static int action(const gomoku::Position& position, Move move) {
         const int size = position.rules().size;
         return (size - 1 - gomoku::y_of(move)) * size + gomoku::x_of(move);
+    }
+
+    /// Sooner than by trying every legal move.
+    static std::optional<Move> legal_move(const gomoku::Position& position, int action) {
+        const int size = position.rules().size;
+        if (action < 0 || action >= size * size) return std::nullopt;
+        const Move move = gomoku::point_at(action % size, size - 1 - action / size);
+        return position.is_legal(move) ? std::optional(move) : std::nullopt;
     }
 
 private:
