@@ -126,26 +126,34 @@ void bind_for_boards(py::module_& game) {
              py::arg().noconvert());
 }
 
+/// Packed positions and their moves, for a net of planes. One call gives all, since unpacking
+/// takes most of the time.
+template <Game G>
+py::dict as_planes(const Array<std::uint8_t>& packed, const Array<std::int32_t>& codes,
+                   const Array<std::int32_t>& owners, bool with_masks) {
+    const std::vector<G> positions = unpacked<G>(packed);
+    std::vector<std::int32_t> actions(codes.size());
+    std::ranges::transform(
+        as_span(codes), as_span(owners), actions.begin(), [&](int code, int owner) {
+            return Planes<G>::action(positions.at(owner), static_cast<Move>(code));
+        });
+    py::dict arrays(py::arg("planes") = planes_of<G>(positions),
+                    py::arg("actions") = as_array(actions));
+    if (with_masks) arrays["action_mask"] = masks_of<G>(positions);
+    return arrays;
+}
+
 template <Game G>
 void bind_for_packed(py::module_& game) {
     using Packed = Array<std::uint8_t>;
-    game.def("dense_planes",
-             [](const Packed& packed) { return planes_of<G>(unpacked<G>(packed)); });
-    game.def("action_masks", [](const Packed& packed) { return masks_of<G>(unpacked<G>(packed)); });
-    game.def("actions", [](const Packed& packed, const Array<std::int32_t>& codes,
-                           const Array<std::int32_t>& owners) {
-        const std::vector<G> positions = unpacked<G>(packed);
-        std::vector<std::int32_t> actions(codes.size());
-        std::ranges::transform(
-            as_span(codes), as_span(owners), actions.begin(), [&](int code, int owner) {
-                return Planes<G>::action(positions.at(owner), static_cast<Move>(code));
-            });
-        return as_array(actions);
-    });
-    game.def("heights", [](const Packed& packed) {
-        std::vector<std::int32_t> heights;
-        for (const G& it : unpacked<G>(packed)) heights.push_back(Planes<G>::shape(it).height);
-        return as_array(heights);
+    game.def("as_planes", &as_planes<G>);
+    game.def("plane_shapes", [](const Packed& packed) {
+        std::vector<std::int32_t> sizes;
+        for (const G& position : unpacked<G>(packed)) {
+            const auto [height, width, planes, actions] = Planes<G>::shape(position);
+            sizes.insert(sizes.end(), {height, width, planes, actions});
+        }
+        return as_array(sizes).reshape({-1, 4});
     });
 }
 

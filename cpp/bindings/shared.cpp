@@ -61,7 +61,7 @@ void bind_nets(py::module_& module) {
     bind_network<nnue::CellNetwork>(module, "CellNetwork");
 
     py::class_<EvalQueue, std::shared_ptr<EvalQueue>>(module, "EvalQueue")
-        .def(py::init())
+        .def(py::init<bool>())
         .def(
             "take",
             [](EvalQueue& queue, int positions, double patience) -> std::optional<py::dict> {
@@ -200,11 +200,10 @@ py::dict batch_arrays(const Batch& batch) {
     return py::dict(
         "inputs"_a = as_array(batch.inputs), "input_owners"_a = as_array(batch.input_owners),
         "buckets"_a = as_array(batch.buckets),
-        "moves"_a = as_array(batch.moves).reshape({batch.move_count(), Batch::kMoveColumns}),
+        "moves"_a = as_array(batch.moves).reshape({-1, Batch::kMoveColumns}),
         "move_owners"_a = as_array(batch.move_owners), "codes"_a = as_array(batch.codes),
         "packed"_a = py::array_t<std::uint8_t>(std::ssize(batch.packed), batch.packed.data()),
-        "cells"_a =
-            as_array(batch.cells).reshape({std::ssize(batch.cells) / 2, std::ptrdiff_t{2}}));
+        "cells"_a = as_array(batch.cells).reshape({-1, 2}));
 }
 
 void bind_shared(py::module_& module) {

@@ -11,6 +11,8 @@ namespace pyengines {
 struct Batch {
     static constexpr int kMoveColumns = 5;
 
+    /// False for a net of planes, which has no use for `inputs`, `moves` and `cells`.
+    bool has_features = true;
     std::vector<std::int32_t> inputs;
     std::vector<std::int32_t>
         input_owners;  // 2 * position, plus 1 for the waiting side's perspective
@@ -34,18 +36,7 @@ struct Batch {
 
     template <Game G>
     void add(const G& position, const typename G::MoveList& legal) {
-        PerMove<G, PolicyIndices> features;
-        Features<G>::describe(position, legal, features.data());
-        if constexpr (HasCells<G>) {
-            add_cells(position, std::span(features).first(legal.size()));
-        } else {
-            add_perspectives(position);
-        }
-        std::int32_t* out = extend(moves, kMoveColumns * legal.size());
-        for (int i = 0; i < legal.size(); ++i) {
-            for (const int output : features[i].outputs) *out++ = output;
-            for (const int move_feature : features[i].move_features) *out++ = move_feature;
-        }
+        if (has_features) add_features(position, legal);
         move_owners.resize(move_owners.size() + legal.size(), size());
         buckets.push_back(Features<G>::bucket(position));
         const typename G::Packed bytes = position.pack();
@@ -69,6 +60,22 @@ private:
     static std::int32_t* extend(std::vector<std::int32_t>& numbers, int count) {
         numbers.resize(numbers.size() + count);
         return numbers.data() + numbers.size() - count;
+    }
+
+    template <Game G>
+    void add_features(const G& position, const typename G::MoveList& legal) {
+        PerMove<G, PolicyIndices> features;
+        Features<G>::describe(position, legal, features.data());
+        if constexpr (HasCells<G>) {
+            add_cells(position, std::span(features).first(legal.size()));
+        } else {
+            add_perspectives(position);
+        }
+        std::int32_t* out = extend(moves, kMoveColumns * legal.size());
+        for (int i = 0; i < legal.size(); ++i) {
+            for (const int output : features[i].outputs) *out++ = output;
+            for (const int move_feature : features[i].move_features) *out++ = move_feature;
+        }
     }
 
     template <Game G>

@@ -23,6 +23,7 @@ EvalQueue::Request evaluate_all(const Player& player, std::span<TreeBoard<G>* co
                                 bool with_policy) {
     EvalQueue::Request all;
     if (player.queue && player.value_queue<G>() == player.queue.get()) {
+        player.queue->begin(all);
         for (TreeBoard<G>* board : boards) all.batch.add(board->position(), board->legal_moves());
         player.queue->evaluate(all);
         return all;

@@ -21,8 +21,8 @@ _LANES = 2
 _PATIENCE_SECONDS = 0.003
 _URGENT_PATIENCE_SECONDS = 0.0002
 _RETRY_SECONDS = 0.2
-#: A net takes either the engine's features, or planes that are made from the positions.
-_FEATURES, _POSITIONS = ("inputs", "input_owners", "moves", "cells"), ("packed", "codes")
+#: Only a net of planes needs these.
+_POSITIONS = ("packed", "codes")
 
 
 class RemoteModel(Model):
@@ -43,12 +43,12 @@ class RemoteModel(Model):
         self._model = model
         self._server_name = server
         self._urgent = urgent
-        self._unused = _FEATURES if takes_planes else _POSITIONS
+        self._unused = () if takes_planes else _POSITIONS
         self._server: Any = None
         self._closed = threading.Event()
         lanes = 1 if urgent else _LANES
         self._request_size = min(batch, math.ceil(games / lanes))
-        self._servers = [Server(self._forward) for _ in range(lanes)]
+        self._servers = [Server(self._forward, takes_planes=takes_planes) for _ in range(lanes)]
         self._lanes = itertools.cycle(self._servers)
 
     def player(self) -> _core.Player:

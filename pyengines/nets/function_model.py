@@ -17,9 +17,10 @@ _LOWEST_LOGIT = -40
 
 def logits_of(function: ModelFunction, game: Game, batch: Positions) -> Answer:
     packed, owners = packed_rows(batch), batch["move_owners"]
-    actions = game.core.action_masks(packed[:1]).shape[1]
-    policy, wdl = _checked(function, game.core.dense_planes(packed), actions)
-    logits = policy[owners, game.core.actions(packed, batch["codes"], owners)]
+    inputs = game.core.as_planes(packed, batch["codes"], owners, False)
+    actions = int(game.core.plane_shapes(packed[:1])[0, 3])
+    policy, wdl = _checked(function, inputs["planes"], actions)
+    logits = policy.take(owners * np.int64(actions) + inputs["actions"])
     with np.errstate(invalid="ignore"):
         wdl = np.maximum(wdl - wdl.max(1, keepdims=True), _LOWEST_LOGIT)
     return wdl, np.maximum(logits, np.finfo(np.float32).min / 4)

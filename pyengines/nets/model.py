@@ -73,7 +73,7 @@ class Model:
         if callable(source):
             from pyengines.nets.function_model import logits_of
 
-            self._servers = [serve(partial(logits_of, source, game))]
+            self._servers = [serve(partial(logits_of, source, game), takes_planes=True)]
             # Or its thread would hold on to the user's net for ever.
             weakref.finalize(self, self._servers[0].queue.close)
         else:
@@ -91,8 +91,8 @@ class Model:
         elif path and path.is_dir():
             from pyengines.nets import saved_model
 
-            self._servers = [serve(saved_model.load(path, game))]
             label = saved_model.read_label(path)
+            self._servers = [serve(saved_model.load(path, game), takes_planes="planes" in label)]
             self._kind, self._planes = label.get("kind"), label.get("planes")
         elif path:
             net = read_net(path, game)

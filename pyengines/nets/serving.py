@@ -20,8 +20,8 @@ Answer = tuple[Any, Any]
 class Server:
     """A thread that answers `queue`. `answer` takes one batch, and is False at the end."""
 
-    def __init__(self, answer: Callable[[_core.EvalQueue], bool]) -> None:
-        self.queue = _core.EvalQueue()
+    def __init__(self, answer: Callable[[_core.EvalQueue], bool], *, takes_planes: bool) -> None:
+        self.queue = _core.EvalQueue(takes_planes)
         self.failure: BaseException | None = None
         self._answer = answer
         self._thread = threading.Thread(target=self._serve, daemon=True)
@@ -43,14 +43,14 @@ class Server:
             atexit.unregister(self.close)
 
 
-def serve(net: Callable[[Positions], Answer]) -> Server:
+def serve(net: Callable[[Positions], Answer], *, takes_planes: bool) -> Server:
     def answer(queue: _core.EvalQueue) -> bool:
         if (batch := queue.take(LARGEST_BATCH)) is None:
             return False
         queue.answer(*net(batch))
         return True
 
-    return Server(answer)
+    return Server(answer, takes_planes=takes_planes)
 
 
 def packed_rows(batch: Positions) -> Any:

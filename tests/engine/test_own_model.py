@@ -135,6 +135,23 @@ def test_a_failure_ends_self_play_and_its_finished_games_are_kept(tmp_path, bad,
     assert sum(len(batch.wdl) for batch in batches(tmp_path, 64)) == play.positions > 0
 
 
+def test_a_game_asks_about_its_root_once_and_about_its_first_moves_together(tmp_path):
+    batches_seen = []
+
+    def model(planes):
+        batches_seen.append([each.tobytes() for each in planes])
+        return even("chess")(planes)
+
+    with SelfPlay("chess", tmp_path, model=model, playouts=64) as play:
+        play.start()
+        wait_until(lambda: play.games)
+    assert max(len(set(batch)) for batch in batches_seen) == 16
+
+    batches_seen.clear()
+    Engine("chess", model=model).search(Limits(nodes=50))
+    assert sum(batch.count(Board().planes().tobytes()) for batch in batches_seen) == 1
+
+
 def test_an_engine_that_is_dropped_lets_go_of_its_function():
     model = even("connect4")
     Engine("connect4", model=model).evaluate([""])

@@ -13,7 +13,7 @@ public:
     /// Whether `evaluate` returns early once `Player::is_late`.
     static bool heeds_the_clock(const Player& /*player*/) { return false; }
 
-    void clear() { leaves_.batch.clear(); }
+    void clear() { player_.queue->begin(leaves_); }
     void add(const G& position, const typename G::MoveList& legal) {
         leaves_.batch.add(position, legal);
     }

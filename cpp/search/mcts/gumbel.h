@@ -81,7 +81,7 @@ GumbelResult gumbel_search(Mcts<G>& mcts, const GumbelSettings& settings, float 
     for (int round = 0; round < std::min(rounds, settings.most_rounds); ++round) {
         if (round > 0) keep_best((alive.size() + 1) / 2, noise);
         const int each = std::max(1, settings.playouts / rounds / static_cast<int>(alive.size()));
-        for (const int index : alive) mcts.visit(index, each);
+        mcts.visit_each(alive, each);
         logits = improved_logits(root, settings.sharpness);
     }
 

@@ -94,6 +94,20 @@ public:
         }
     }
 
+    /// The same for each of several. A queue is asked about them all at once, which needs no
+    /// virtual loss.
+    void visit_each(std::span<const int> indices, int playouts) {
+        if (!player_.queue) {
+            for (const int index : indices) visit(index, playouts);
+            return;
+        }
+        for (std::vector open(indices.begin(), indices.end()); playouts > 0; --playouts) {
+            std::erase_if(open, [&](int index) { return bool{root_->edge(index).proof.get()}; });
+            if (graph_.is_full()) flip();
+            playouts_.add(workers_.front()->play_out_each(open));
+        }
+    }
+
     Evaluator<G>& evaluator() { return workers_.front()->evaluator(); }
     Root& root() { return *root_; }
     const Root& root() const { return *root_; }

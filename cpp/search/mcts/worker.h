@@ -53,7 +53,7 @@ public:
     /// kNoChild. Returns how many it ran, which may be none if the graph is full.
     template <class Choose>
     int play_out(int limit, Choose choose) {
-        if (player_.queue) return play_out_batch(limit, choose);
+        if (player_.queue) return play_out_batch(player_.batch_size, limit, choose);
         const int index = choose();
         if (index == kNoChild) return 0;
         enter(root_->node(), root_->children(), index, limit);
@@ -65,6 +65,12 @@ public:
             back_up(arrival);
         }
         return playouts;
+    }
+
+    /// One playout through each of those root moves, whose leaves go to the queue together.
+    int play_out_each(std::span<const int> indices) {
+        const auto count = static_cast<int>(indices.size());
+        return play_out_batch(count, count, [next = indices.begin()]() mutable { return *next++; });
     }
 
     /// The value of the board's position before any playout.
@@ -244,14 +250,14 @@ private:
     }
 
     template <class Choose>
-    int play_out_batch(int limit, Choose choose) {
+    int play_out_batch(int leaves, int limit, Choose choose) {
         batch_.clear();
         pending_.clear();
         int playouts = 0;
         // Some descents need no evaluation, and a batch that is part empty takes nearly as long.
-        const int attempts = std::min(limit, 3 * player_.batch_size);
+        const int attempts = std::min(limit, 3 * leaves);
         for (int attempt = 0; attempt < attempts && !graph_.is_full(); ++attempt) {
-            if (std::ssize(pending_) == player_.batch_size) break;
+            if (std::ssize(pending_) == leaves) break;
             const int index = choose();
             if (index == kNoChild) break;
             if (attempt > 0 && root_->edge(index).in_flight.get() >= kMostInFlight) break;

@@ -28,15 +28,14 @@ class PlaneLoader:
     ) -> dict[str, NDArray[Any]]:
         core, records = self._game.core, self._records.batch(picks, seed, held_out, True)
         packed, owners = records["packed"], records["move_owners"]
-        kept = core.heights(packed) == self._height
+        kept = core.plane_shapes(packed)[:, 0] == self._height
         if not kept.any():
             return {}
         moves = kept[owners]
+        owners = (np.cumsum(kept, dtype=np.int32) - 1)[owners[moves]]
         return {
-            "planes": core.dense_planes(packed[kept]),
-            **({"action_mask": core.action_masks(packed[kept])} if self._masks else {}),
+            **core.as_planes(packed[kept], records["codes"][moves], owners, self._masks),
             **{name: records[name][kept] for name in _OF_POSITIONS},
-            "actions": core.actions(packed, records["codes"], owners)[moves],
-            "move_owners": (np.cumsum(kept, dtype=np.int32) - 1)[owners[moves]],
+            "move_owners": owners,
             "policy": records["policy"][moves],
         }

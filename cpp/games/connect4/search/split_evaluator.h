@@ -19,7 +19,7 @@ public:
     static bool heeds_the_clock(const Player& player) { return SplitEvaluator(player).mix() > 0; }
 
     void clear() {
-        leaves_.batch.clear();
+        player_.queue->begin(leaves_);
         rollouts_.clear();
     }
 
@@ -37,9 +37,9 @@ public:
             settings_.value_queue->post(values_);
         }
         roll_out();
-        player_.queue->wait(leaves_);
+        EvalQueue::wait(leaves_);
         if (asks_values) {
-            settings_.value_queue->wait(values_);
+            EvalQueue::wait(values_);
             leaves_.values = values_.values;
         }
     }
@@ -72,7 +72,7 @@ private:
         Random random(rollouts_.front().position.key());
         while (!rollouts_.empty()) {
             if (player_.is_late && player_.is_late()) return;
-            steps_.batch.clear();
+            settings_.rollout_queue->begin(steps_);
             for (const Rollout& rollout : rollouts_)
                 steps_.batch.add(rollout.position, rollout.legal);
             settings_.rollout_queue->evaluate(steps_);

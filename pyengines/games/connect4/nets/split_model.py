@@ -95,7 +95,7 @@ def serve(folder: Path, game: Game) -> list[Server]:
     read_label(folder, game.name)
     example = {"planes": core.planes(empty_boards(1))}
     policy, value = (saved_model.signature(folder / name, example) for name in ("policy", "value"))
-    return [Server(partial(_answer, net)) for net in (policy, value, policy)]
+    return [Server(partial(_answer, net), takes_planes=True) for net in (policy, value, policy)]
 
 
 def attach(player: _core.Player, priors: Server, values: Server, rollouts: Server) -> None:
