@@ -485,4 +485,16 @@ class hatetris:  # noqa: N801 (a submodule)
         /,
     ) -> tuple[NDArray[Any], NDArray[Any]]: ...
     @staticmethod
+    def back_up_game(
+        geometry: hatetris.Geometry,
+        wells: NDArray[Any],
+        values: NDArray[Any],
+        settings: hatetris.BackupSettings,
+        /,
+    ) -> NDArray[Any]: ...
+    @staticmethod
+    def swap_buried_rows(
+        geometry: hatetris.Geometry, wells: NDArray[Any], donors: NDArray[Any], seed: int, /
+    ) -> NDArray[Any]: ...
+    @staticmethod
     def funnels(geometry: hatetris.Geometry, count: int, seed: int, /) -> NDArray[Any]: ...

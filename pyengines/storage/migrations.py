@@ -42,10 +42,7 @@ def beam_1_to_2(header: Header) -> Header:
 
 def run_1_to_2(header: Header) -> Header:
     """Stages were not timed, and no generation was the last. A gate did not name its opponent,
-    which was the latest net to be promoted, and each opponent had an Elo curve of its own.
-    HATETRIS had settings for memorising games."""
-    for name in ("scout_share", "scout_width", "scout_depth", "replay"):
-        header["settings"].pop(name, None)
+    which was the latest net to be promoted, and each opponent had an Elo curve of its own."""
     best, untimed = 0, {"is_last": False, "seconds_per_position": None}
     for record in header["history"]:
         record["stage_seconds"] = {}

@@ -81,6 +81,18 @@ TEST_CASE("futility pruning skips most children, and loses few of the best") {
     CHECK(std::ranges::count_if(best | std::views::take(500), is_kept) > 475);
 }
 
+TEST_CASE("futility pruning evaluates every child of the best well") {
+    WideBeam beam(1, 1);
+    while (beam.depth() < 15) {
+        const auto place = static_cast<std::uint32_t>(&beam.leader() - beam.wells().data());
+        Landings landings;
+        mild_deal(Surface(beam.geometry(), beam.leader().well), landings);
+        REQUIRE(beam.advance());
+        CHECK(std::ranges::count(beam.children() | std::views::join, place, &Child::parent) ==
+              std::ranges::count(landings, false, &Landing::lost));
+    }
+}
+
 TEST_CASE("a beam that was saved without a history evaluates every child until it has one") {
     WideBeam full(1, INT_MAX);
     while (full.depth() < 5) REQUIRE(full.advance());

@@ -1,6 +1,7 @@
 #include "base/python.h"
 #include "games/hatetris/game.h"
 #include "games/hatetris/training/backups.h"
+#include "games/hatetris/training/buried_rows.h"
 #include "games/hatetris/training/funnel.h"
 #include "games/hatetris/training/labels.h"
 
@@ -242,6 +243,24 @@ void bind_labels(py::module_& module) {
             const py::gil_scoped_release released;
             return back_up_beams(geometry, starts, beam, settings);
         }());
+    });
+
+    module.def("back_up_game", [](const Geometry& geometry, const WellArray& array,
+                                  const Array<float>& values, const BackupSettings& settings) {
+        const auto labels =
+            back_up_game(geometry, read_wells(geometry, array), as_span(values), settings);
+        return Array<float>(std::ssize(labels), labels.data());
+    });
+
+    module.def("swap_buried_rows", [](const Geometry& geometry, const WellArray& array,
+                                      const WellArray& donor_array, std::uint64_t seed) {
+        Random random(seed);
+        std::vector<Well> wells = read_wells(geometry, array);
+        const std::vector<Well> donors = read_wells(geometry, donor_array);
+        for (std::size_t index = 0; index < wells.size(); ++index) {
+            wells[index] = swap_buried_rows(geometry, wells[index], donors.at(index), random);
+        }
+        return write_wells(geometry, wells);
     });
 
     module.def("funnels", [](const Geometry& geometry, std::size_t count, std::uint64_t seed) {

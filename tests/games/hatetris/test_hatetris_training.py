@@ -5,7 +5,7 @@ import hatetris_rules as plain
 import numpy as np
 import pytest
 from command_line import refusal, report
-from conftest import finished_run, train
+from conftest import ROOT, finished_run, train
 from runs import QUICK, SMALL
 
 from pyengines import _core
@@ -160,6 +160,35 @@ def test_a_beam_that_keeps_everything_labels_each_well_with_its_exact_value():
     assert labels == pytest.approx(list(map(exact_value, as_tuples(wells))), abs=1e-5)
 
 
+def test_swapped_wells_keep_their_open_rows_and_take_a_donors_lowest():
+    geometry = core.Geometry(10, 20)
+    wells, donors = (core.funnels(geometry, 500, seed) for seed in (1, 2))
+    swapped = core.swap_buried_rows(geometry, wells, donors, 3)
+    opens = core.Windows(geometry).describe(wells)["open"].astype(int)
+    for *three, open_rows in zip(wells, donors, swapped, opens, strict=True):
+        well, donor, new = (each[each > 0].tolist() for each in three)
+        assert len(new) <= min(16, len(well) + 2)
+        assert any(
+            new == well[:kept] + donor[len(donor) + kept - len(new) :]
+            for kept in range(open_rows, min(len(well), len(new)) + 1)
+        )
+    assert (swapped != wells).any(1).mean() > 0.3
+
+
+def test_a_narrow_beam_learns_a_given_game_and_scouts_keep_theirs(tmp_path_factory, tmp_path):
+    wide = report("hatetris", "solve", *RULES, "--width", 5000, "--checkpoint", tmp_path / "beam")
+    (tmp_path / "games").mkdir()
+    (tmp_path / "games" / "wide.txt").write_text(wide["replay"])
+    flags = f"--replay {tmp_path / 'games'} --scout-share 0.3 --scout-width 200"
+    run = small_run(tmp_path_factory, flags)
+    assert solve(run / "nets/0002/net.nnue", tmp_path)["score"] >= wide["score"]
+
+    scouted = {path: path.read_text() for path in run.glob("scouted/*")}
+    assert report("hatetris", "verify", *RULES, max(scouted))["score"] > 0
+    assert train("hatetris", run, "--generations", 3).returncode == 0
+    assert {path: path.read_text() for path in run.glob("scouted/*")}.items() > scouted.items()
+
+
 def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(
     tmp_path_factory, tmp_path
 ):
@@ -186,6 +215,9 @@ def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(
         ("--rectangles 11x2", "wider than the well"),
         ("--rectangles big", "like 3x4"),
         ("--aeon ../up", "aeon must be"),
+        ("--replay nothing.txt", "nothing.txt"),
+        (f"--replay {ROOT / 'cpp'}", "has no replays"),
+        (f"--replay {ROOT / 'LICENSE'}", "cannot use the replay"),
     ],
 )
 def test_a_bad_setting_is_named(tmp_path, flags, cause):

@@ -13,6 +13,7 @@ constexpr std::size_t kParentsPerBatch = 32;
 constexpr std::size_t kUsualChildren = 40;
 /// Futility pruning evaluates this many times the width. A well has about 27 children.
 constexpr std::size_t kEvalsPerWidth = 7;
+constexpr std::size_t kWellsPerLeader = 32;
 
 }  // namespace
 
@@ -65,18 +66,20 @@ std::span<const Selection::Chosen> Beam::best_children() {
     const bool prunes = settings_.width >= settings_.pruned_from;
     children_.clear();
     children_.resize((wells_.size() + kParentsPerBatch - 1) / kParentsPerBatch);
-    const Eval bound = prunes && history_.is_ready() ? futility_bound() : kLowestEval;
-    parallel_(children_.size(), [&](std::size_t batch) { expand_batch(batch, bound); });
+    const Futility futility = prunes && history_.is_ready() ? sample_futility() : Futility();
+    parallel_(children_.size(), [&](std::size_t batch) { expand_batch(batch, futility); });
     if (prunes) history_.learn(geometry_, wells_, children_);
     return selection_.choose(geometry_, wells_, children_, settings_.width, parallel_);
 }
 
-/// The estimate that a child has to reach, from those of each batch's first parent.
-Eval Beam::futility_bound() {
+/// From each batch's first parent.
+Beam::Futility Beam::sample_futility() {
     ChildBatches sample(children_.size());
+    std::vector<Eval> parents(children_.size());
     parallel_(children_.size(), [&](std::size_t batch) {
         const auto place = static_cast<std::uint32_t>(batch * kParentsPerBatch);
         const History::Parent parent(geometry_, wells_[place]);
+        parents[batch] = parent.entry.eval;
         Landings landings;
         mild_deal(Surface(geometry_, parent.entry.well), landings);
         sample[batch].reserve(landings.size());
@@ -86,26 +89,27 @@ Eval Beam::futility_bound() {
         }
     });
     const std::size_t wanted = kEvalsPerWidth * settings_.width;
-    return selection_.estimate_cutoff(sample, wanted * sample.size() / wells_.size());
+    return {selection_.estimate_cutoff(sample, wanted * sample.size() / wells_.size()),
+            eval_at(parents, parents.size() / kWellsPerLeader)};
 }
 
-void Beam::expand_batch(std::size_t batch, Eval bound) {
+void Beam::expand_batch(std::size_t batch, Futility futility) {
     std::vector<Child> children;
     children.reserve(kParentsPerBatch * kUsualChildren);
     const std::size_t end = std::min(wells_.size(), (batch + 1) * kParentsPerBatch);
     for (std::size_t parent = batch * kParentsPerBatch; parent < end; ++parent)
-        expand(static_cast<std::uint32_t>(parent), bound, children);
+        expand(static_cast<std::uint32_t>(parent), futility, children);
     children_[batch] = children;  // a copy takes only the memory that it needs
 }
 
-void Beam::expand(std::uint32_t parent, Eval bound, std::vector<Child>& children) {
+void Beam::expand(std::uint32_t parent, Futility futility, std::vector<Child>& children) {
     const BeamEntry& entry = wells_[parent];
     Expansion expansion;
     const auto& [landings, keys, unpruned, evals] = expansion;
     // The mild deal nearly always stands. Evaluating it first gives the visits time to arrive.
     const Surface surface(geometry_, entry.well);
     mild_deal(surface, expansion.landings);
-    evaluate(entry, bound, expansion);
+    evaluate(entry, futility, expansion);
 
     const auto visits = [&](Key key) { return back_pointers_.visits(entry.step, key); };
     const Key* const end = keys.data() + (loops_ == Loops::kIgnored ? 0 : landings.size());
@@ -116,27 +120,28 @@ void Beam::expand(std::uint32_t parent, Eval bound, std::vector<Child>& children
         } else {
             const auto visits_to = [&](const Well& well) { return visits(well.key()); };
             deal_against_repeats(surface, visits_to, expansion.landings);
-            evaluate(entry, bound, expansion);
+            evaluate(entry, futility, expansion);
         }
     }
     for (int index = 0; index < unpruned.size(); ++index)
         children.push_back({evals[index], parent, unpruned[index]->placement});
 }
 
-void Beam::evaluate(const BeamEntry& parent, Eval bound, Expansion& expansion) const {
+void Beam::evaluate(const BeamEntry& parent, Futility futility, Expansion& expansion) const {
     auto& [landings, keys, unpruned, evals] = expansion;
     for (int index = 0; loops_ != Loops::kIgnored && index < landings.size(); ++index) {
         keys[index] = landings[index].well.key();
         back_pointers_.prefetch(keys[index]);
     }
     unpruned.clear();
-    if (bound == kLowestEval) {
+    if (futility.bound == kLowestEval || parent.eval >= futility.leading) {
         for (const Landing& landing : landings) unpruned.push_back_if(&landing, !landing.lost);
     } else {
         const History::Parent context(geometry_, parent);
         for (const Landing& landing : landings) {
             unpruned.push_back_if(
-                &landing, !landing.lost && history_.estimate(context, landing.placement) >= bound);
+                &landing,
+                !landing.lost && history_.estimate(context, landing.placement) >= futility.bound);
         }
     }
     if (!settings_.quiescence) {

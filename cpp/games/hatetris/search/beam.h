@@ -73,6 +73,14 @@ private:
         std::array<Eval, Landings::kCapacity> evals;
     };
 
+    struct Futility {
+        /// The estimate that a child has to reach.
+        Eval bound = kLowestEval;
+        /// A well with this eval is one of the best few, and loses no child. The history knows only
+        /// the usual moves, and would drop a rare one on a line that the net knows.
+        Eval leading = kLowestEval;
+    };
+
     struct Progress {
         std::int32_t depth = 0;
         std::int32_t best_score = 0;
@@ -82,10 +90,10 @@ private:
 
     void index_paths();
     std::span<const Selection::Chosen> best_children();
-    Eval futility_bound();
-    void expand_batch(std::size_t batch, Eval bound);
-    void expand(std::uint32_t parent, Eval bound, std::vector<Child>& children);
-    void evaluate(const BeamEntry& parent, Eval bound, Expansion& expansion) const;
+    Futility sample_futility();
+    void expand_batch(std::size_t batch, Futility futility);
+    void expand(std::uint32_t parent, Futility futility, std::vector<Child>& children);
+    void evaluate(const BeamEntry& parent, Futility futility, Expansion& expansion) const;
     void note_loop(const BeamEntry& parent, BackPointers::Step step);
     bool close_loop();
     void adopt(std::span<const Selection::Chosen> chosen);

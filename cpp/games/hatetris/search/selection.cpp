@@ -8,13 +8,6 @@ namespace {
 /// About so many of the sampled children pass an estimated cutoff.
 constexpr std::size_t kSampleSize = 256;
 
-/// The eval that has `rank` better ones. It reorders them.
-Eval eval_at(std::vector<Eval>& evals, std::size_t rank) {
-    const auto place = evals.begin() + static_cast<std::ptrdiff_t>(rank);
-    std::nth_element(evals.begin(), place, evals.end(), std::greater());
-    return *place;
-}
-
 /// `std::erase_if`, without the branch that half of them would mispredict.
 template <class T, class IsKept>
 void keep_if(std::vector<T>& items, IsKept is_kept) {
@@ -28,6 +21,12 @@ void keep_if(std::vector<T>& items, IsKept is_kept) {
 }
 
 }  // namespace
+
+Eval eval_at(std::vector<Eval>& evals, std::size_t rank) {
+    const auto place = evals.begin() + static_cast<std::ptrdiff_t>(rank);
+    std::nth_element(evals.begin(), place, evals.end(), std::greater());
+    return *place;
+}
 
 bool ranks_before(const BeamEntry& one, const BeamEntry& other) {
     return one.eval != other.eval ? one.eval > other.eval : one.well.key() < other.well.key();

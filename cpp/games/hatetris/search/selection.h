@@ -23,6 +23,9 @@ struct BeamEntry {
 /// Wells are ranked by eval, and then by key.
 bool ranks_before(const BeamEntry& one, const BeamEntry& other);
 
+/// The eval that has `rank` better ones. It reorders them.
+Eval eval_at(std::vector<Eval>& evals, std::size_t rank);
+
 struct Child {
     Eval eval;
     /// Its place among the wells.

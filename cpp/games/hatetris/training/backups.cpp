@@ -1,6 +1,7 @@
 #include "games/hatetris/training/backups.h"
 
 #include <cmath>
+#include <numeric>
 #include <ranges>
 
 #include "base/parallel.h"
@@ -12,6 +13,10 @@ float lost_value(const Geometry& geometry) {
     return 1 - kRowCost * static_cast<float>(geometry.bar() + 1);
 }
 
+float bounded(const Geometry& geometry, float value) {
+    return std::clamp(value, lost_value(geometry), 1.0F);
+}
+
 /// The label of a well whose best child is worth `next`.
 float label_of(const Geometry& geometry, const Well& well, float next,
                const BackupSettings& settings) {
@@ -21,6 +26,12 @@ float label_of(const Geometry& geometry, const Well& well, float next,
         settings.open_row_waste * static_cast<float>(stack.open()) +
         settings.extra_gap_waste * static_cast<float>(stack.extra_gaps(geometry, well));
     return std::lerp(1 - kRowCost * waste, next, settings.discount);
+}
+
+/// From the bottom.
+int rows_in_common(const Well& one, const Well& other) {
+    const auto first_change = std::ranges::mismatch(one.rows, other.rows).in1;
+    return static_cast<int>(first_change - one.rows.begin()) - Well::kFloor;
 }
 
 /// Labels the wells of one beam.
@@ -66,7 +77,7 @@ private:
         std::size_t dropped = edges_.max_size();  // the parent's edge for those, once it has one
         for (const auto& [eval, place, placement] : beam_.children() | std::views::join) {
             const std::size_t parent = first_parent + place;
-            const float value = std::clamp(value_of(eval), lost_value(geometry_), 1.0F);
+            const float value = bounded(geometry_, value_of(eval));
             const auto child =
                 eval < least
                     ? KeyIndex::kNone
@@ -120,6 +131,28 @@ std::vector<Labelled> back_up_beams(const Geometry& geometry, std::span<const We
     std::vector<Labelled> all;
     for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
     return all;
+}
+
+std::vector<float> back_up_game(const Geometry& geometry, std::span<const Well> wells,
+                                std::span<const float> values, const BackupSettings& settings) {
+    if (values.size() != wells.size()) throw InputError("each well needs one value");
+    std::vector<float> labels(wells.size());
+    int lost_rows = geometry.bar();
+    std::optional<float> next;
+    for (std::size_t index = wells.size(); index-- > 0;) {
+        const Well& well = wells[index];
+        lost_rows = std::min(lost_rows, next ? rows_in_common(well, wells[index + 1])
+                                             : Stack(geometry, well).buried);
+        const float waste = static_cast<float>(lost_rows) +
+                            settings.open_row_waste * static_cast<float>(well.height() - lost_rows);
+        // Without this ceiling, labels and values would raise each other without end.
+        const float ceiling = 1 - kRowCost * waste;
+        const float value = std::min(ceiling, bounded(geometry, values[index]));
+        const float label = labels[index] =
+            next ? std::lerp(ceiling, *next, settings.discount) : value;
+        next = std::max(label, std::midpoint(label, value));
+    }
+    return labels;
 }
 
 }  // namespace pyengines::hatetris

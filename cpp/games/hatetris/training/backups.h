@@ -28,4 +28,10 @@ struct Labelled {
 std::vector<Labelled> back_up_beams(const Geometry& geometry, std::span<const Well> starts,
                                     const BeamSettings& beam, const BackupSettings& settings);
 
+/// A label for each well of one game, in hindsight: the only buried rows that count are those
+/// that the game never changes again. It is only one way to play, so a well whose `value` is above
+/// its label passes half of the difference back.
+std::vector<float> back_up_game(const Geometry& geometry, std::span<const Well> wells,
+                                std::span<const float> values, const BackupSettings& settings);
+
 }  // namespace pyengines::hatetris

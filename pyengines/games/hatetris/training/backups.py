@@ -10,12 +10,17 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from pyengines._core import hatetris as core
-from pyengines.games.hatetris.training.beams import Labels, Wells
+from pyengines.games.hatetris.training.beams import Beams, Labelled, Wells
 from pyengines.games.hatetris.training.recipe import HatetrisRecipe
+from pyengines.games.hatetris.training.rehearsal import Rehearsal, read_games
+from pyengines.training.recipe import RunContext
+from pyengines.training.worker_pool import Stop
 
 #: Of the beams that do not start from funnels. The others go on from the round before.
 _MASTER_SHARE = 0.4
@@ -25,12 +30,29 @@ _HOPELESS_SHARE = 0.2
 _LARGEST_ROUND = 1_000_000
 #: So that workers finish a round at about the same time.
 _SHARES_PER_WORKER = 4
+#: If there are games to rehearse: the share of beams that start from them, and that of each batch.
+_REHEARSED_STARTS, _REHEARSED_SAMPLES = 0.3, 1 / 64
+#: Of those starts. They are moved onto other buried rows, so that the net knows a line in any game.
+_SWAPPED_SHARE = 0.5
+
+
+class _Round(NamedTuple):
+    searched: Labelled
+    rehearsed: Labelled | None
 
 
 class BackupRecipe(HatetrisRecipe):
     """Labels are as cheap as learning them, and stale a moment later, so none is stored."""
 
     QUIESCENCE = False
+
+    def __init__(self, context: RunContext) -> None:
+        super().__init__(context)
+        geometry, replay = self._shape.geometry, self._settings.replay
+        given = read_games(Path(replay), geometry) if replay else []
+        self._rehearsal = Rehearsal(given, self._folder.path / "scouted", geometry)
+        #: The wells that scouts may yet search.
+        self._scouts_credit = 0.0
 
     def _play(self) -> None:
         self._go_to("train")
@@ -53,37 +75,53 @@ class BackupRecipe(HatetrisRecipe):
         count = max(settings.rounds, wanted / _LARGEST_ROUND)
         with closing(self._rounds(masters, math.ceil(starts / count), labelling)) as rounds:
             self._learn(self._batches(rounds, batching), wanted)
-            self._finish_training(*next(rounds))
+            self._finish_training(*next(rounds).searched)
 
     def _rounds(
         self, masters: Wells, starts: int, chance: np.random.Generator
-    ) -> Generator[tuple[Wells, Labels], None, None]:
+    ) -> Generator[_Round, None, None]:
         """While the net learns one round, a copy of it labels the next."""
         left = threading.Event()
 
-        def label(earlier: Wells) -> tuple[Wells, Labels]:
-            shares = min(starts, _SHARES_PER_WORKER * max(1, self._workers.status().workers))
-            parts = self._workers.map(
-                self._snapshot().back_up,
-                np.array_split(self._starts(starts, masters, earlier, chance), shares),
-                lambda: left.is_set() or self._seconds_left() < 0,
-            )
+        def stop() -> bool:
+            return left.is_set() or self._seconds_left() < 0
+
+        def label(earlier: Wells) -> _Round:
+            beams = self._snapshot()
+            self._scout(beams, chance, stop)
+            rehearsed = self._rehearsal.sample(beams, chance) if self._rehearsal else None
+            wells = self._starts(starts, masters, earlier, chance)
+            if rehearsed:
+                self._start_some_from(rehearsed[0], wells, masters, chance)
+            shares = min(starts, _SHARES_PER_WORKER * self._worker_count())
+            parts = self._workers.map(beams.back_up, np.array_split(wells, shares), stop)
             with closing(parts):
                 wanted = [next(parts), *takewhile(lambda _: not left.is_set(), parts)]
             wells, labels = map(np.concatenate, zip(*wanted, strict=True))
             self._heartbeat.count(starts, len(labels))
-            return wells, labels
+            share = self._settings.scout_share
+            self._scouts_credit += len(labels) * share / (1 - share)
+            return _Round((wells, labels), rehearsed)
 
         with ThreadPoolExecutor(1) as pool:
             try:
                 upcoming = pool.submit(label, masters)
                 while True:
-                    wells, labels = upcoming.result()
+                    wells, labels = (done := upcoming.result()).searched
                     hopeful = wells[labels >= np.quantile(labels, _HOPELESS_SHARE)]
                     upcoming = pool.submit(label, hopeful)
-                    yield wells, labels
+                    yield done
             finally:
                 left.set()
+
+    def _worker_count(self) -> int:
+        return max(1, self._workers.status().workers)
+
+    def _scout(self, beams: Beams, chance: np.random.Generator, stop: Stop) -> None:
+        while self._scouts_credit > 0 and not stop():
+            seeds = chance.integers(2**63, size=self._worker_count()).tolist()
+            for keys in self._workers.map(beams.scout, seeds, stop):
+                self._scouts_credit -= self._rehearsal.add(keys) * self._settings.scout_width
 
     def _starts(
         self, count: int, masters: Wells, earlier: Wells, chance: np.random.Generator
@@ -97,12 +135,24 @@ class BackupRecipe(HatetrisRecipe):
         )
         return chance.permutation(np.concatenate(parts))
 
-    def _batches(
-        self, rounds: Iterator[tuple[Wells, Labels]], chance: np.random.Generator
-    ) -> Iterator[tuple[Wells, Labels]]:
+    def _start_some_from(
+        self, rehearsed: Wells, starts: Wells, masters: Wells, chance: np.random.Generator
+    ) -> None:
+        replaced = chance.random(len(starts)) < _REHEARSED_STARTS
+        starts[replaced] = chance.choice(rehearsed, replaced.sum())
+        swapped = replaced & (chance.random(len(starts)) < _SWAPPED_SHARE)
+        donors, seed = chance.choice(masters, swapped.sum()), int(chance.integers(2**63))
+        starts[swapped] = core.swap_buried_rows(self._shape.geometry, starts[swapped], donors, seed)
+
+    def _batches(self, rounds: Iterator[_Round], chance: np.random.Generator) -> Iterator[Labelled]:
         settings = self._settings
-        for wells, labels in rounds:
+        some = math.ceil(_REHEARSED_SAMPLES * settings.minibatch)
+        for (wells, labels), rehearsed in rounds:
             self._state.current["positions"] += len(labels)
             count = max(1, round(settings.epochs * len(labels) / settings.minibatch))
             for picks in np.resize(chance.permutation(len(labels)), (count, settings.minibatch)):
-                yield wells[picks], labels[picks]
+                batch = wells[picks], labels[picks]
+                if rehearsed:
+                    others = chance.integers(len(rehearsed[0]), size=some)
+                    batch[0][:some], batch[1][:some] = rehearsed[0][others], rehearsed[1][others]
+                yield batch

@@ -1,4 +1,4 @@
-"""One net's beams: the masters, whose wells are sampled, those that label wells, and the gate's."""
+"""One net's beams: masters, whose wells are sampled; those that label wells; scouts; the gate's."""
 
 from __future__ import annotations
 
@@ -17,9 +17,12 @@ from pyengines.training.worker_pool import Stop, WorkerPool
 #: One well on each line, its rows from the top.
 Wells = NDArray[np.uint16]
 Labels = NDArray[np.float32]
+Labelled = tuple[Wells, Labels]
 
 #: A beam of the gate ends here at the latest. Longer games would cost more than they tell.
 _GATE_PIECES = 1500
+#: Most openings leave no room for a long game, so a scout first tries several with a narrow beam.
+_SCOUT_OPENINGS, _TRIAL_WIDTH = 5, 30
 #: A wider master gives more wells at each step, so that they cost the same.
 _WIDTH_PER_SAMPLE = 250
 
@@ -67,12 +70,29 @@ class Beams:
     def gate_score(self, number: int, stop: Stop) -> int:
         """Every net meets the same openings."""
         game = random_opening(self._geometry, number)
-        beam = self._beam(game, self._settings.gate_width, 1)
-        while beam.depth < _GATE_PIECES and not stop() and beam.advance():
-            pass
-        return beam.best_score
+        return self._finished(game, self._settings.gate_width, _GATE_PIECES, stop).best_score
 
-    def back_up(self, starts: Wells, _: Stop) -> tuple[Wells, Labels]:
+    def scout(self, seed: int, stop: Stop) -> str:
+        """The keys of a wide beam's game, from the most promising of a few openings."""
+        chance, settings = random.Random(seed), self._settings
+        game = max(
+            (
+                random_opening(self._geometry, chance.getrandbits(64))
+                for _ in range(_SCOUT_OPENINGS)
+            ),
+            key=lambda it: self._finished(it, _TRIAL_WIDTH, settings.scout_depth, stop).best_score,
+        )
+        game.place(
+            self._finished(game, settings.scout_width, settings.scout_depth, stop).best_line()
+        )
+        return game.keys
+
+    def back_up_game(self, wells: Wells) -> tuple[Labels, Labels]:
+        """The labels of one game's wells, and the net's values of them."""
+        values = np.array(self._net.values(wells, "auto"), np.float32)
+        return core.back_up_game(self._geometry, wells, values, self._settings.backups()), values
+
+    def back_up(self, starts: Wells, _: Stop) -> Labelled:
         """Every well that the beams from them expand."""
         backups = self._settings.backups()
         return core.back_up_beams(self._geometry, starts, self._labelling(), backups)
@@ -93,6 +113,12 @@ class Beams:
             wells = beam.wells()
             steps.append(wells[chance.sample(range(len(wells)), min(per_step, len(wells)))])
         return np.concatenate(steps), beam.best_score
+
+    def _finished(self, game: Hatetris, width: int, pieces: int, stop: Stop) -> core.Beam:
+        beam = self._beam(game, width, 1)
+        while beam.depth < pieces and not stop() and beam.advance():
+            pass
+        return beam
 
     def _beam(self, game: Hatetris, width: int, threads: int) -> core.Beam:
         return core.Beam(game.core, core.BeamSettings(self._net, width, threads, self._quiescence))

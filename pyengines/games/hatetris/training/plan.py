@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pyengines.errors import InputError
 from pyengines.games.hatetris.training.settings import PUBLISHED, HatetrisSettings
 from pyengines.storage.envelope import Header
+from pyengines.storage.files import user_path
 from pyengines.training.plan import TrainingPlan, checked_widths
 from pyengines.training.settings import Values
 
@@ -22,6 +23,15 @@ class HatetrisPlan(TrainingPlan):
 
     def defaults(self, given: Values) -> Values:
         return PUBLISHED if given.get("recipe") == "published" else {}
+
+    def settle(self, settings: Values, given: Values) -> Values:
+        from pyengines.games.hatetris.training.rehearsal import read_games
+
+        if not settings.get("replay"):
+            return settings
+        path = user_path(settings["replay"]).absolute()
+        read_games(path, HatetrisSettings(**settings).shape.geometry)
+        return {**settings, "replay": str(path)}
 
     def read_start(self, net: Path, given: Values) -> tuple[Header, Values, Weights]:
         from pyengines.games.hatetris.nets.well_net import WellShape

@@ -14,7 +14,7 @@ from pyengines._core import hatetris as core
 from pyengines.games.hatetris.nets.well_models import WELL_SPECS, new_model
 from pyengines.games.hatetris.nets.well_weights import well_arrays
 from pyengines.games.hatetris.openings import TRAINING_PIECES
-from pyengines.games.hatetris.training.beams import Beams, Labels, Wells
+from pyengines.games.hatetris.training.beams import Beams, Labelled, Labels, Wells
 from pyengines.games.hatetris.training.settings import HatetrisSettings
 from pyengines.nets import saved_model
 from pyengines.nets.keras_model import Inputs
@@ -70,7 +70,7 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         wanted = max(self._settings.min_positions, _GROWTH * earlier)
         return round(min(wanted, self._settings.max_positions))
 
-    def _learn(self, batches: Iterator[tuple[Wells, Labels]], positions: int) -> None:
+    def _learn(self, batches: Iterator[Labelled], positions: int) -> None:
         """Goes on from the last generation's net, which is in place before a batch is taken."""
         settings = self._settings
 

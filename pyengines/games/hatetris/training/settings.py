@@ -56,6 +56,12 @@ class HatetrisSettings(RunSettings):
     trace: float = setting(0.8, "backups: the share of a label that its parents take", 0, 1)
     open_row_waste: float = setting(0.1, "backups: waste in an open row; a buried one is 1", 0, 1)
     extra_gap_waste: float = setting(1.0, "backups: waste in each more gap of an open row", 0, 10)
+    scout_share: float = setting(
+        0.0, "backups: the scouts' share of the wells that are searched", 0, 0.9
+    )
+    scout_width: int = setting(3000, "backups: width of their beams", 1, 1e7)
+    scout_depth: int = setting(5000, "backups: the most pieces in their games", 1, 1e6)
+    replay: str = setting("", "backups: a game to learn as well, or a folder of games", local=True)
 
     minibatch: int = setting(1024, "wells in a training step", 1, 65_536)
     epochs: float = setting(1.0, "passes over each well", 0.01, 1000)
