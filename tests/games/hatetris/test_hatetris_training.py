@@ -160,6 +160,20 @@ def test_a_beam_that_keeps_everything_labels_each_well_with_its_exact_value():
     assert labels == pytest.approx(list(map(exact_value, as_tuples(wells))), abs=1e-5)
 
 
+def test_in_hindsight_only_rows_that_never_change_again_are_waste():
+    # A lid buries two rows and is cleared; the second row is then filled further.
+    game = [[0b01111, 0b00111, 0b11101], [0, 0b00111, 0b11101], [0, 0b10111, 0b11101]]
+    wells, settings = np.pad(game, ((0, 0), (4, 0))), core.BackupSettings(9, 0.5, 1, 0.25, 2)
+
+    def wastes(*hopes):
+        values = 1 - core.ROW_COST * np.array(hopes)
+        return (1 - core.back_up_game(TINY, wells, values, settings)) / core.ROW_COST
+
+    assert wastes(4, 4, 4) == pytest.approx([(1.5 + 2.625) / 2, (1.25 + 4) / 2, 4])
+    # Half of a better value is passed back, and none counts as better than its lost rows allow.
+    assert wastes(4, 0, 4)[0] == pytest.approx((1.5 + (2.625 + 1.25) / 2) / 2)
+
+
 def test_swapped_wells_keep_their_open_rows_and_take_a_donors_lowest():
     geometry = core.Geometry(10, 20)
     wells, donors = (core.funnels(geometry, 500, seed) for seed in (1, 2))

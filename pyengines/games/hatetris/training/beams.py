@@ -74,17 +74,13 @@ class Beams:
 
     def scout(self, seed: int, stop: Stop) -> str:
         """The keys of a wide beam's game, from the most promising of a few openings."""
-        chance, settings = random.Random(seed), self._settings
+        chance, depth = random.Random(seed), self._settings.scout_depth
+        seeds = [chance.getrandbits(64) for _ in range(_SCOUT_OPENINGS)]
         game = max(
-            (
-                random_opening(self._geometry, chance.getrandbits(64))
-                for _ in range(_SCOUT_OPENINGS)
-            ),
-            key=lambda it: self._finished(it, _TRIAL_WIDTH, settings.scout_depth, stop).best_score,
+            (random_opening(self._geometry, each) for each in seeds),
+            key=lambda opening: self._finished(opening, _TRIAL_WIDTH, depth, stop).best_score,
         )
-        game.place(
-            self._finished(game, settings.scout_width, settings.scout_depth, stop).best_line()
-        )
+        game.place(self._finished(game, self._settings.scout_width, depth, stop).best_line())
         return game.keys
 
     def back_up_game(self, wells: Wells) -> tuple[Labels, Labels]:
