@@ -12,7 +12,7 @@ from itertools import takewhile
 
 from pyengines.errors import InputError
 from pyengines.records.board import NULL_MOVE, Board
-from pyengines.records.pgn_split import TITLE
+from pyengines.records.pgn_split import IN_TAG_NAME, TITLE
 from pyengines.records.pgn_split import split as split
 from pyengines.records.pgn_writer import TAG_ROSTER
 from pyengines.records.pgn_writer import write as write
@@ -61,7 +61,7 @@ _LONE_GLYPHS = "".join(sign for sign in _GLYPHS if len(sign) == 1 and not sign.i
 _TOKEN = re.compile(
     rf"""
     (?P<ignored> ^%.* | [0-9]+[ ]*(?:\.+|…) | [0-9]{{1,3}}(?=\s) | \.\.+ | … | e\.p\.(?=\s) )
-    | (?P<tag> \[\s*(?P<name>[A-Za-z0-9][A-Za-z0-9_+\#=:-]{{0,99}}+)\s*+(?:
+    | (?P<tag> \[\s*(?P<name>[A-Za-z0-9]{IN_TAG_NAME}{{0,99}}+)\s*+(?:
         "(?P<value> (?>[^"\\\n]|\\.){{0,9999}}+ | .{{0,9999}}(?="\s*\]\s*$) )"  # or bare quotes
         | (?P<unquoted> [^"\[\]\n]{{0,9999}}+ ) )\s*\] )
     | (?P<comment> \{{[^}}]*\}}? | ;.* )
@@ -76,7 +76,8 @@ _TOKEN = re.compile(
 #: The fields of a `Heading`.
 _LISTED = ("white", "black", "result", "date", "event")
 _HEADING_TAG = re.compile(
-    rf"""\[\s*+((?i:{"|".join(_LISTED)}))\b\s*+( "(?>[^"\\\n]++|\\.)*+"\s*+ | [^\]\n]*+ )\]""",
+    rf"""\[\s*+((?i:{"|".join(_LISTED)}))(?!{IN_TAG_NAME})\s*+
+    ( "(?>[^"\\\n]++|\\.)*+"\s*+ | [^\]\n]*+ )\]""",
     re.VERBOSE,
 )
 _TITLE = re.compile(rf"\s*+ {TITLE}", re.VERBOSE)

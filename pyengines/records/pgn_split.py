@@ -13,6 +13,7 @@ import re
 _ROSTER_LINE = r'\n [ \t]*+ \[ (?i:Event|Site|Date|Round|White|Black|Result|FEN) [ \t]++ "'
 _COMMENT = rf"\{{ (?> [^}}\n]++ | (?!{_ROSTER_LINE})\n )*+ \}}? | ;.*+ | ^%.*+"
 _GAP = rf"(?> \s++ | {_COMMENT} )*+"
+IN_TAG_NAME = r"[A-Za-z0-9_+\#=:-]"
 _TAG_START = r"\[ \s*+ (?=\w)"
 _TAG_REST = r"""(?> [^"\]\n]++ | "(?>[^"\\\n]|\\.)*+"? )*+ \]? (?: [^\n\[]*" \s*\] )?"""
 #: In UTF-8 and in Windows-1252, since the text is not decoded yet.
@@ -28,8 +29,8 @@ TITLE = r"""
 """
 #: The first tag's name comes again only in the next game, if this one has nothing but tags.
 _TAGS = rf"""
-    {_TAG_START} (?P<first>\w++) {_TAG_REST} {_GAP}
-    (?> {_TAG_START} (?!(?P=first)\b) {_TAG_REST} {_GAP} )*+
+    {_TAG_START} (?P<first>{IN_TAG_NAME}++) {_TAG_REST} {_GAP}
+    (?> {_TAG_START} (?!(?P=first)(?!{IN_TAG_NAME})) {_TAG_REST} {_GAP} )*+
 """
 _MOVES = rf"(?> [^{{;%\[*01\xc2\xbd]++ | {_COMMENT} | (?! {_RESULT} | {_TAG_START} ) . )*+"
 _GAME = rf"(?P<game> (?>(?>{TITLE})?+ {_TAGS})?+ {_MOVES} (?>{_RESULT})?+ )"

@@ -210,3 +210,11 @@ def test_a_mangled_file_is_read_or_refused_but_never_crashes(read, data, text):
         records = [error]
         assert "file" in records[0].args[0]
     assert records
+
+
+def test_a_tag_whose_name_begins_with_anothers_is_a_tag_of_its_own(tmp_path):
+    path = tmp_path / "teams.pgn"
+    path.write_text('[Event "Cup"]\n[Event-Type "team"]\n[White "A"]\n[White-Team "B"]\n\n1. e4 *')
+    file = GameFile(path, GAMES["chess"])
+    assert (len(file), file.read(0).moves, file.read(0).tags["Event-Type"]) == (1, ["e2e4"], "team")
+    assert file.heading(0) == ("A", "", "", "", "Cup")
