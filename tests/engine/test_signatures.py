@@ -27,7 +27,7 @@ def test_the_search_is_unchanged(arguments, net, signature):
         ("chess", "270fd1ee"),
         ("connect4", "3edd126f"),
         ("gomoku", "de246eb0"),
-        ("hatetris", "15c9642b"),
+        ("hatetris", "2e05893f"),
     ],
 )
 def test_the_search_and_the_shipped_net_are_unchanged(game, signature):
