@@ -4,8 +4,9 @@ import random
 
 import pytest
 
+from pyengines import Board
 from pyengines.games import GAMES
-from pyengines.training.self_play_records import RecordWriter
+from pyengines.training.self_play_records import RecordWriter, live_game
 
 STARTS = [
     ("chess", "", ""),
@@ -27,3 +28,17 @@ def test_a_quick_record_has_the_words_of_a_plain_one(name, start, variant):
         text = writer.text(board, points)
         assert text.split() == writer.plain_text(board, points, ending).split()
         assert name != "chess" or max(map(len, text.splitlines())) <= 80
+
+
+@pytest.mark.parametrize(
+    ("first_rank", "variant", "shown"),
+    [("R3K2R", "", ""), ("R3K2R", "chess960", ""), ("R2K3R", "chess960", "chess960")],
+)
+def test_a_watched_game_with_castling_can_be_replayed(first_rank, variant, shown):
+    start = f"{first_rank.lower()}/pppppppp/8/8/8/8/P1PPPPPP/{first_rank} w KQkq - 0 1"
+    board, _ = GAMES["chess"].core.parse(start, variant)
+    board.play("d1h1" if shown else "e1h1")
+    game = live_game(GAMES["chess"], board, None)
+    assert game.variant == shown
+    assert Board("chess", game.start, game.moves, variant=shown).position == board.text()
+    assert ("Chess960" in RecordWriter(GAMES["chess"], "net").text(board, 1)) == bool(shown)

@@ -100,7 +100,7 @@ class ChessBoard(Board):
 
     @classmethod
     def of_start(cls, text: str) -> Self:
-        return cls(text, "" if text == chess.STARTING_FEN else "chess960")
+        return cls(text)
 
     @classmethod
     def read_position(cls, text: str, variant: str = "") -> Self:
