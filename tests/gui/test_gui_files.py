@@ -131,7 +131,7 @@ def test_a_new_result_replaces_the_one_in_an_sgf_file(open_desk, tmp_path):
 def test_a_dropped_replay_is_played(open_desk):
     desk = open_desk("hatetris")
     desk.drop(ROOT / "docs" / "hatetris-best.txt")
-    desk.wait_until(lambda: desk.page.game.now.score >= 410)
+    desk.wait_until(lambda: desk.page.game.now.score >= 429)
 
 
 def test_settings_are_remembered(open_desk):

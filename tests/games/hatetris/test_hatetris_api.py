@@ -36,7 +36,7 @@ def test_a_landing_leads_to_its_well_and_can_be_taken_back():
 
 def test_the_best_replay_scores_and_bad_input_is_refused():
     game = Hatetris((ROOT / "docs" / "hatetris-best.txt").read_text())
-    assert game.score >= 410
+    assert game.score >= 429
     for call in (
         game.solve,
         lambda: Hatetris("not a replay"),
