@@ -145,7 +145,7 @@ def server(game: Game, settings: Settings, folder: Path, seconds: float) -> Figu
         net(batch)
         judged, started, cpu_started = 0, time.monotonic(), time.process_time()
         while time.monotonic() < started + seconds / 3:
-            judged += len(net(batch))
+            judged += len(net(batch)[0])
         cost = (time.process_time() - cpu_started) / judged
         return {"positions": judged / (time.monotonic() - started), "cost": cost}
 
