@@ -86,7 +86,7 @@ MEASURES: dict[str, list[tuple[str, str]]] = {
         ("hatetris.py openings 400 --games 200", ""),
         ("hatetris.py losses 400 --games 200", ""),
         ("hatetris.py overlap 100 --games 150", ""),
-        ("hatetris.py openings 1999 3400 --games 50 --threads 1", ""),
+        ("hatetris.py openings 1999 3400 --games 40", ""),
         ("hatetris.py speed --rounds 3", ""),
         ("hatetris.py memory --pieces 20", ""),
     ],

@@ -10,6 +10,8 @@
 #include <ranges>
 #include <span>
 
+#include "base/errors.h"
+
 namespace pyengines {
 
 namespace py = pybind11;
@@ -42,15 +44,17 @@ py::list interned_list(const Numbers& numbers) {
     return list;
 }
 
-/// From packed positions that follow one another.
+/// One packed position on each row.
 template <class Position>
-std::vector<Position> unpacked(const Array<std::uint8_t>& packed) {
+std::vector<Position> unpacked(const Array<std::uint8_t>& array) {
+    typename Position::Packed packed;
+    if (array.ndim() != 2 || array.shape(1) != std::ssize(packed)) {
+        throw InputError("these are not packed positions of this game");
+    }
     std::vector<Position> positions;
-    typename Position::Packed one;
-    for (auto bytes = as_span(packed); bytes.size() >= one.size();
-         bytes = bytes.subspan(one.size())) {
-        std::copy_n(bytes.begin(), one.size(), one.begin());
-        positions.push_back(Position::unpack(one));
+    for (py::ssize_t row = 0; row < array.shape(0); ++row) {
+        std::copy_n(array.data(row, 0), packed.size(), packed.begin());
+        positions.push_back(Position::unpack(packed));
     }
     return positions;
 }

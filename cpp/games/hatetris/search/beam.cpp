@@ -134,7 +134,7 @@ void Beam::evaluate(const BeamEntry& parent, Futility futility, Expansion& expan
         back_pointers_.prefetch(keys[index]);
     }
     unpruned.clear();
-    if (futility.bound == kLowestEval || parent.eval >= futility.leading) {
+    if (parent.eval >= futility.leading) {
         for (const Landing& landing : landings) unpruned.push_back_if(&landing, !landing.lost);
     } else {
         const History::Parent context(geometry_, parent);

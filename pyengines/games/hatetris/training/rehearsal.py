@@ -20,8 +20,8 @@ _SCOUTED_GAMES = 1000
 #: A round labels at most so many games of each kind, since it does that on one thread.
 _GAMES_PER_ROUND = 400
 _WELLS_PER_ROUND = 20_000
-#: A well is drawn in proportion to how far the net underrates it, within these bounds.
-_LEAST_SURPRISE, _MOST_SURPRISE = 0.1 * core.ROW_COST, 2 * core.ROW_COST
+#: Prioritised replay: a well is drawn in proportion to its label less its value, so bounded.
+_LEAST_PRIORITY, _MOST_PRIORITY = 0.1 * core.ROW_COST, 2 * core.ROW_COST
 #: And to this power of the pieces that follow it, up to a limit: the net knows the endings already.
 _LENGTH_EXPONENT, _LONGEST_COUNTED = 1.5, 500
 
@@ -80,7 +80,7 @@ class Rehearsal:
         ]
         labels, values = map(np.concatenate, zip(*map(beams.back_up_game, games), strict=True))
         pieces_left = np.concatenate([np.arange(len(wells), 0, -1) for wells in games])
-        weights = np.clip(labels - values, _LEAST_SURPRISE, _MOST_SURPRISE)
+        weights = np.clip(labels - values, _LEAST_PRIORITY, _MOST_PRIORITY)
         weights = weights * np.minimum(pieces_left, _LONGEST_COUNTED) ** _LENGTH_EXPONENT
         picks = chance.choice(len(labels), _WELLS_PER_ROUND, p=weights / weights.sum())
         return np.concatenate(games)[picks], labels[picks]
