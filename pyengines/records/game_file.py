@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import weakref
 from array import array
@@ -18,7 +19,7 @@ from pyengines.games import GAMES
 from pyengines.games.game import Game
 from pyengines.records.charsets import decode, detect_charset, is_utf8
 from pyengines.records.record import Heading, Record, TextError, result_text
-from pyengines.records.text_file import BINARY_SUFFIXES, read_blocks
+from pyengines.records.text_file import BINARY_SUFFIXES, BLOCK_BYTES, read_blocks
 
 #: Each format's module has `split` and `read`, and PGN and SGF have `heading` and `write`.
 FORMATS = {
@@ -51,16 +52,16 @@ class GameFile:
         """Without a `game`, the file has to be a record, which says what was played."""
         self.path = path
         self._blocks = read_blocks(path)
-        suffix, self._unsplit = next(self._blocks, ("", b""))
+        suffix, head = next(self._blocks, ("", b""))
         self.is_binary = suffix in BINARY_SUFFIXES
-        named = (
-            suffix[1:] if self.is_binary else file_format or _guess_format(suffix, self._unsplit)
-        )
+        named = suffix[1:] if self.is_binary else file_format or _guess_format(suffix, head)
         self.shows_format = bool(named)
         self.format = named or ("moves" if game else "pgn")
         self._reader = _module(self.format)
         self._spool = SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115 (closed below)
         weakref.finalize(self, self._spool.close)
+        #: How many bytes the spool has, and how many of those have been searched for games.
+        self._spooled, self._searched = self._spool.write(head), 0
         #: Offsets in the spool: where each game starts, and then where the last one ends.
         self._starts = array("I", [0])
         #: Some offsets, each with its line's number.
@@ -77,6 +78,7 @@ class GameFile:
             raise InputError(f"{path} is {self.format.upper()}, which is not for {self.game.name}")
 
     def __len__(self) -> int:
+        self._spool_past(math.inf)  # the quick part first, in case the file is too large
         while not self._has_ended:
             self._read_on()
         return len(self._starts) - 1
@@ -158,41 +160,35 @@ class GameFile:
         self._spool.seek(start)
         return self._spool.read(end - start)
 
-    def _read_on(self) -> None:
-        if self._failure:  # or the part that was read would pass for the whole
+    def _spool_past(self, offset: float) -> None:
+        if self._failure and self._spooled <= offset:  # or a part would pass for the whole
             raise self._failure
+        self._spool.seek(self._spooled)
         try:
-            self._split(self._take_more())
+            while self._spooled <= offset and (block := next(self._blocks, None)):
+                self._spooled += self._spool.write(block[1])
         except InputError as error:
             self._failure = error
             raise
 
-    def _take_more(self) -> bytes:
-        """At least doubles what is unsplit, so that a long game is not searched again and again."""
-        if len(self._unsplit) > 2 * _LARGEST_GAME_MIB << 20:
-            offset, line = self._lines[-1]
+    def _read_on(self) -> None:
+        """Whatever comes before the first game is a part of it."""
+        offset, line = self._lines[-1]
+        unsplit = self._searched - offset
+        if unsplit >= 2 * _LARGEST_GAME_MIB << 20:
             place = f"{self.path}, {f'offset {offset}' if self.is_binary else f'line {line}'}"
             raise InputError(f"{place}: a game may have at most {_LARGEST_GAME_MIB} MiB")
-        blocks, wanted = [self._unsplit], len(self._unsplit)
-        for _, block in self._blocks:
-            blocks.append(block)
-            if (wanted := wanted - len(block)) < 0:
-                break
-        else:
-            self._has_ended = True
-        return b"".join(blocks)
-
-    def _split(self, data: bytes) -> None:
-        """Whatever comes before the first game is a part of it."""
+        # At least doubles what is unsplit, so that a long game is not searched again and again.
+        end = self._searched + max(unsplit, BLOCK_BYTES)
+        self._spool_past(end)
+        self._searched, self._has_ended = end, self._spooled <= end
+        data = self._between(offset, end)
         ends: list[int] = self._reader.split(data)
         # The last start may be only how a word looks when it is cut in two.
         ends = [*ends, len(data)][1:] if self._has_ended else ends[1:-1]
-        offset, line = self._lines[-1]
-        whole, self._unsplit = (data[: ends[-1]], data[ends[-1] :]) if ends else (b"", data)
-        self._spool.seek(offset)
-        self._spool.write(whole)
-        self._starts.extend(map(offset.__add__, ends))
-        self._lines.append((offset + len(whole), line + whole.count(10)))
+        if ends:
+            self._starts.extend(map(offset.__add__, ends))
+            self._lines.append((offset + ends[-1], line + data.count(10, 0, ends[-1])))
 
     def _find_game(self) -> Game:
         for index in filter(self.has, range(_GAMES_TO_GUESS_FROM)):

@@ -12,6 +12,7 @@ import string
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import count, islice, product
 
 from sgfmill import sgf_grammar
@@ -30,14 +31,10 @@ from pyengines.records.record import (
 )
 
 _VALUE = r"\[(?>[^\\\]]++|\\.?)*+(?:\]|\Z)"
-#: In these charsets the second byte of a character may look like \ or ].
-_WIDE_VALUES = {
-    codec: rf"\[(?>[{leads}].?|\\.?|[^\]])*+(?:\]|\Z)"
-    for names, leads in (
-        (("shift_jis", "cp932"), r"\x81-\x9f\xe0-\xfc"),
-        (("gb2312", "gbk", "gb18030", "big5", "cp950"), r"\x81-\xfe"),
-    )
-    for codec in names
+#: The bytes that start a character whose second byte may look like \ or ].
+_WIDE_LEADS = {
+    **dict.fromkeys(("shift_jis", "cp932"), r"\x81-\x9f\xe0-\xfc"),
+    **dict.fromkeys(("gb2312", "gbk", "gb18030", "big5", "cp950"), r"\x81-\xfe"),
 }
 _HEADING_PROPERTY = re.compile(rf"(?s)\b(PB|PW|RE|DT|EV)\s*({_VALUE})")
 _GAME_START = re.compile(rb"\(\s*;")
@@ -97,8 +94,13 @@ def _blaming(node: _Node) -> Iterator[None]:
 
 def charset(data: bytes) -> str:
     """The codec that CA names; empty if the text has to show it."""
+    found = _CHARSET.search(data, 0, 4096)
+    return _codec(found[1]) if found else ""
+
+
+def _codec(name: bytes) -> str:
     try:
-        codec = codecs.lookup(_CHARSET.findall(data[:4096])[0].decode()).name
+        codec = codecs.lookup(name.decode()).name
         keeps_ascii = b"(;[]".decode(codec) == "(;[]"
     except (LookupError, UnicodeError):
         return ""
@@ -108,10 +110,12 @@ def charset(data: bytes) -> str:
 def split(data: bytes) -> list[int]:
     """Where each game starts. As the format asks, text between games is passed over."""
     starts, end = [], 0
+    has_wide = not data.isascii() and any(
+        _codec(name) in _WIDE_LEADS for name in set(_CHARSET.findall(data))
+    )
     while found := _GAME_START.search(data, end):
         starts.append(start := found.start())
-        value = _WIDE_VALUES.get(charset(data[start : start + 4096]), _VALUE)
-        brackets = re.compile(rf"(?s)(?>[^()\[]++|{value})*+([()]|\Z)".encode())
+        brackets = _to_next_bracket(charset(data[start : start + 4096]) if has_wide else "")
         depth, end = 1, start + 1
         while depth and (bracket := brackets.match(data, end)) and bracket[1]:
             if _ROOT_START.match(data, bracket.start(1)):  # this game was cut short
@@ -120,6 +124,13 @@ def split(data: bytes) -> list[int]:
         if depth and bracket:
             end = bracket.start(1)
     return starts
+
+
+@cache
+def _to_next_bracket(codec: str) -> re.Pattern[bytes]:
+    leads = _WIDE_LEADS.get(codec)
+    value = rf"\[(?>[{leads}].?|\\.?|[^\]])*+(?:\]|\Z)" if leads else _VALUE
+    return re.compile(rf"(?s)(?>[^()\[]++|{value})*+([()]|\Z)".encode())
 
 
 def _root_properties(text: str) -> dict[str, str]:

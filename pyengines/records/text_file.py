@@ -17,7 +17,7 @@ from pyengines.errors import InputError, summary
 from pyengines.records.charsets import decode
 
 LARGEST_FILE_MIB = 256
-_BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 1 << 18
 _BYTES_TO_KNOW_TEXT = 32
 _ZSTD = "compression.zstd" if version_info >= (3, 14) else "backports.zstd"
 #: By suffix, the module that unpacks it.
@@ -55,9 +55,7 @@ def read_blocks(path: Path) -> Iterator[tuple[str, bytes]]:
             is_binary = suffix == ".lib" or (suffix == ".pos" and _is_binary_pos(stream.peek(1)))
             kind = ".txt" if suffix == ".pos" and not is_binary else suffix
             blocks = (
-                iter(partial(stream.read, _BLOCK_BYTES), b"")
-                if is_binary
-                else stream_blocks(stream)
+                iter(partial(stream.read, BLOCK_BYTES), b"") if is_binary else stream_blocks(stream)
             )
             for block in blocks:
                 if not (size or is_binary) and b"\0" in block[:_BYTES_TO_KNOW_TEXT]:
@@ -80,7 +78,7 @@ def stream_blocks(stream: Any) -> Iterator[bytes]:
     games, since files that were joined together may each have had their own charset."""
     is_wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = io.TextIOWrapper(stream, "utf-16" if is_wide else "latin-1", "replace")
-    while lines := text.read(_BLOCK_BYTES) + text.readline(_BLOCK_BYTES):
+    while lines := text.read(BLOCK_BYTES) + text.readline(BLOCK_BYTES):
         block = lines.encode("utf-8" if is_wide else "latin-1").replace(b"\x1a", b"")
         yield block if block.isascii() else block.replace(codecs.BOM_UTF8, b"")
 

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from pyengines import InputError
 from pyengines.games import GAMES
-from pyengines.records import text_file
+from pyengines.records import game_file, pgn, text_file
 from pyengines.records.game_file import GameFile, record_text
 
 CHESS, GOMOKU = GAMES["chess"], GAMES["gomoku"]
@@ -205,6 +205,15 @@ def test_the_first_game_comes_without_reading_the_rest(tmp_path):
     for _ in range(2):
         with pytest.raises(InputError, match="cannot read"):
             len(file)
+    assert len(file.read(20_000).plies) == 4
+
+
+def test_a_file_past_the_limit_is_refused_before_its_games_are_counted(tmp_path, monkeypatch):
+    monkeypatch.setattr(text_file, "LARGEST_FILE_MIB", 4)
+    file = opened(tmp_path, gzip.compress(b'[Event ""]\n' * 500_000), "g.pgn.gz")
+    monkeypatch.setattr(pgn, "split", pytest.fail)
+    with pytest.raises(InputError, match="larger than 4 MiB"):
+        len(file)
 
 
 PIECES = {
@@ -225,5 +234,6 @@ def test_games_and_their_lines_do_not_depend_on_where_blocks_end(
     game = GAMES["connect4"] if suffix == "sgf" else CHESS
     whole = list(outcomes(opened(folder, text, f"g.{suffix}", game)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(text_file, "_BLOCK_BYTES", block)
+        patch.setattr(text_file, "BLOCK_BYTES", block)
+        patch.setattr(game_file, "BLOCK_BYTES", block)
         assert list(outcomes(opened(folder, text, f"g.{suffix}", game))) == whole
