@@ -17,15 +17,20 @@ float bounded(const Geometry& geometry, float value) {
     return std::clamp(value, lost_value(geometry), 1.0F);
 }
 
+/// What a well would be worth if it kept these rows for ever.
+float value_of_rows(int wasted, int open, const BackupSettings& settings) {
+    return 1 - kRowCost * (static_cast<float>(wasted) +
+                           settings.open_row_waste * static_cast<float>(open));
+}
+
 /// The label of a well whose best child is worth `next`.
 float label_of(const Geometry& geometry, const Well& well, float next,
                const BackupSettings& settings) {
     const Stack stack(geometry, well);
-    const float waste =
-        static_cast<float>(stack.buried) +
-        settings.open_row_waste * static_cast<float>(stack.open()) +
+    const float gaps =
         settings.extra_gap_waste * static_cast<float>(stack.extra_gaps(geometry, well));
-    return std::lerp(1 - kRowCost * waste, next, settings.discount);
+    const float now = value_of_rows(stack.buried, stack.open(), settings) - kRowCost * gaps;
+    return std::lerp(now, next, settings.discount);
 }
 
 /// From the bottom.
@@ -143,10 +148,8 @@ std::vector<float> back_up_game(const Geometry& geometry, std::span<const Well> 
         const Well& well = wells[index];
         lost_rows = std::min(lost_rows, next ? rows_in_common(well, wells[index + 1])
                                              : Stack(geometry, well).buried);
-        const float waste = static_cast<float>(lost_rows) +
-                            settings.open_row_waste * static_cast<float>(well.height() - lost_rows);
         // Without this ceiling, labels and values would raise each other without end.
-        const float ceiling = 1 - kRowCost * waste;
+        const float ceiling = value_of_rows(lost_rows, well.height() - lost_rows, settings);
         const float value = std::min(ceiling, bounded(geometry, values[index]));
         const float label = labels[index] =
             next ? std::lerp(ceiling, *next, settings.discount) : value;

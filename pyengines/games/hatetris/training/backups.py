@@ -90,9 +90,8 @@ class BackupRecipe(HatetrisRecipe):
             beams = self._snapshot()
             self._scout(beams, chance, stop)
             rehearsed = self._rehearsal.sample(beams, chance) if self._rehearsal else None
-            wells = self._starts(starts, masters, earlier, chance)
-            if rehearsed:
-                self._start_some_from(rehearsed[0], wells, masters, chance)
+            known = rehearsed[0] if rehearsed else None
+            wells = self._starts(starts, masters, earlier, known, chance)
             shares = min(starts, _SHARES_PER_WORKER * self._worker_count())
             parts = self._workers.map(beams.back_up, np.array_split(wells, shares), stop)
             with closing(parts):
@@ -124,25 +123,30 @@ class BackupRecipe(HatetrisRecipe):
                 self._scouts_credit -= self._rehearsal.add(keys) * self._settings.scout_width
 
     def _starts(
-        self, count: int, masters: Wells, earlier: Wells, chance: np.random.Generator
+        self,
+        count: int,
+        masters: Wells,
+        earlier: Wells,
+        rehearsed: Wells | None,
+        chance: np.random.Generator,
     ) -> Wells:
-        funnels = chance.binomial(count, self._settings.funnel_share)
-        mastered = chance.binomial(count - funnels, _MASTER_SHARE)
-        parts = (
-            core.funnels(self._shape.geometry, funnels, int(chance.integers(2**63))),
+        geometry = self._shape.geometry
+        known = 0 if rehearsed is None else chance.binomial(count, _REHEARSED_STARTS)
+        funnels = chance.binomial(count - known, self._settings.funnel_share)
+        mastered = chance.binomial(count - known - funnels, _MASTER_SHARE)
+        parts = [
+            core.funnels(geometry, funnels, int(chance.integers(2**63))),
             chance.choice(masters, mastered),
-            chance.choice(earlier, count - funnels - mastered),
-        )
+            chance.choice(earlier, count - known - funnels - mastered),
+        ]
+        if rehearsed is not None:
+            swapped = chance.binomial(known, _SWAPPED_SHARE)
+            tops, donors = chance.choice(rehearsed, swapped), chance.choice(masters, swapped)
+            parts += [
+                core.swap_buried_rows(geometry, tops, donors, int(chance.integers(2**63))),
+                chance.choice(rehearsed, known - swapped),
+            ]
         return chance.permutation(np.concatenate(parts))
-
-    def _start_some_from(
-        self, rehearsed: Wells, starts: Wells, masters: Wells, chance: np.random.Generator
-    ) -> None:
-        replaced = chance.random(len(starts)) < _REHEARSED_STARTS
-        starts[replaced] = chance.choice(rehearsed, replaced.sum())
-        swapped = replaced & (chance.random(len(starts)) < _SWAPPED_SHARE)
-        donors, seed = chance.choice(masters, swapped.sum()), int(chance.integers(2**63))
-        starts[swapped] = core.swap_buried_rows(self._shape.geometry, starts[swapped], donors, seed)
 
     def _batches(self, rounds: Iterator[_Round], chance: np.random.Generator) -> Iterator[Labelled]:
         settings = self._settings
