@@ -14,8 +14,11 @@ from pyengines.errors import InputError
 
 #: Thirty times the longest replay on record.
 LONGEST_REPLAY = 1 << 22
+#: Published replays have up to 20 keys after their end.
+HARMLESS_KEYS = 30
 #: Ends the words that come before a replay in a report.
 HEADING = "The replay:"
+_JSON_REPLAY = re.compile(r'"replay":\s*"([^"]*)"')
 _KEYS = "LRDU"
 _HEX = "0123456789ABCDEF"
 _QUOTES = "\"'`\u201c\u201d\u2018\u2019"
@@ -25,7 +28,9 @@ def decode(text: str) -> str:
     """Spaces and line breaks may be anywhere, quotes around it, and hex in either case."""
     if len(text) > LONGEST_REPLAY:
         raise InputError(f"a replay may have at most {LONGEST_REPLAY:,} characters")
-    # A whole report will do. Blanks keep the places of damage right.
+    # A whole report will do, in words or in JSON. Blanks keep the places of damage right.
+    if found := _JSON_REPLAY.search(text):
+        text = found[1]
     words, heading, text = text.rpartition(HEADING)
     text = re.sub(".", " ", words + heading) + text
     places = [place for place, letter in enumerate(text) if not _is_spacing(letter)]

@@ -6,6 +6,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from typing import Any
 
 from pyengines.nets.keras_model import Inputs
@@ -29,13 +30,16 @@ class Optimiser(ABC):
         peak_decay: float,
         deadline: float,
         on_progress: Callable[[float], None],
+        on_end: Callable[[], None] = lambda: None,
     ) -> int:
-        """Returns the steps taken: fewer if the deadline is near, with the annealing sped up."""
+        """Returns the steps taken: fewer if the deadline is near, with the annealing sped up.
+        However it ends, it calls `on_end` before it waits for a sample that is under way."""
         for variable in self._adam.variables:
             variable.assign(tf.zeros_like(variable))
         started, done, step = time.monotonic(), 0.0, 0
         warm_up = min(50, 1 + steps // 10)
-        with ThreadPoolExecutor(1) as pool:
+        with ThreadPoolExecutor(1) as pool, ExitStack() as ending:
+            ending.callback(on_end)
             upcoming = pool.submit(sample)
             while done < 1:
                 batch, upcoming = upcoming.result(), pool.submit(sample)

@@ -1,11 +1,15 @@
 import functools
+import json
 import re
+import signal
+import subprocess
+import time
 
 import hatetris_rules as plain
 import numpy as np
 import pytest
 from command_line import refusal, report
-from conftest import ROOT, finished_run, train
+from conftest import ROOT, finished_run, train, train_command
 from runs import QUICK, SMALL
 
 from pyengines import _core
@@ -14,6 +18,7 @@ from pyengines.games.hatetris.nets.well_net import open_model
 
 pytestmark = pytest.mark.slow
 
+BEST = ROOT / "docs" / "hatetris-best.txt"
 RULES = ["--well-width", 8, "--well-height", 16]
 
 
@@ -192,15 +197,41 @@ def test_swapped_wells_keep_their_open_rows_and_take_a_donors_lowest():
 def test_a_narrow_beam_learns_a_given_game_and_scouts_keep_theirs(tmp_path_factory, tmp_path):
     wide = report("hatetris", "solve", *RULES, "--width", 5000, "--checkpoint", tmp_path / "beam")
     (tmp_path / "games").mkdir()
-    (tmp_path / "games" / "wide.txt").write_text(wide["replay"])
+    (tmp_path / "games" / "wide.TXT").write_text(json.dumps(wide))
+    (tmp_path / "games" / "._wide.txt").write_bytes(bytes(99))
     flags = f"--replay {tmp_path / 'games'} --scout-share 0.3 --scout-width 200"
     run = small_run(tmp_path_factory, flags)
     assert solve(run / "nets/0002/net.nnue", tmp_path)["score"] >= wide["score"]
 
     scouted = {path: path.read_text() for path in run.glob("scouted/*")}
     assert report("hatetris", "verify", *RULES, max(scouted))["score"] > 0
-    assert train("hatetris", run, "--generations", 3).returncode == 0
+    moved = (tmp_path / "games").rename(tmp_path / "moved")
+    assert "its new place" in refusal("train", "hatetris", "--out", run, "--generations", 3)
+    assert train("hatetris", run, "--generations", 3, "--replay", moved).returncode == 0
     assert {path: path.read_text() for path in run.glob("scouted/*")}.items() > scouted.items()
+
+
+def test_ctrl_c_ends_a_scout_and_keeps_no_part_of_its_game(tmp_path):
+    pytest.importorskip("tensorflow")
+    flags = "--start shipped --threads 1 --min-positions 5000 --max-positions 5000 --rounds 2"
+    flags += " --master-width 10 --scout-width 500000"
+    command = train_command("hatetris", tmp_path, *flags.split())
+
+    def positions_per_second():
+        return report("train", "status", tmp_path)["positions_per_second"]
+
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            # The second round starts with the scout, which would take many minutes.
+            while not (tmp_path / "run.status").exists() or not positions_per_second():
+                assert process.poll() is None
+                time.sleep(0.5)
+            process.send_signal(signal.SIGINT)
+            _, errors = process.communicate(timeout=60)
+        finally:
+            process.kill()
+    assert (process.returncode, "Traceback" in errors) == (130, False)
+    assert not list(tmp_path.glob("scouted/*"))
 
 
 def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(
@@ -232,6 +263,9 @@ def test_the_published_recipe_runs_from_a_wider_copy_of_a_net_and_resumes(
         ("--replay nothing.txt", "nothing.txt"),
         (f"--replay {ROOT / 'cpp'}", "has no replays"),
         (f"--replay {ROOT / 'LICENSE'}", "cannot use the replay"),
+        (f"--replay {BEST} --well-height 16", "another well's size"),
+        ("--replay /dev/null", "no piece"),
+        (f"--replay {BEST} --recipe published", "neither replay"),
     ],
 )
 def test_a_bad_setting_is_named(tmp_path, flags, cause):

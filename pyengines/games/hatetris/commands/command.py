@@ -23,8 +23,6 @@ from pyengines.records.text_file import read_text, stream_blocks
 from pyengines.storage.files import write_file
 
 _REPLAY_HELP = "hex, Base2048, Base65536 or keys; or a file that holds it, or - for stdin"
-#: Published replays have up to 20 keys after their end.
-_HARMLESS_KEYS = 30
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -165,7 +163,7 @@ def _verify(arguments: argparse.Namespace) -> None:
         from pyengines.games.hatetris.commands.screen import animate
 
         animate(game, arguments.delay, plain_console(stderr=arguments.json))
-    if unused > _HARMLESS_KEYS:
+    if unused > replay.HARMLESS_KEYS:
         print(
             f"warning: {unused:,} keys come after the end of the game; the replay may be damaged, "
             "or need another well's size or --no-loop-prevention",

@@ -17,7 +17,7 @@ import numpy as np
 
 from pyengines._core import hatetris as core
 from pyengines.games.hatetris.training.beams import Beams, Labelled, Wells
-from pyengines.games.hatetris.training.recipe import HatetrisRecipe
+from pyengines.games.hatetris.training.recipe import LEARNING_SHARE, HatetrisRecipe
 from pyengines.games.hatetris.training.rehearsal import Rehearsal, read_games
 from pyengines.training.recipe import RunContext
 from pyengines.training.worker_pool import Stop
@@ -50,6 +50,9 @@ class BackupRecipe(HatetrisRecipe):
         super().__init__(context)
         geometry, replay = self._shape.geometry, self._settings.replay
         given = read_games(Path(replay), geometry) if replay else []
+        if given:
+            pieces = sum(len(wells) - 1 for wells in given)
+            self._display.say(f"rehearsing {pieces:,} pieces from {replay}")
         self._rehearsal = Rehearsal(given, self._folder.path / "scouted", geometry)
         #: The wells that scouts may yet search.
         self._scouts_credit = 0.0
@@ -73,18 +76,22 @@ class BackupRecipe(HatetrisRecipe):
 
         labelling, batching = np.random.default_rng(list(seed.encode())).spawn(2)
         count = max(settings.rounds, wanted / _LARGEST_ROUND)
-        with closing(self._rounds(masters, math.ceil(starts / count), labelling)) as rounds:
-            self._learn(self._batches(rounds, batching), wanted)
+        learned = threading.Event()
+        with closing(
+            self._rounds(masters, math.ceil(starts / count), labelling, learned)
+        ) as rounds:
+            self._learn(self._batches(rounds, batching), wanted, learned.set)
             self._finish_training(*next(rounds).searched)
 
     def _rounds(
-        self, masters: Wells, starts: int, chance: np.random.Generator
+        self, masters: Wells, starts: int, chance: np.random.Generator, learned: threading.Event
     ) -> Generator[_Round, None, None]:
-        """While the net learns one round, a copy of it labels the next."""
-        left = threading.Event()
+        """While the net learns one round, a copy of it labels the next. Once it has `learned` all
+        that it will, a round is only enough to measure its error."""
+        deadline = self._deadline(LEARNING_SHARE)
 
         def stop() -> bool:
-            return left.is_set() or self._seconds_left() < 0
+            return learned.is_set() or time.monotonic() > deadline
 
         def label(earlier: Wells) -> _Round:
             beams = self._snapshot()
@@ -95,7 +102,7 @@ class BackupRecipe(HatetrisRecipe):
             shares = min(starts, _SHARES_PER_WORKER * self._worker_count())
             parts = self._workers.map(beams.back_up, np.array_split(wells, shares), stop)
             with closing(parts):
-                wanted = [next(parts), *takewhile(lambda _: not left.is_set(), parts)]
+                wanted = [next(parts), *takewhile(lambda _: not learned.is_set(), parts)]
             wells, labels = map(np.concatenate, zip(*wanted, strict=True))
             self._heartbeat.count(starts, len(labels))
             share = self._settings.scout_share
@@ -103,15 +110,12 @@ class BackupRecipe(HatetrisRecipe):
             return _Round((wells, labels), rehearsed)
 
         with ThreadPoolExecutor(1) as pool:
-            try:
-                upcoming = pool.submit(label, masters)
-                while True:
-                    wells, labels = (done := upcoming.result()).searched
-                    hopeful = wells[labels >= np.quantile(labels, _HOPELESS_SHARE)]
-                    upcoming = pool.submit(label, hopeful)
-                    yield done
-            finally:
-                left.set()
+            upcoming = pool.submit(label, masters)
+            while True:
+                wells, labels = (done := upcoming.result()).searched
+                hopeful = wells[labels >= np.quantile(labels, _HOPELESS_SHARE)]
+                upcoming = pool.submit(label, hopeful)
+                yield done
 
     def _worker_count(self) -> int:
         return max(1, self._workers.status().workers)
@@ -119,8 +123,10 @@ class BackupRecipe(HatetrisRecipe):
     def _scout(self, beams: Beams, chance: np.random.Generator, stop: Stop) -> None:
         while self._scouts_credit > 0 and not stop():
             seeds = chance.integers(2**63, size=self._worker_count()).tolist()
-            for keys in self._workers.map(beams.scout, seeds, stop):
-                self._scouts_credit -= self._rehearsal.add(keys) * self._settings.scout_width
+            for keys, searched in self._workers.map(beams.scout, seeds, stop):
+                if not stop():  # or its game may have been cut short
+                    self._rehearsal.add(keys)
+                    self._scouts_credit -= searched
 
     def _starts(
         self,

@@ -72,16 +72,19 @@ class Beams:
         game = random_opening(self._geometry, number)
         return self._finished(game, self._settings.gate_width, _GATE_PIECES, stop).best_score
 
-    def scout(self, seed: int, stop: Stop) -> str:
-        """The keys of a wide beam's game, from the most promising of a few openings."""
+    def scout(self, seed: int, stop: Stop) -> tuple[str, int]:
+        """The keys of a wide beam's game, from the most promising of a few openings; and about how
+        many wells that took."""
         chance, depth = random.Random(seed), self._settings.scout_depth
-        seeds = [chance.getrandbits(64) for _ in range(_SCOUT_OPENINGS)]
-        game = max(
-            (random_opening(self._geometry, each) for each in seeds),
-            key=lambda opening: self._finished(opening, _TRIAL_WIDTH, depth, stop).best_score,
-        )
-        game.place(self._finished(game, self._settings.scout_width, depth, stop).best_line())
-        return game.keys
+        games = [
+            random_opening(self._geometry, chance.getrandbits(64)) for _ in range(_SCOUT_OPENINGS)
+        ]
+        trials = {game: self._finished(game, _TRIAL_WIDTH, depth, stop) for game in games}
+        game = max(games, key=lambda each: trials[each].best_score)
+        beam = self._finished(game, self._settings.scout_width, depth, stop)
+        game.place(beam.best_line() if beam.depth < depth else beam.leading_line())
+        tried = _TRIAL_WIDTH * sum(trial.depth for trial in trials.values())
+        return game.keys, tried + self._settings.scout_width * max(1, beam.depth)
 
     def back_up_game(self, wells: Wells) -> tuple[Labels, Labels]:
         """The labels of one game's wells, and the net's values of them."""

@@ -27,9 +27,18 @@ class HatetrisPlan(TrainingPlan):
     def settle(self, settings: Values, given: Values) -> Values:
         from pyengines.games.hatetris.training.rehearsal import read_games
 
+        if settings["recipe"] == "published":
+            if given.get("replay") or given.get("scout_share"):
+                raise InputError("the published recipe takes neither replay nor scout_share")
+            return settings
         if not settings.get("replay"):
             return settings
         path = user_path(settings["replay"]).absolute()
+        if "replay" not in given and not path.exists():
+            raise InputError(
+                f"this run rehearses {path}, which is gone; "
+                "give --replay with its new place, or --replay '' to go on without it"
+            )
         read_games(path, HatetrisSettings(**settings).shape.geometry)
         return {**settings, "replay": str(path)}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -31,6 +31,8 @@ from pyengines.training.run_folder import read_checkpoint, write_checkpoint
 _GROWTH = 0.25
 #: A greater error pulls no harder. Those come from the few wells at the edge of losing.
 _GREATEST_PULL = 2 * core.ROW_COST
+#: Of the time that is left. The rest is for the gate.
+LEARNING_SHARE = 0.8
 #: So many wells are enough to measure the error.
 MEASURED_WELLS = 20_000
 _LESSON_SPECS = {
@@ -70,7 +72,9 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
         wanted = max(self._settings.min_positions, _GROWTH * earlier)
         return round(min(wanted, self._settings.max_positions))
 
-    def _learn(self, batches: Iterator[Labelled], positions: int) -> None:
+    def _learn(
+        self, batches: Iterator[Labelled], positions: int, on_end: Callable[[], None] = lambda: None
+    ) -> None:
         """Goes on from the last generation's net, which is in place before a batch is taken."""
         settings = self._settings
 
@@ -85,8 +89,9 @@ class HatetrisRecipe(Recipe[HatetrisSettings]):
             math.ceil(settings.epochs * positions / settings.minibatch),
             settings.learning_rate / (1 + self._total_positions() / 5e7) ** 0.5,
             0,
-            self._deadline(0.8),
+            self._deadline(LEARNING_SHARE),
             self._reporter("training"),
+            on_end,
         )
 
     def _finish_training(self, wells: Wells, labels: Labels) -> None:

@@ -28,8 +28,9 @@ _LENGTH_EXPONENT, _LONGEST_COUNTED = 1.5, 500
 
 def read_games(path: Path, geometry: core.Geometry) -> list[Wells]:
     """Those of a replay's file, or of a folder of them."""
-    files = sorted(path.glob("*.txt")) if path.is_dir() else [path]
-    if not files:
+    if not path.is_dir():
+        return [_read_game(path, geometry)]
+    if not (files := sorted(path.glob("[!.]*.[tT][xX][tT]"))):
         raise InputError(f"the folder {path} has no replays, whose names would end in .txt")
     return [_read_game(file, geometry) for file in files]
 
@@ -44,7 +45,13 @@ def _read_game(file: Path, geometry: core.Geometry) -> Wells:
 
 def _wells_of(keys: str, geometry: core.Geometry) -> Wells:
     game = Hatetris(geometry)
-    game.press(keys)
+    if (unused := len(keys) - game.press(keys)) > replay.HARMLESS_KEYS:
+        raise InputError(
+            f"{unused:,} keys come after the end of the game; "
+            "it may be for another well's size, or for play without loop prevention"
+        )
+    if not game.placed:
+        raise InputError("it places no piece")
     wells = np.array([turn.well for turn in game.turns()], np.uint16)
     return wells[~wells[:, :SPAWN_ROWS].any(1)]
 
@@ -63,13 +70,11 @@ class Rehearsal:
     def __bool__(self) -> bool:
         return bool(self._given or self._scouted)
 
-    def add(self, keys: str) -> int:
-        """Returns its number of wells."""
+    def add(self, keys: str) -> None:
         self._folder.mkdir(exist_ok=True)
         write_file(self._folder / f"{self._next_number:07}.txt", replay.to_hex(keys).encode())
         self._next_number += 1
         self._scouted.append(_wells_of(keys, self._geometry))
-        return len(self._scouted[-1])
 
     def sample(self, beams: Beams, chance: np.random.Generator) -> Labelled:
         """Labelled by that net, and mostly where it is furthest below its labels."""
