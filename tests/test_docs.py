@@ -4,6 +4,7 @@ import json
 import os
 import re
 import runpy
+import shlex
 import subprocess
 import sys
 
@@ -11,6 +12,8 @@ import chess.engine
 import pytest
 from command_line import PYENGINES
 from conftest import ROOT
+
+from pyengines import cli
 
 
 def examples(page, language):
@@ -51,6 +54,20 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             titles = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
             assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+
+
+def commands():
+    """The words after `pyengines`, wherever an example has it for a game that is installed."""
+    for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")):
+        script = "".join(examples(page, "sh")).replace("\\\n", "")
+        script = script.replace("python tools/train.py", "pyengines train")
+        for line in re.findall(r"(?<!\S)pyengines (?!.*tictactoe)([^|>&\n]*)", script):
+            yield shlex.split(line, comments=True)
+
+
+def test_every_command_of_an_example_has_flags_that_exist():
+    assert len(found := [*commands()]) > 50
+    assert [cli.parse(words).command for words in found] == [words[0] for words in found]
 
 
 MOVE = r"\b[a-h][12][a-h][34]\b"

@@ -67,27 +67,31 @@ def _interrupt_on_sigterm() -> None:
     signal.signal(signal.SIGTERM, interrupt)
 
 
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = _Parser(prog="pyengines", description="Self-taught game engines.", allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=f"pyengines {__version__}")
+    subparsers = parser.add_subparsers(dest="command", required=True)
+    for name, command in _commands().items():
+        summary = command.__doc__
+        subparser = subparsers.add_parser(
+            name, help=summary, description=summary, allow_abbrev=False
+        )
+        command.configure(subparser)
+    arguments, unknown = parser.parse_known_args(argv)
+    if unknown:
+        subparsers.choices[arguments.command].error(f"unknown argument {unknown[0]!r}")
+    return arguments
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         # On Windows a pipe or a file would get a legacy code page, and ASCII cannot show a name.
         if isinstance(stream, io.TextIOWrapper) and (os.name == "nt" or stream.encoding == "ascii"):
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
     _interrupt_on_sigterm()
-    parser = _Parser(prog="pyengines", description="Self-taught game engines.", allow_abbrev=False)
-    parser.add_argument("--version", action="version", version=f"pyengines {__version__}")
-    subparsers = parser.add_subparsers(dest="command", required=True)
-    commands = _commands()
-    for name, command in commands.items():
-        summary = command.__doc__
-        subparser = subparsers.add_parser(
-            name, help=summary, description=summary, allow_abbrev=False
-        )
-        command.configure(subparser)
     try:
-        arguments, unknown = parser.parse_known_args(argv)
-        if unknown:
-            subparsers.choices[arguments.command].error(f"unknown argument {unknown[0]!r}")
-        commands[arguments.command].run(arguments)
+        arguments = parse(argv)
+        _commands()[arguments.command].run(arguments)
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

@@ -29,11 +29,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         for name, field in plan.settings.fields().items():
             is_text = isinstance(field.default, str | bool)
             default = plan.defaults({}).get(name, field.default)
+            is_switch = isinstance(field.default, bool)
             own.add_argument(
                 "--" + name.replace("_", "-"),
+                nargs="?" if is_switch else None,
+                const="true" if is_switch else None,
                 type=str if is_text else float,
                 choices=field.metadata.get("choices"),
-                metavar=None if is_text else "N",
+                metavar="false" if is_switch else None if is_text else "N",
                 help=f"{field.metadata['help']} (default {default!r})",
             )
     train_views.configure(games)

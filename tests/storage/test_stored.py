@@ -1,5 +1,6 @@
 """What each format version stored goes on opening. No file in `stored/` may ever change."""
 
+import gzip
 import importlib.util
 import json
 import os
@@ -52,9 +53,17 @@ needs_tensorflow = pytest.mark.skipif(
 )
 
 
-@pytest.fixture(params=["1"])
-def stored(request, tmp_path):
-    return shutil.copytree(ROOT / "tests" / "stored" / request.param, tmp_path / "stored")
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(ROOT / "tests" / "stored" / "1", tmp_path / "stored")
+
+
+@pytest.fixture
+def version_2(tmp_path):
+    folder = shutil.copytree(ROOT / "tests" / "stored" / "2", tmp_path / "stored")
+    for packed in folder.rglob("*.gz"):
+        packed.with_suffix("").write_bytes(gzip.decompress(packed.read_bytes()))
+    return folder
 
 
 @pytest.mark.parametrize(
@@ -67,16 +76,6 @@ def test_a_net_keeps_its_opinion(stored, name, file, position, opinion):
     player = Model(game, stored / name / file).player()
     chances, logits = game.core.evaluate(player, game.core.parse(position, "")[0])
     assert (*chances, max(logits)) == pytest.approx(opinion, abs=1e-5)
-
-
-def test_version_2s_net_with_a_value_layer_keeps_its_opinion_and_its_run_opens():
-    game, folder = GAMES["connect4"], ROOT / "tests" / "stored" / "2" / "connect4"
-    board, _ = game.core.parse(OPINIONS["connect4"][0], "")
-    chances, logits = game.core.evaluate(Model(game, folder / "net.nnue").player(), board)
-    assert (*chances, max(logits)) == pytest.approx(
-        (0.519701, 0.141354, 0.338945, 0.003582), abs=1e-5
-    )
-    assert [point["generation"] for point in run_progress(folder)["strength"]] == [0, 1]
 
 
 def test_a_hatetris_net_keeps_its_opinion(stored):
@@ -200,3 +199,68 @@ def test_a_journal_with_a_book_goes_on_with_that_book(stored):
     assert done.returncode == 0, done.stderr
     starts = [game.headers["FEN"] for game in pgn_games(folder / "games.pgn")]
     assert [len(set(starts[:6])), len(set(starts[6:])), len(set(starts))] == [1, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "opinion"),
+    [
+        ("connect4", "net.nnue", (0.519701, 0.141354, 0.338945, 0.003582)),  # has a value layer
+        ("gomoku", "mixing.nnue", (0.449180, 0.080206, 0.470614, -0.924866)),
+    ],
+)
+def test_version_2s_new_layers_keep_their_opinion(version_2, name, file, opinion):
+    game = GAMES[name]
+    board, _ = game.core.parse(OPINIONS[name][0], "")
+    chances, logits = game.core.evaluate(Model(game, version_2 / name / file).player(), board)
+    assert (*chances, max(logits)) == pytest.approx(opinion, abs=1e-5)
+
+
+def test_version_2s_net_of_windows_keeps_its_opinion(version_2):
+    wells = [[0] * 15 + [775, 967, 975, 511, 1007], [0] * 14 + [512, 899, 903, 975, 991, 510]]
+    net = open_model(version_2 / "hatetris" / "windows.nnue").net
+    values = net.values(np.array(wells, np.uint16), "auto")
+    assert values == pytest.approx([0.617220, 0.486572], abs=1e-5)
+
+
+def test_version_2s_run_opens(version_2):
+    curve = run_progress(version_2 / "connect4")["strength"]
+    assert [point["generation"] for point in curve] == [0, 1]
+
+
+def solve_with_version_1s_net(*flags):
+    net = ROOT / "tests" / "stored" / "1" / "hatetris" / "best.nnue"
+    done = run("hatetris", "solve", "--model", net, "--json", *flags)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout), done.stderr
+
+
+def test_version_2s_beam_goes_on_with_its_history_table(version_2):
+    flags = "--width=2000", "--max-pieces=30", "--checkpoint"
+    resumed, messages = solve_with_version_1s_net(*flags, version_2 / "hatetris" / "wide.beam")
+    afresh, _ = solve_with_version_1s_net(*flags, version_2 / "new.beam")
+    assert "resuming at piece 8" in messages
+    assert resumed["replay"] == afresh["replay"]
+
+
+def test_version_2s_search_by_time_keeps_its_best_game(version_2):
+    result, messages = solve_with_version_1s_net(
+        "--minutes=0.01", "--width=40", "--checkpoint", version_2 / "hatetris" / "timed.beam"
+    )
+    assert "resuming" in messages
+    assert result["score"] >= 5
+
+
+def test_version_2s_journal_gives_back_its_games(version_2):
+    result = report("match", "--out", version_2 / "match")
+    assert (result["plies"], [engine["wins"] for engine in result["engines"]]) == (25, [0, 2])
+    assert (version_2 / "match" / "games.sgf").read_text("utf-8").count("DT[2027-01-04]") == 2
+
+
+def test_a_review_goes_on_from_its_journal(version_2):
+    copy = version_2 / "review" / "games-reviewed.pgn"
+    reviewed, half_done = copy.read_text("utf-8").split('[Event "1"]')
+    done = run("review", version_2 / "review" / "games.pgn", "--nodes=300000")
+    assert "resuming after game 1" in done.stderr
+    assert copy.read_text("utf-8").startswith(reviewed)
+    assert half_done not in copy.read_text("utf-8")
+    assert [game.headers["Event"] for game in pgn_games(copy)] == ["0", "1", "2"]

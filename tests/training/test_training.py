@@ -179,6 +179,7 @@ def test_a_bad_setting_is_named_before_anything_is_written(tmp_path, toml, cause
         ("connect4", "--architecture keras", "go together"),
         ("chess", "--alphabeta-share 0.5 --architecture resnet", "alphabeta_share must be 0"),
         ("connect4", "--ending-share 0.1", "no such starts"),
+        ("chess", "--mixing", "mixing must be false"),
         ("gomoku", "--value-hidden 32", "value_hidden must be 0"),
         ("chess", "--start shipped --hidden 64", "less than the starting net's"),
         ("gomoku", f"--start {shipped_net('chess')}", "is for 'chess'"),
