@@ -11,6 +11,7 @@ import base2048
 import base65536
 
 from pyengines.errors import InputError
+from pyengines.games.hatetris.game import Hatetris
 
 #: Thirty times the longest replay on record.
 LONGEST_REPLAY = 1 << 22
@@ -18,22 +19,37 @@ LONGEST_REPLAY = 1 << 22
 HARMLESS_KEYS = 30
 #: Ends the words that come before a replay in a report.
 HEADING = "The replay:"
-_JSON_REPLAY = re.compile(r'"replay":\s*"([^"]*)"')
+#: Why a replay may not play as it did.
+OTHER_RULES = "it may be for another well's size, or the other setting of loop prevention"
+#: In words, up to the end or the program's next message; or in JSON.
+_REPORTED_REPLAY = re.compile(
+    rf'(?s){HEADING}(.*?)(?=pyengines: |{HEADING}|\Z)|"replay":\s*"([^"]*)'
+)
+_REPORTED_SCORE = re.compile(r'Score (\d{1,9}) after |"score":\s*(\d{1,9})')
 _KEYS = "LRDU"
 _HEX = "0123456789ABCDEF"
 _QUOTES = "\"'`\u201c\u201d\u2018\u2019"
+
+
+def play(text: str, game: Hatetris) -> int:
+    """On a new game. Returns how many keys came after its end."""
+    keys = decode(text)
+    unused = len(keys) - game.press(keys)
+    if (said := _REPORTED_SCORE.search(text)) and int(
+        score := said[1] or said[2]
+    ) != game.now.score:
+        raise InputError(
+            f"the report has a score of {score}, but its replay scores {game.now.score}; "
+            f"its end may be missing, or {OTHER_RULES}"
+        )
+    return unused
 
 
 def decode(text: str) -> str:
     """Spaces and line breaks may be anywhere, quotes around it, and hex in either case."""
     if len(text) > LONGEST_REPLAY:
         raise InputError(f"a replay may have at most {LONGEST_REPLAY:,} characters")
-    # A whole report will do, in words or in JSON. Blanks keep the places of damage right.
-    if found := _JSON_REPLAY.search(text):
-        text = found[1]
-    words, heading, text = text.rpartition(HEADING)
-    text = re.sub(".", " ", words + heading) + text
-    places = [place for place, letter in enumerate(text) if not _is_spacing(letter)]
+    places = [place for place in range(*_span(text)) if not _is_spacing(text[place])]
     while places and text[places[-1]] in _QUOTES:
         places.pop()
     places = places[next((n for n, at in enumerate(places) if text[at] not in _QUOTES), 0) :]
@@ -71,6 +87,14 @@ def to_base2048(keys: str) -> str:
 
 class _DamageError(Exception):
     """The encoding, and the index of the first character that does not belong."""
+
+
+def _span(text: str) -> tuple[int, int]:
+    """Where the replay is, since a whole report will do."""
+    reports = [*_REPORTED_REPLAY.finditer(text)]
+    if len(reports) > 1:
+        raise InputError(f"there are {len(reports):,} replays together; give one of them")
+    return max(reports[0].span(1), reports[0].span(2)) if reports else (0, len(text))
 
 
 def _is_spacing(letter: str) -> bool:

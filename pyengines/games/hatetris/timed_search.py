@@ -103,11 +103,11 @@ class TimedSearch(BeamSearch):
         return max(1, min(round(width * widening), self._widest))
 
     def _note_death(self) -> None:
-        self._has_died = True
         if self.beam.best_score >= self._best.score:
             self._best = _Line(super().game(ended=True).keys, self.beam.best_score, self._widths)
         else:  # so that the same beam is not tried again
             self._best.widths[: len(self._widths)] = [*map(max, self._best.widths, self._widths)]
+        self._has_died = True  # last, or a checkpoint after Ctrl-C could lack this game
 
     def _go_back(self) -> bool:
         """False if no wider beam can be afforded."""

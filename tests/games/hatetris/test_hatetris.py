@@ -156,6 +156,30 @@ def test_verify_reads_all_that_solve_printed_and_warns_only_of_many_spare_keys(t
     assert "needs --from" in refusal(*SOLVE, "--pieces", 3)
 
 
+@pytest.mark.parametrize("form", [[], ["--json"]])
+def test_a_report_is_read_whole_or_refused(tmp_path, form):
+    printed, file = run(*SOLVE, "--width", 5, *form).stdout, tmp_path / "game.txt"
+
+    def verify(text):
+        file.write_text(text)
+        return "hatetris", "verify", file
+
+    whole = report(*verify(printed))
+    assert report(*verify(f"searching\n{printed}pyengines: interrupted\n")) == whole
+    assert "2 replays" in refusal(*verify(2 * printed))
+    start = printed.index(whole["replay"])
+    assert f"a score of {whole['score']}, but" in refusal(*verify(printed[: start + 20]))
+    assert f"character {start + 1} " in refusal(*verify(f"{printed[:start]}X{printed[start:]}"))
+
+
+def test_a_start_that_is_empty_short_or_for_another_well_is_named():
+    assert "is empty" in refusal(*SOLVE, "--from", "")
+    short = run(*SOLVE, "--from", "D" * 20, "--pieces", 5, "--max-pieces", 1)
+    assert "the replay has only 1 piece" in short.stderr
+    game = report(*SOLVE, "--width", 5)["replay"]
+    assert "another well's size" in run(*SOLVE, "--from", game, "--well-height", 8).stderr
+
+
 def test_the_shipped_net_beats_the_heuristic_which_stands_in_for_it_in_other_wells():
     net, heuristic = report("hatetris", "solve", "--width", 200), report(*SOLVE, "--width", 200)
     assert net["score"] > 1.3 * heuristic["score"]

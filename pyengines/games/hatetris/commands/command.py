@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="W",
         help=f"(default {USUAL_WIDTH:,}); with --minutes, the greatest (default {USUAL_WIDEST:,})",
     )
-    solve.add_argument("--from", dest="replay", default="", help=f"go on from here: {_REPLAY_HELP}")
+    solve.add_argument("--from", dest="replay", help=f"go on from here: {_REPLAY_HELP}")
     limit.add_argument("--max-pieces", type=count, metavar="N", help="stop after this many more")
     solve.add_argument(
         "--quiescence",
@@ -129,29 +129,43 @@ def run(arguments: argparse.Namespace) -> None:
     solve(game, arguments, lambda found, more: report(found, more, arguments.json))
 
 
-def load_game(arguments: argparse.Namespace, source: str) -> tuple[Hatetris, int]:
+def load_game(arguments: argparse.Namespace, source: str | None) -> tuple[Hatetris, int]:
     """Also returns how many keys came after the end of the game."""
     pieces = arguments.pieces
-    if pieces is not None and not source:
-        raise InputError("--pieces cuts a replay, so it needs --from")
+    geometry = core.Geometry(arguments.well_width, arguments.well_height)
+    game = Hatetris(geometry, prevent_loops=arguments.loop_prevention)
+    if source is None:
+        if pieces is not None:
+            raise InputError("--pieces cuts a replay, so it needs --from")
+        return game, 0
+    unused = replay.play(_replay_text(source), game)
+    if not game.keys and pieces is None:
+        raise InputError("the replay is empty")
+    if pieces is not None and pieces <= game.placed:
+        game.rewind(pieces)
+        return game, 0
+    if pieces is not None:
+        print(f"warning: the replay has only {_pieces(game)}", file=sys.stderr)
+    if unused > replay.HARMLESS_KEYS:
+        print(
+            f"warning: {unused:,} keys come after the end of the game; "
+            f"the replay may be damaged, or {replay.OTHER_RULES}",
+            file=sys.stderr,
+        )
+    return game, unused
+
+
+def _replay_text(source: str) -> str:
     if source == "-":
         typed = io.BufferedReader(io.BytesIO(sys.stdin.buffer.read(4 * replay.LONGEST_REPLAY + 4)))
-        source = decode(b"".join(stream_blocks(typed)))
-    elif os.path.isfile(shared.path(source)) or re.search(r"\.[a-z]{1,5}$|^[.~]*/", source):  # noqa: PTH113
-        source = read_text(shared.path(source))
-    geometry = core.Geometry(arguments.well_width, arguments.well_height)
-    game, keys = Hatetris(geometry, prevent_loops=arguments.loop_prevention), replay.decode(source)
-    unused = len(keys) - game.press(keys)
-    if pieces is not None and pieces <= game.core.placed:
-        game.rewind(pieces)
-        unused = 0
-    return game, unused
+        return decode(b"".join(stream_blocks(typed)))
+    if os.path.isfile(shared.path(source)) or re.search(r"\.[a-z]{1,5}( |$)|^[.~]*/", source):  # noqa: PTH113
+        return read_text(shared.path(source))
+    return source
 
 
 def _verify(arguments: argparse.Namespace) -> None:
     game, unused = load_game(arguments, " ".join(arguments.replay))
-    if not game.keys and arguments.pieces is None:
-        raise InputError("the replay is empty")
     if arguments.gif:
         from pyengines.games.hatetris.picture import animated_gif
 
@@ -163,12 +177,6 @@ def _verify(arguments: argparse.Namespace) -> None:
         from pyengines.games.hatetris.commands.screen import animate
 
         animate(game, arguments.delay, plain_console(stderr=arguments.json))
-    if unused > replay.HARMLESS_KEYS:
-        print(
-            f"warning: {unused:,} keys come after the end of the game; the replay may be damaged, "
-            "or need another well's size or --no-loop-prevention",
-            file=sys.stderr,
-        )
     report(game, {"unused_keys": unused}, arguments.json)
 
 
@@ -186,6 +194,9 @@ def report(game: Hatetris, more: dict[str, Any], as_json: bool) -> None:
             f"with the pieces {loop['pieces']} and the keys {loop['keys']}"
         )
     state = "the game is over" if over else "the game can go on"
-    pieces = f"{game.core.placed} piece{'s' * (game.core.placed != 1)}"
-    print(f"Score {game.now.score} after {pieces}; {state}. {replay.HEADING}")
+    print(f"Score {game.now.score} after {_pieces(game)}; {state}. {replay.HEADING}")
     print(encoded["replay"])
+
+
+def _pieces(game: Hatetris) -> str:
+    return f"{game.placed} piece{'s' * (game.placed != 1)}"

@@ -9,7 +9,7 @@ from pyengines.games.hatetris.move_choice import choose_move
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--from", dest="replay", default="", help="go on from a replay")
+    parser.add_argument("--from", dest="replay", help="go on from a replay")
     command.add_cut(parser)
     command.add_rules(parser)
     command.add_model(parser)

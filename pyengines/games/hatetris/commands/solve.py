@@ -58,6 +58,8 @@ def solve(
 
         found = search.game(ended=ended)
         loop = found.loop() if search.beam.found_loop else None
+        if arguments.minutes and search.seconds < 30 * arguments.minutes and not loop:
+            console.print("the search ends early, since --width allows no wider beam")
         report(
             found, {"finished": ended, "loop": loop and loop._asdict(), "seconds": search.seconds}
         )

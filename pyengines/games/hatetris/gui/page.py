@@ -186,7 +186,7 @@ class HatetrisPage(Page):
     def _read(self, text: Callable[[], str], source: str) -> None:
         def read(_: Task) -> Hatetris:
             game = Hatetris()
-            game.press(replay.decode(text()))
+            replay.play(text(), game)
             if not game.keys:
                 raise InputError(f"{source} holds no replay")
             return game

@@ -38,18 +38,15 @@ def read_games(path: Path, geometry: core.Geometry) -> list[Wells]:
 def _read_game(file: Path, geometry: core.Geometry) -> Wells:
     text = read_text(file)
     try:
-        return _wells_of(replay.decode(text), geometry)
+        return _wells_of(text, geometry)
     except InputError as error:
         raise InputError(f"cannot use the replay {file}: {error}") from None
 
 
-def _wells_of(keys: str, geometry: core.Geometry) -> Wells:
+def _wells_of(text: str, geometry: core.Geometry) -> Wells:
     game = Hatetris(geometry)
-    if (unused := len(keys) - game.press(keys)) > replay.HARMLESS_KEYS:
-        raise InputError(
-            f"{unused:,} keys come after the end of the game; "
-            "it may be for another well's size, or for play without loop prevention"
-        )
+    if (unused := replay.play(text, game)) > replay.HARMLESS_KEYS:
+        raise InputError(f"{unused:,} keys come after the end of the game; {replay.OTHER_RULES}")
     if not game.placed:
         raise InputError("it places no piece")
     wells = np.array([turn.well for turn in game.turns()], np.uint16)
