@@ -6,6 +6,8 @@ from pyengines.training.run_folder import Record
 
 #: Fewer held-out positions than this say too little about overfitting.
 _LEAST_VALIDATION = 2000
+#: A healthy run's first windows have so few games that it fits them closely.
+_SMALL_WINDOW = 1_000_000
 
 
 def warnings(history: Sequence[Record]) -> list[str]:
@@ -21,8 +23,9 @@ def warnings(history: Sequence[Record]) -> list[str]:
             f"the policy has collapsed onto one move (entropy {training['policy_entropy']:.2f}); "
             "raise playouts or lower learning_rate"
         )
+    most = 3 if last["window"] < _SMALL_WINDOW else 1.6
     for loss in ("value_loss", "policy_loss"):
-        if last["held_out"] >= _LEAST_VALIDATION and validation[loss] > 1.6 * training[loss]:
+        if last["held_out"] >= _LEAST_VALIDATION and validation[loss] > most * training[loss]:
             found.append(
                 f"overfitting: {loss} is {validation[loss]:.3f} on held-out games and "
                 f"{training[loss]:.3f} in training; lower reuse or raise min_positions"

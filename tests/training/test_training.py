@@ -241,6 +241,7 @@ LOSSES = {"value_loss": 0.2, "policy_loss": 0.8, "policy_entropy": 1.5}
 HEALTHY = {
     "games": 1000,
     "duplicates": 5,
+    "window": 2_000_000,
     "held_out": 5000,
     "before": LOSSES | {"value_loss": 0.3},
     "training": LOSSES,
@@ -254,6 +255,7 @@ HEALTHY = {
         ({"duplicates": 300}, "duplicates"),
         ({"training": LOSSES | {"policy_entropy": 0.01}}, "collapsed"),
         ({"validation": LOSSES | {"value_loss": 0.5}}, "overfitting"),
+        ({"validation": LOSSES | {"value_loss": 0.7}, "window": 300_000}, "overfitting"),
         ({"before": LOSSES}, "not fallen"),
     ],
 )
@@ -261,3 +263,8 @@ def test_each_sign_of_trouble_gets_its_own_warning(change, warning):
     assert health.warnings([HEALTHY] * 3) == []
     (found,) = health.warnings([HEALTHY | change] * 3)
     assert warning in found
+
+
+def test_a_small_window_may_be_fitted_more_closely():
+    early = HEALTHY | {"validation": LOSSES | {"value_loss": 0.42}, "window": 300_000}
+    assert health.warnings([early] * 3) == []
