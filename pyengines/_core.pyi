@@ -208,7 +208,6 @@ class SelfPlaySettings:
     late_noise: float
     opening_tries: int
     variant: str
-    parameters: SearchParameters
 
 class PlayedGames:
     records: bytes

@@ -177,8 +177,7 @@ void bind_self_play(py::module_& module) {
         .def_readwrite("noisy_plies", &SelfPlaySettings::noisy_plies)
         .def_readwrite("late_noise", &SelfPlaySettings::late_noise)
         .def_readwrite("opening_tries", &SelfPlaySettings::opening_tries)
-        .def_readwrite("variant", &SelfPlaySettings::variant)
-        .def_readwrite("parameters", &SelfPlaySettings::parameters);
+        .def_readwrite("variant", &SelfPlaySettings::variant);
 
     py::class_<PlayedGames>(module, "PlayedGames")
         .def_property_readonly("records",

@@ -17,7 +17,7 @@ public:
     void clear() override { mcts_.clear(); }
 
     Choice choose(TreeBoard<G>& board, float /*noise*/, Random& /*random*/) override {
-        mcts_.set_root(board, training_moves(mcts_.player(), board), true);
+        mcts_.set_root(board, training_moves(mcts_.player(), board));
         Root& root = mcts_.root();
         root.let_scores_overtake();
         mcts_.run(playouts_, 1, [] { return true; });
@@ -41,7 +41,7 @@ public:
     Evaluator<G>& evaluator() { return mcts_.evaluator(); }
 
     Choice choose(TreeBoard<G>& board, float noise, Random& random) override {
-        mcts_.set_root(board, training_moves(mcts_.player(), board), false);
+        mcts_.set_root(board, training_moves(mcts_.player(), board));
         auto [chosen, best, policy] = gumbel_search(mcts_, settings_, noise, random);
         const Root& root = mcts_.root();
         std::vector<Move> moves(root.size());

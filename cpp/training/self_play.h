@@ -12,19 +12,6 @@ namespace pyengines {
 
 struct SelfPlaySettings {
     GumbelSettings search;
-    /// Searches this short do better with sharper priors, and have no time to learn. The root's
-    /// priors are still softened, or each generation would sharpen the last one's policy further.
-    SearchParameters parameters{.cpuct = 1,
-                                .cpuct_floor = 0.4F,
-                                .cpuct_surprise = 0,
-                                .fpu_reduction = 0.12F,
-                                .policy_temperature = 1.15F,
-                                .root_temperature = 1.6F,
-                                .own_weight = 0.6F,
-                                .refuted_discount = 4,
-                                .late_refuted_discount = 4,
-                                .correction_rate = 0,
-                                .history_rate = 0};
     /// The share of games that alpha-beta plays, and its nodes a move.
     float alpha_beta_share = 0;
     int nodes = 500;
@@ -60,9 +47,9 @@ template <Game G>
 class SelfPlay {
 public:
     SelfPlay(const Player& player, const SelfPlaySettings& settings, std::uint64_t seed)
-        : gumbel_(teacher(player, settings), settings.search), settings_(settings), random_(seed) {
+        : gumbel_(teacher(player), settings.search), settings_(settings), random_(seed) {
         if (settings.alpha_beta_share > 0) {
-            alpha_beta_ = make_alpha_beta_mover<G>(teacher(player, settings), settings.nodes);
+            alpha_beta_ = make_alpha_beta_mover<G>(teacher(player), settings.nodes);
         }
     }
 
@@ -105,8 +92,11 @@ private:
         std::optional<Outcome> result{};  // for the side to move
     };
 
-    static Player teacher(Player player, const SelfPlaySettings& settings) {
-        player.parameters = settings.parameters;
+    /// Searches this short have no time to learn. The root's priors go into the policy's target, so
+    /// they are softened, or each generation would sharpen the last one's policy further.
+    static Player teacher(Player player) {
+        player.parameters.correction_rate = player.parameters.history_rate = 0;
+        player.parameters.root_temperature = 1.6F;
         return player;
     }
 

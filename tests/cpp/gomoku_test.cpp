@@ -265,7 +265,7 @@ TEST_CASE("a share keeps the likeliest moves and every forcing one") {
     Mcts<Position> mcts(player, 1, 1 << 22);
     PointList first;
     first.push_back(board.position().parse_move("a2"));
-    mcts.set_root(board, first, false);
+    mcts.set_root(board, first);
     mcts.visit(0, 2000);
     board.push(first[0]);
     const Children children = mcts.graph().children(*mcts.graph().peek(board.search_key()));

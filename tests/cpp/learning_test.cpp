@@ -121,7 +121,7 @@ TEST_CASE("each kind of learning changes a search") {
         player.parameters = parameters;
         Mcts<Chess> mcts(player, 1, 4 << 20);
         auto board = board_from<Chess>();
-        mcts.set_root(board, board.legal_moves(), true);
+        mcts.set_root(board, board.legal_moves());
         mcts.run(2000, 1, [] { return true; });
         return mcts.root().node().score.get();
     };
@@ -138,7 +138,7 @@ TEST_CASE("a cleared search repeats itself exactly") {
         auto board = board_from<G>();
         const auto score = [&] {
             mcts.clear();
-            mcts.set_root(board, board.legal_moves(), true);
+            mcts.set_root(board, board.legal_moves());
             mcts.run(2000, 1, [] { return true; });
             return mcts.root().node().score.get();
         };

@@ -122,7 +122,7 @@ TEST_CASE("threads: proofs agree with minimax in Connect4 endings") {
 TEST_CASE("two move orders share one node") {
     Mcts<Connect4> mcts({}, 1, 16 << 20);
     auto start = board_from<Connect4>();
-    mcts.set_root(start, start.legal_moves(), true);
+    mcts.set_root(start, start.legal_moves());
     mcts.run(30'000, 7, [] { return true; });
     const auto edge = [&](std::string_view parent, Move move) -> const Edge& {
         const Node* const node = mcts.graph().peek(board_from<Connect4>(parent).search_key());
@@ -161,7 +161,7 @@ TEST_CASE("a repetition inside the search leaves no proof in the graph") {
     // Each side has one move at every turn, so the fourth ply repeats the root.
     auto board = board_from<Chess>("k1b5/1p1p4/1P1P4/8/8/1p1p4/1P1P4/K1B5 w - - 0 1");
     Mcts<Chess> mcts({}, 1, 16 << 20);
-    mcts.set_root(board, board.legal_moves(), true);
+    mcts.set_root(board, board.legal_moves());
     mcts.run(100, 1, [] { return true; });
     for (int ply = 1; ply < 4; ++ply) {
         board.push(board.legal_moves()[0]);

@@ -91,10 +91,14 @@ GumbelResult gumbel_search(Mcts<G>& mcts, const GumbelSettings& settings, float 
         alive = well_visited(root);
     }
 
-    GumbelResult result;
-    result.best = *std::ranges::max_element(alive, {}, [&](int i) { return root.value(i).score; });
-    keep_best(1, noise);
-    result.chosen = alive.front();
+    // The prior fades with the noise, or it would overrule what the search has found.
+    const auto winner = [&](float temperature) {
+        return *std::ranges::max_element(alive, {}, [&](int i) {
+            return settings.sharpness * root.value(i).score +
+                   temperature * (portable_log(root.prior(i)) + luck[i]);
+        });
+    };
+    GumbelResult result{.chosen = winner(noise), .best = winner(0), .policy = {}};
     if (root.node().proof.get() || root.edge(result.chosen).proof.get().is_loss()) {
         result.chosen = result.best = root.ranking().front();
         mcts.visit(result.best, settings.playouts / 4);  // it may not have been considered

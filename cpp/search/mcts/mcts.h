@@ -33,9 +33,8 @@ public:
         for (auto& worker : workers_) worker->clear();
     }
 
-    /// Prepares to search `moves`, which are legal and not empty. Without `keep_visits` the root
-    /// counts afresh, though the graph below it is still used.
-    void set_root(const TreeBoard<G>& board, const typename G::MoveList& moves, bool keep_visits) {
+    /// Prepares to search `moves`, which are legal and not empty. They keep their earlier visits.
+    void set_root(const TreeBoard<G>& board, const typename G::MoveList& moves) {
         Worker<G>& lead = *workers_.front();
         lead.set_root(board, nullptr);
         TreeBoard<G>& start = lead.board();
@@ -45,7 +44,7 @@ public:
             root_candidates(start, moves, lead.evaluator(), player_.parameters.root_temperature);
         root_ = std::make_unique<Root>(lead.raw_value(start.candidates()), std::move(candidates));
 
-        if (keep_visits) inherit_visits(player_.node_key(start));
+        inherit_visits(player_.node_key(start));
         settle_path_draws(start);
         update_node(root_->node(), root_->children(), player_.parameters);
         const TreeBoard<G> marked = start;

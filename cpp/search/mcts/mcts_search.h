@@ -25,7 +25,7 @@ public:
                   const SearchLimits& limits) override {
         limits_ = &limits;
         chosen_ = kNoChild;
-        mcts_.set_root(board, moves, true);
+        mcts_.set_root(board, moves);
         if (limits.time.remaining || limits.time.move_time) mcts_.root().let_scores_overtake();
     }
 
