@@ -35,9 +35,9 @@ def play(text: str, game: Hatetris) -> int:
     """On a new game. Returns how many keys came after its end."""
     keys = decode(text)
     unused = len(keys) - game.press(keys)
-    if (said := _REPORTED_SCORE.search(text)) and int(
-        score := said[1] or said[2]
-    ) != game.now.score:
+    said = _REPORTED_SCORE.search(text)
+    # It may score more, since the D that pads hex can lock a piece.
+    if said and (score := int(said[1] or said[2])) > game.now.score:
         raise InputError(
             f"the report has a score of {score}, but its replay scores {game.now.score}; "
             f"its end may be missing, or {OTHER_RULES}"

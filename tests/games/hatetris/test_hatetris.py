@@ -9,7 +9,9 @@ import pytest
 from command_line import PYENGINES, refusal, report, run, start, wait_until
 from PIL import Image
 
+from pyengines.games.hatetris import replay
 from pyengines.games.hatetris.beam_search import CHECKPOINT
+from pyengines.games.hatetris.game import Hatetris
 
 SOLVE = ["hatetris", "solve", "--model", "builtin", "--no-quiescence"]
 NARROW = ["--well-width", 4, "--well-height", 20]
@@ -246,3 +248,11 @@ def test_a_failed_command_names_the_cause_and_changes_nothing(line, reply):
         reply,
         converse("play 0", "replay")[1],
     ]
+
+
+def test_a_report_is_read_though_its_padding_clears_a_line():
+    game = Hatetris()
+    game.press(replay.decode(report(*SOLVE, "--width", 5)["replay"]))
+    keys = game.keys[: next(turn.first_key for turn in game.turns() if turn.score)]
+    text = f"Score 0 after 9 pieces; the game can go on. The replay:\n{keys}"
+    assert report("hatetris", "verify", text)["score"] > 0
