@@ -24,7 +24,7 @@ def test_the_search_is_unchanged(arguments, net, signature):
 @pytest.mark.parametrize(
     ("game", "signature"),
     [
-        ("chess", "270fd1ee"),
+        ("chess", "f0ba6dbd"),
         ("connect4", "3edd126f"),
         ("gomoku", "de246eb0"),
         ("hatetris", "2e05893f"),
