@@ -77,7 +77,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
             name, help=summary, description=summary, allow_abbrev=False
         )
         command.configure(subparser)
-    arguments, unknown = parser.parse_known_args(argv)
+    arguments = argparse.Namespace()
+    _, unknown = parser.parse_known_args(argv, arguments)
     if unknown:
         subparsers.choices[arguments.command].error(f"unknown argument {unknown[0]!r}")
     return arguments
