@@ -15,7 +15,7 @@ from pyengines.cli import review_report
 from pyengines.cli.engine_pool import EnginePool, add_concurrency
 from pyengines.cli.progress import progress_bar
 from pyengines.cli.resuming import resumable
-from pyengines.cli.review_copy import ReviewCopy, Summary
+from pyengines.cli.review_copy import NET_CHECKSUM, ReviewCopy, Summary
 from pyengines.engine.limits import REVIEW_SECONDS
 from pyengines.engine.review import Finding, Reviewer
 from pyengines.games import GAMES
@@ -141,7 +141,7 @@ def _settings(
     model = find_model(file.game.name, str(options["Model"]))
     named |= {
         "the game": file.game.name,
-        "the net's checksum": model and " ".join(map(digest, files_in(model))),
+        NET_CHECKSUM: model and " ".join(map(digest, files_in(model))),
     }
     return {name: str(value) for name, value in named.items() if value is not None}
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from pyengines import InputError
 from pyengines.cli import arguments as shared
+from pyengines.nets.model import SHIPPED
 from pyengines.records.game_file import GameFile
 from pyengines.records.saving import check_record_name
 from pyengines.records.text_file import PACKED_SUFFIXES
@@ -21,6 +22,8 @@ from pyengines.storage.journal import JournalFile, differences, raw, restore
 
 #: What `--json` says of one game.
 Summary = dict[str, Any]
+
+NET_CHECKSUM = "the net's checksum"
 
 
 class ReviewCopy:
@@ -88,7 +91,10 @@ class ReviewCopy:
 
     def _obstacle(self) -> str:
         """Why an unfinished review is not this one."""
-        if changes := differences(self._header()["settings"], self._settings):
+        stored = self._header()["settings"]
+        if self._settings["Model"] in ("", SHIPPED):  # which an upgrade may have replaced
+            stored = stored | {NET_CHECKSUM: self._settings[NET_CHECKSUM]}
+        if changes := differences(stored, self._settings):
             return changes
         wanted = iter(self._indices)
         for entry in self._done():
